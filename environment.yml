@@ -1,0 +1,23 @@
+# What building and testing Alight needs. `make` creates it in .deps/build.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - cairo >=1.18
+  - cmocka >=1.1.7
+  - expat # named by Cairo's pkg-config file, as are zlib and the X11 headers
+  - ffmpeg >=7 lgpl*
+  - glib >=2.74
+  - jansson >=2.14
+  - libexif >=0.6.24
+  - libjpeg-turbo >=3
+  - libpng >=1.6
+  - libtiff >=4.5
+  - libxml2-devel
+  - xorg-xorgproto
+  - yaml >=0.2.5
+  - zlib

@@ -1,0 +1,186 @@
+/* libalight: pixels and a pose in, height, surfaces and a landing site out.
+ *
+ * The library never prints, never exits and keeps no global state. A number that is not known is
+ * NAN, going in and coming out. Axes and pixel coordinates are in docs/conventions.md. */
+#ifndef ALIGHT_ALIGHT_H
+#define ALIGHT_ALIGHT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ALIGHT_API __attribute__((visibility("default")))
+
+ALIGHT_API const char *alight_version(void);
+
+/* ---- Errors. "Nowhere to land" is a result, not an error. ---- */
+
+typedef enum { ALIGHT_OK, ALIGHT_BAD_INPUT, ALIGHT_NO_MEMORY, ALIGHT_IO_ERROR } alight_status;
+
+/* One line: the cause and the fix. Every `error` argument may be NULL. */
+typedef struct {
+    char message[512];
+} alight_error;
+
+/* ---- Input ---- */
+
+enum { ALIGHT_MIN_SIDE_PX = 96, ALIGHT_MAX_SIDE_PX = 32768 };
+
+typedef enum {
+    ALIGHT_LENS_RADIAL_TANGENTIAL, /* k1 k2 p1 p2 k3 k4 k5 k6: plumb_bob, rational_polynomial */
+    ALIGHT_LENS_FISHEYE            /* k1 k2 k3 k4: equidistant */
+} alight_lens_model;
+
+typedef struct {
+    int width_px, height_px; /* results are given in these pixels */
+    double fx_px, fy_px;
+    double cx_px, cy_px; /* the centre of the top left pixel is 0, 0 */
+    alight_lens_model lens_model;
+    double distortion[8];
+    /* True for a measured lens. False for a nominal one (EXIF, a data sheet): deviations are then
+     * wider, and the scanner estimates radial distortion as it flies. */
+    bool calibrated;
+} alight_camera;
+
+/* A nominal camera without distortion, from its horizontal field of view. */
+ALIGHT_API alight_camera alight_camera_from_fov(int width_px, int height_px, double fov_deg);
+
+typedef enum { ALIGHT_GREY8, ALIGHT_RGB8 } alight_pixel_format;
+
+/* Borrowed pixels. The luma plane of any YUV frame is ALIGHT_GREY8. */
+typedef struct {
+    const uint8_t *pixels;
+    int width_px, height_px;
+    size_t stride_bytes;
+    alight_pixel_format format;
+} alight_image;
+
+/* Where the vehicle was at exposure. Start from alight_pose_unknown() and fill in what is known. */
+typedef struct {
+    double time_s; /* any zero; never decreasing */
+    /* In one local frame for the whole flight. A barometer alone gives down_m, with any zero. */
+    double north_m, east_m, down_m;
+    /* Of a forward-right-down body, applied yaw, pitch, roll. Yaw may be unknown by itself. */
+    double roll_deg, pitch_deg, yaw_deg;
+    /* Turns the camera on the body, in the same order. At zero it looks along body down with the
+     * top of the picture toward the nose; a pitch of 90 looks forward. */
+    double mount_roll_deg, mount_pitch_deg, mount_yaw_deg;
+    /* Standard deviations. The scanner widens them where the pictures disagree. */
+    double horizontal_sigma_m, vertical_sigma_m, tilt_sigma_deg, yaw_sigma_deg;
+} alight_pose;
+
+/* Nothing known, the default mount, and the deviations of an ordinary GPS autopilot. */
+ALIGHT_API alight_pose alight_pose_unknown(void);
+
+typedef struct {
+    alight_camera camera; /* a change of camera starts the measurement afresh */
+    alight_image image;   /* the camera's whole picture, at the camera's size or scaled down */
+    alight_pose pose;
+} alight_frame;
+
+/* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink
+ * for free may do so by any divisor of it and lose nothing. */
+ALIGHT_API int alight_shrink_factor(int width_px, int height_px);
+
+/* ---- Results ---- */
+
+typedef enum { ALIGHT_UNKNOWN, ALIGHT_SAFE, ALIGHT_UNSAFE } alight_verdict;
+
+/* Why a surface is not safe, or why a frame has no height or no site. */
+typedef enum {
+    ALIGHT_WHY_NONE,
+    ALIGHT_WHY_SLOPE,       /* over the limit, or its interval reaches over it */
+    ALIGHT_WHY_ROUGHNESS,   /* likewise */
+    ALIGHT_WHY_SIZE,        /* no measured clear disc of the landing radius fits */
+    ALIGHT_WHY_RESOLUTION,  /* level, but too far away to rule out roughness and small obstacles */
+    ALIGHT_WHY_GRAVITY,     /* the direction of gravity is not known well enough */
+    ALIGHT_WHY_SCALE,       /* telemetry has not moved enough to turn parallax into metres */
+    ALIGHT_WHY_NO_PARALLAX, /* this ground has not been seen from two places */
+    ALIGHT_WHY_NO_MATCH,    /* the picture shares too little texture with the one before */
+    ALIGHT_WHY_FROZEN,      /* the picture has stopped changing */
+    ALIGHT_WHY_TELEMETRY,   /* telemetry contradicts the motion in the pictures */
+    ALIGHT_WHY_NO_GROUND    /* nothing measured in view is inside the limits */
+} alight_why;
+
+typedef enum { ALIGHT_HEIGHT_NONE, ALIGHT_HEIGHT_MOTION } alight_height_source;
+
+/* Static strings: one lower-case word for programs, and a phrase for people. */
+ALIGHT_API const char *alight_verdict_name(alight_verdict verdict);
+ALIGHT_API const char *alight_why_name(alight_why why);
+ALIGHT_API const char *alight_why_text(alight_why why);
+
+typedef struct {
+    double x_px, y_px, width_px, height_px; /* from the picture's top left corner */
+} alight_box;
+
+typedef struct {
+    alight_box box;
+    double slope_deg, slope_sigma_deg;
+    double roughness_m, roughness_sigma_m; /* RMS, with the measurement's own noise taken out */
+    alight_verdict verdict;
+    alight_why why;
+    bool candidate; /* its slope is inside the limit, and nothing measurable is wrong with it */
+} alight_surface;
+
+enum { ALIGHT_OUTLINE_POINTS = 32, ALIGHT_MAX_SURFACES = 96 };
+
+typedef struct {
+    double x_px, y_px;
+    double radius_m; /* of measured clear ground around it */
+    double slope_deg, slope_sigma_deg;
+    bool cleared; /* false: a candidate, not yet seen finely enough to land on */
+    double north_m, east_m, down_m; /* in the poses' frame */
+    double position_sigma_m;        /* horizontal, not counting the poses' own offset */
+    double outline_px[ALIGHT_OUTLINE_POINTS][2]; /* the clear disc's rim; may leave the picture */
+} alight_site;
+
+typedef struct {
+    double height_m, height_sigma_m; /* straight down to whatever is under the camera */
+    alight_height_source height_from;
+    alight_why why_no_height;
+    const alight_surface *surfaces; /* the scanner's, until its next call; largest first */
+    int surface_count;
+    bool has_site;
+    alight_site site;
+    alight_why why_no_site;
+} alight_result;
+
+/* ---- The scanner ---- */
+
+typedef struct {
+    double max_slope_deg;   /* lower rejects more ground */
+    double radius_m;        /* clear ground around the touchdown point, and the column above it */
+    double max_roughness_m; /* RMS */
+    double max_obstacle_m;  /* tallest bump or deepest hole */
+    double map_lifetime_s;  /* longer bridges longer hovers, but trusts older relief */
+} alight_options;
+
+ALIGHT_API alight_options alight_options_defaults(void);
+
+typedef struct alight_scanner alight_scanner; /* one flight; one thread at a time */
+
+/* Copies options. On failure *out is NULL. */
+ALIGHT_API alight_status alight_scanner_create(const alight_options *options, alight_scanner **out,
+                                               alight_error *error);
+ALIGHT_API void alight_scanner_destroy(alight_scanner *scanner); /* accepts NULL */
+
+/* Measures the next frame, using only the frames so far. It allocates only when the picture's size
+ * changes. A refused frame leaves the scanner as it was and the result empty. */
+ALIGHT_API alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
+                                             alight_result *result, alight_error *error);
+
+enum { ALIGHT_MASK_UNMEASURED = 255, ALIGHT_MASK_OBSTACLE = 254 };
+
+/* Fills a width_px by height_px mask that spans the last frame. Each byte is an index into that
+ * result's surfaces, ALIGHT_MASK_OBSTACLE (measured, on no plane) or ALIGHT_MASK_UNMEASURED. */
+ALIGHT_API void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width_px,
+                                    int height_px);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,21 @@
+# alight_core holds what flies. The program and the tests link it whole; libalight exports only
+# the public API.
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c geometry/*.c image/*.c motion/*.c perceive/*.c)
+add_library(alight_core STATIC ${core_sources})
+target_include_directories(alight_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(alight_core PRIVATE ALIGHT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(alight_core PUBLIC m)
+
+add_library(alight SHARED $<TARGET_OBJECTS:alight_core>)
+add_library(alight::alight ALIAS alight)
+target_include_directories(alight PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(alight PRIVATE m)
+set_target_properties(alight PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(ALIGHT_PROGRAM)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 gio-2.0)
+  add_subdirectory(input)
+  add_subdirectory(report)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,116 @@
+#include "geometry/camera.h"
+
+#include "base/status.h"
+
+alight_camera alight_camera_from_fov(int width_px, int height_px, double fov_deg)
+{
+    const bool possible = fov_deg > 0.0 && fov_deg < 180.0;
+    const double focal_px = possible ? 0.5 * width_px / tan(0.5 * fov_deg * RAD_PER_DEG) : NAN;
+    return (alight_camera){.width_px = width_px,
+                           .height_px = height_px,
+                           .fx_px = focal_px,
+                           .fy_px = focal_px,
+                           .cx_px = 0.5 * width_px - 0.5,
+                           .cy_px = 0.5 * height_px - 0.5};
+}
+
+alight_camera camera_resized(const alight_camera *camera, int width_px, int height_px)
+{
+    const double x_factor = (double)width_px / camera->width_px;
+    const double y_factor = (double)height_px / camera->height_px;
+    alight_camera resized = *camera;
+    resized.width_px = width_px;
+    resized.height_px = height_px;
+    resized.fx_px *= x_factor;
+    resized.fy_px *= y_factor;
+    resized.cx_px = (camera->cx_px + 0.5) * x_factor - 0.5;
+    resized.cy_px = (camera->cy_px + 0.5) * y_factor - 0.5;
+    return resized;
+}
+
+bool camera_same_aspect(int width_px, int height_px, int other_width_px, int other_height_px)
+{
+    const double ratio = (double)width_px * other_height_px / height_px / other_width_px;
+    const double rounding =
+        1.0 / min_int(width_px, other_width_px) + 1.0 / min_int(height_px, other_height_px);
+    return fabs(ratio - 1.0) <= rounding;
+}
+
+static vec2 distort(const alight_camera *camera, vec2 p)
+{
+    const double *k = camera->distortion;
+    const double r2 = p.x * p.x + p.y * p.y;
+    if (camera->lens_model == ALIGHT_LENS_FISHEYE) {
+        const double radius = sqrt(r2) + 1e-12, angle = atan(radius), a2 = angle * angle;
+        const double gain =
+            angle * (1.0 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / radius;
+        return (vec2){p.x * gain, p.y * gain};
+    }
+    const double gain = (1.0 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) /
+                        (1.0 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
+    return (vec2){p.x * gain + 2.0 * k[2] * p.x * p.y + k[3] * (r2 + 2.0 * p.x * p.x),
+                  p.y * gain + 2.0 * k[3] * p.x * p.y + k[2] * (r2 + 2.0 * p.y * p.y)};
+}
+
+vec2 camera_pixel_from_ideal(const alight_camera *camera, vec2 ideal)
+{
+    const vec2 p = distort(camera, ideal);
+    return (vec2){camera->fx_px * p.x + camera->cx_px, camera->fy_px * p.y + camera->cy_px};
+}
+
+/* Newton's method; a Jacobian that is not positive means that the model has folded over. */
+vec2 camera_ideal_from_pixel(const alight_camera *camera, vec2 pixel)
+{
+    const vec2 goal = {(pixel.x - camera->cx_px) / camera->fx_px,
+                       (pixel.y - camera->cy_px) / camera->fy_px};
+    const double step = 1e-6;
+    vec2 p = goal;
+    for (int iteration = 0; iteration < 20; iteration++) {
+        const vec2 at = distort(camera, p);
+        const double ex = goal.x - at.x, ey = goal.y - at.y;
+        if (ex * ex + ey * ey < 1e-14)
+            return p;
+        const vec2 right = distort(camera, (vec2){p.x + step, p.y});
+        const vec2 below = distort(camera, (vec2){p.x, p.y + step});
+        const double a = right.x - at.x, b = below.x - at.x, c = right.y - at.y, d = below.y - at.y;
+        const double determinant = a * d - b * c;
+        if (!(determinant > 0.0 && a + d > 0.0))
+            break;
+        p.x += (d * ex - b * ey) * step / determinant;
+        p.y += (a * ey - c * ex) * step / determinant;
+    }
+    return (vec2){NAN, NAN};
+}
+
+alight_status camera_check(const alight_camera *camera, alight_error *error)
+{
+    const int width_px = camera->width_px, height_px = camera->height_px;
+    if (min_int(width_px, height_px) < ALIGHT_MIN_SIDE_PX ||
+        max_int(width_px, height_px) > ALIGHT_MAX_SIDE_PX)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the picture is %dx%d; give one with sides of %d to %d pixels", width_px,
+                           height_px, ALIGHT_MIN_SIDE_PX, ALIGHT_MAX_SIDE_PX);
+    if (!(camera->fx_px >= 0.1 * width_px && camera->fx_px <= 50.0 * width_px &&
+          camera->fy_px >= 0.5 * camera->fx_px && camera->fy_px <= 2.0 * camera->fx_px))
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "a focal length of %g by %g pixels does not fit a picture %d wide; give "
+                           "a field of view of 2 to 157 degrees",
+                           camera->fx_px, camera->fy_px, width_px);
+    if (!(camera->cx_px > 0 && camera->cx_px < width_px && camera->cy_px > 0 &&
+          camera->cy_px < height_px))
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the principal point %g, %g is outside the %dx%d picture; calibrate again",
+                           camera->cx_px, camera->cy_px, width_px, height_px);
+    if (camera->lens_model != ALIGHT_LENS_RADIAL_TANGENTIAL &&
+        camera->lens_model != ALIGHT_LENS_FISHEYE)
+        return alight_fail(error, ALIGHT_BAD_INPUT, "lens_model is %d; give an alight_lens_model",
+                           (int)camera->lens_model);
+    const vec2 halfway = camera_ideal_from_pixel(camera, (vec2){0.25 * width_px, 0.25 * height_px});
+    bool finite = isfinite(halfway.x);
+    for (int i = 0; i < 8; i++)
+        finite = finite && isfinite(camera->distortion[i]);
+    if (!finite)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the distortion coefficients describe no lens; calibrate again");
+    return ALIGHT_OK;
+}
