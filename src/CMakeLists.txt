@@ -13,7 +13,6 @@ target_link_libraries(alight PRIVATE m)
 set_target_properties(alight PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(ALIGHT_PROGRAM)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 gio-2.0)
   add_subdirectory(input)
   add_subdirectory(report)
