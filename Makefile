@@ -1,19 +1,79 @@
-# Sets up the dependencies inside the checkout, then drives CMake.
+# Sets up the dependencies inside the checkout, then drives CMake. See docs/building.md.
 BUILD ?= build
+PREFIX ?= /usr/local
+WERROR ?= OFF
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))) \
+                     $(MAMBA_EXE) $(CONDA_EXE))
+
+ifneq ($(words $(CURDIR)),1)
+$(error conda environments do not work under a path with spaces; move the checkout)
+endif
 DEPS := $(CURDIR)/.deps
-CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+LINT := $(DEPS)/lint/bin
 export PATH := $(DEPS)/build/bin:$(PATH)
 
-.PHONY: all test
+SOURCE_DIRS := $(wildcard include src tests examples bench)
+C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]')
+PYTHON_FILES = $(shell find $(SOURCE_DIRS) -name '*.py')
+CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(DEPS)/build -DALIGHT_WERROR=$(WERROR) $(CMAKE_FLAGS)
+
+.PHONY: all test sanitize lint format install bench clean FORCE
+
 all: $(BUILD)/build.ninja
-	cmake --build $(BUILD)
+	cmake --build $(BUILD) -j $(JOBS)
 
 test: all
-	ctest --test-dir $(BUILD) --output-on-failure -j2
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error -j $(JOBS)
+
+sanitize:
+	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS='$(CMAKE_FLAGS) -DALIGHT_SANITIZE=ON'
+
+# Narrow it with C_FILES="a.c b.h" (clang-format) and TIDY=src/cli (a pattern for clang-tidy).
+# clang-tidy is shown the headers that the environment's compiler finds without being told.
+lint: $(BUILD)/build.ninja $(DEPS)/lint/.ready
+	@$(LINT)/clang-format --dry-run --Werror $(C_FILES)
+	$(LINT)/python $(LINT)/run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) \
+	    -clang-tidy-binary $(LINT)/clang-tidy -extra-arg=-isystem$(DEPS)/build/include \
+	    -extra-arg=--sysroot=$$($(DEPS)/build/bin/cc -print-sysroot) $(TIDY)
+	$(LINT)/ruff format --check
+	$(LINT)/ruff check
+	$(if $(PYTHON_FILES),$(LINT)/mypy $(PYTHON_FILES))
+	.ci/check-layers
+
+format: $(DEPS)/lint/.ready
+	@$(LINT)/clang-format -i $(C_FILES)
+	$(LINT)/ruff format
+
+install: all
+	cmake --install $(BUILD) --prefix '$(abspath $(PREFIX:~/%=$(HOME)/%))'
+
+bench: all
+	$(MAKE) -C bench BUILD=$(abspath $(BUILD)) DEPS=$(DEPS) CONDA=$(CONDA)
+
+clean:
+	if [ -f $(BUILD)/build.ninja ]; then cmake --build $(BUILD) --target clean; fi
+
+# Creates the environment that holds $@ from the file $<, or brings it up to date.
+define environment
+$(if $(CONDA),,$(error Alight's dependencies come from conda-forge, and neither micromamba, mamba \
+nor conda is on PATH. Install one (micromamba is a single file; Miniforge brings the other two), \
+or build against system libraries as docs/building.md describes))
+CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    $(CONDA) env $(if $(wildcard $@),update,create) -q -p $(@D) -f $<
+touch $@
+endef
 
 $(DEPS)/build/.ready: environment.yml
-	$(CONDA) env create -y -q -p $(DEPS)/build -f $<
-	touch $@
+	$(environment)
 
-$(BUILD)/build.ninja: $(DEPS)/build/.ready
-	CC=$(DEPS)/build/bin/cc cmake -S . -B $(BUILD) -G Ninja -DCMAKE_PREFIX_PATH=$(DEPS)/build $(CMAKE_FLAGS)
+$(DEPS)/lint/.ready: environment-lint.yml
+	$(environment)
+
+# Rewritten only when the flags change, so that only then CMake runs again.
+$(BUILD)/configure-flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(CONFIGURE)' | cmp -s - $@ || echo '$(CONFIGURE)' > $@
+
+$(BUILD)/build.ninja: $(DEPS)/build/.ready $(BUILD)/configure-flags
+	CC=$(DEPS)/build/bin/cc cmake -S . -B $(BUILD) $(CONFIGURE)

@@ -1,0 +1,15 @@
+# libalight, its header, and the files by which pkg-config and CMake find them. Every path in those
+# is relative, so the prefix may be chosen at install time and moved afterwards.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/alight)
+install(TARGETS alight EXPORT alight INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/alight TYPE INCLUDE)
+install(EXPORT alight NAMESPACE alight:: FILE alight-config.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(alight-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/alight-config-version.cmake DESTINATION ${package_dir})
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+           OUTPUT_VARIABLE prefix_from_pkgconfig)
+configure_file(cmake/alight.pc.in alight.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/alight.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
