@@ -1,6 +1,7 @@
 #include "geometry/camera.h"
 
 #include "base/status.h"
+#include "geometry/distortion.h"
 
 alight_camera alight_camera_from_fov(int width_px, int height_px, double fov_deg)
 {
@@ -38,18 +39,9 @@ bool camera_same_aspect(int width_px, int height_px, int other_width_px, int oth
 
 static vec2 distort(const alight_camera *camera, vec2 p)
 {
-    const double *k = camera->distortion;
-    const double r2 = p.x * p.x + p.y * p.y;
-    if (camera->lens_model == ALIGHT_LENS_FISHEYE) {
-        const double radius = sqrt(r2) + 1e-12, angle = atan(radius), a2 = angle * angle;
-        const double gain =
-            angle * (1.0 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / radius;
-        return (vec2){p.x * gain, p.y * gain};
-    }
-    const double gain = (1.0 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]))) /
-                        (1.0 + r2 * (k[5] + r2 * (k[6] + r2 * k[7])));
-    return (vec2){p.x * gain + 2.0 * k[2] * p.x * p.y + k[3] * (r2 + 2.0 * p.x * p.x),
-                  p.y * gain + 2.0 * k[3] * p.x * p.y + k[2] * (r2 + 2.0 * p.y * p.y)};
+    return camera->lens_model == ALIGHT_LENS_FISHEYE
+               ? distort_fisheye(camera->distortion, p)
+               : distort_radial_tangential(camera->distortion, p);
 }
 
 vec2 camera_pixel_from_ideal(const alight_camera *camera, vec2 ideal)
@@ -86,9 +78,11 @@ alight_status camera_check(const alight_camera *camera, alight_error *error)
 {
     const int width_px = camera->width_px, height_px = camera->height_px;
     if (min_int(width_px, height_px) < ALIGHT_MIN_SIDE_PX ||
-        max_int(width_px, height_px) > ALIGHT_MAX_SIDE_PX)
+        max_int(width_px, height_px) > ALIGHT_MAX_SIDE_PX ||
+        max_int(width_px, height_px) > 4 * min_int(width_px, height_px))
         return alight_fail(error, ALIGHT_BAD_INPUT,
-                           "the picture is %dx%d; give one with sides of %d to %d pixels", width_px,
+                           "the picture is %dx%d; give one with sides of %d to %d pixels, "
+                           "neither more than 4 times the other", width_px,
                            height_px, ALIGHT_MIN_SIDE_PX, ALIGHT_MAX_SIDE_PX);
     if (!(camera->fx_px >= 0.1 * width_px && camera->fx_px <= 50.0 * width_px &&
           camera->fy_px >= 0.5 * camera->fx_px && camera->fy_px <= 2.0 * camera->fx_px))

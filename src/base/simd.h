@@ -1,0 +1,28 @@
+/* Vector code from one source: the compiler vectorises, and on x86 the loader picks a version. */
+#ifndef ALIGHT_BASE_SIMD_H
+#define ALIGHT_BASE_SIMD_H
+
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__) && __GNUC__ >= 12
+#define ALIGHT_VECTORISED                                                                          \
+    __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define ALIGHT_VECTORISED
+#endif
+
+/* Unlike fminf and fmaxf these vectorise. Both give b where a is NAN. */
+static inline float min_float(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+static inline float max_float(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline float clamp_float(float value, float low, float high)
+{
+    return min_float(max_float(value, low), high);
+}
+
+#endif

@@ -1,0 +1,46 @@
+#include "geometry/lens.h"
+
+#include "base/simd.h"
+#include "geometry/distortion.h"
+
+vec2 lens_ideal(const lens *optics, vec2 pixel)
+{
+    const vec2 bent = camera_ideal_from_pixel(&optics->camera, pixel);
+    const vec2 ideal = lens_straighten(bent, optics->bend);
+    const bool usable = ideal.x * bent.x + ideal.y * bent.y >= 0.0 &&
+                        square(ideal.x) + square(ideal.y) <= square(LENS_MAX_IDEAL_RADIUS);
+    return usable ? ideal : (vec2){NAN, NAN};
+}
+
+vec2 lens_pixel(const lens *optics, vec2 ideal)
+{
+    return camera_pixel_from_ideal(&optics->camera, lens_bend(ideal, optics->bend));
+}
+
+ALIGHT_VECTORISED void lens_pixels(const lens *optics, float *restrict x, float *restrict y,
+                                   int count)
+{
+    const lens local = *optics;
+    const bool fisheye = local.camera.lens_model == ALIGHT_LENS_FISHEYE;
+    for (int i = 0; fisheye && i < count; i++) {
+        const vec2 pixel = lens_pixel(&local, (vec2){x[i], y[i]});
+        x[i] = (float)pixel.x;
+        y[i] = (float)pixel.y;
+    }
+    for (int i = 0; !fisheye && i < count; i++) {
+        const vec2 p = distort_radial_tangential(local.camera.distortion,
+                                                 lens_bend((vec2){x[i], y[i]}, local.bend));
+        x[i] = (float)(local.camera.fx_px * p.x + local.camera.cx_px);
+        y[i] = (float)(local.camera.fy_px * p.y + local.camera.cy_px);
+    }
+}
+
+bool lens_sees(const lens *optics, vec3 point, double margin_px)
+{
+    const vec2 ideal = vec3_project(point), pixel = lens_pixel(optics, ideal);
+    /* Far outside the picture a distortion polynomial folds back into it: hence the round trip. */
+    return point.z > 0.0 && pixel.x >= margin_px && pixel.y >= margin_px &&
+           pixel.x <= optics->camera.width_px - 1 - margin_px &&
+           pixel.y <= optics->camera.height_px - 1 - margin_px &&
+           vec2_distance(lens_ideal(optics, pixel), ideal) < 1e-3;
+}

@@ -1,0 +1,69 @@
+#include "image/warp.h"
+
+#include "base/simd.h"
+
+#include <string.h>
+
+/* Three loops, so that only the loads are left unvectorised. */
+ALIGHT_VECTORISED void warp_sample(grey source, const float *restrict x_px,
+                                   const float *restrict y_px, int count, uint8_t *restrict out)
+{
+    int32_t offsets[GREY_MAX_SIDE_PX];
+    uint16_t right_shares[GREY_MAX_SIDE_PX], lower_shares[GREY_MAX_SIDE_PX];
+    uint8_t upper[GREY_MAX_SIDE_PX][2], lower[GREY_MAX_SIDE_PX][2];
+    const float last_x = (float)source.width_px - 1.01F, last_y = (float)source.height_px - 1.01F;
+    for (int i = 0; i < count; i++) {
+        const int x = (int)(clamp_float(x_px[i], 0.0F, last_x) * 256.0F);
+        const int y = (int)(clamp_float(y_px[i], 0.0F, last_y) * 256.0F);
+        offsets[i] = (y >> 8) * source.width_px + (x >> 8);
+        right_shares[i] = x & 255;
+        lower_shares[i] = y & 255;
+    }
+    const uint8_t *next_row = source.pixels + source.width_px;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        memcpy(upper[i], source.pixels + offsets[i], 2);
+        memcpy(lower[i], next_row + offsets[i], 2);
+    }
+    for (int i = 0; i < count; i++) {
+        const uint16_t right = right_shares[i], left = 256 - right;
+        const uint16_t top = upper[i][0] * left + upper[i][1] * right;
+        const uint16_t bottom = lower[i][0] * left + lower[i][1] * right;
+        out[i] = (top * (256 - lower_shares[i]) + bottom * lower_shares[i] + 32768) >> 16;
+    }
+}
+
+/* One coordinate of every pixel in an output row that lies `share` of the way down a mesh row. */
+static inline void interpolate_row(const float *restrict nodes, int columns, float share,
+                                   int pitch_px, float *restrict out)
+{
+    const float level_scale = (float)pitch_px / MESH_PITCH_PX;
+    float between[GREY_MAX_SIDE_PX / MESH_PITCH_PX + 1];
+    for (int i = 0; i < columns; i++)
+        between[i] =
+            (nodes[i] + share * (nodes[i + columns] - nodes[i]) + 0.5F) * level_scale - 0.5F;
+    for (int i = 0; i < columns - 1; i++)
+        for (int k = 0; k < pitch_px; k++)
+            out[i * pitch_px + k] =
+                between[i] + ((float)k + 0.5F) / (float)pitch_px * (between[i + 1] - between[i]);
+}
+
+static inline grey warp_at_pitch(grey source, mesh positions, int pitch_px, uint8_t *storage)
+{
+    const grey out = {storage, (positions.columns - 1) * pitch_px, (positions.rows - 1) * pitch_px};
+    float x_px[GREY_MAX_SIDE_PX], y_px[GREY_MAX_SIDE_PX];
+    for (int y = 0; y < out.height_px; y++) {
+        const int first = y / pitch_px * positions.columns;
+        const float share = ((float)(y % pitch_px) + 0.5F) / (float)pitch_px;
+        interpolate_row(positions.x_px + first, positions.columns, share, pitch_px, x_px);
+        interpolate_row(positions.y_px + first, positions.columns, share, pitch_px, y_px);
+        warp_sample(source, x_px, y_px, out.width_px, grey_row(out, y));
+    }
+    return out;
+}
+
+ALIGHT_VECTORISED grey warp_by_mesh(grey source, int level, mesh positions, uint8_t *storage)
+{
+    return level == 0 ? warp_at_pitch(source, positions, MESH_PITCH_PX, storage)
+                      : warp_at_pitch(source, positions, MESH_PITCH_PX / 2, storage);
+}
