@@ -1,0 +1,35 @@
+# Alight against its peers, on one core. The top Makefile calls this as `make bench`.
+# ONLY="photos video memory" picks parts; ROUNDS is how often each side runs.
+BUILD ?= $(abspath ../build)
+DEPS ?= $(abspath ../.deps)
+CONDA ?= micromamba
+ONLY ?= photos video memory
+ROUNDS ?= 5
+PEERS := $(DEPS)/bench
+YOLO := $(PEERS)/yolo26n-int8.onnx
+
+# The peers send nothing, fetch nothing and keep their settings out of the home folder.
+export ORT_DISABLE_TELEMETRY := 1
+export YOLO_OFFLINE := true
+export YOLO_AUTOINSTALL := false
+export YOLO_CONFIG_DIR := $(PEERS)
+export MPLCONFIGDIR := $(PEERS)/matplotlib
+export OMP_NUM_THREADS := 1
+export OPENBLAS_NUM_THREADS := 1
+export PATH := $(DEPS)/build/bin:$(PATH)
+
+.PHONY: bench
+.DELETE_ON_ERROR:
+
+bench: $(PEERS)/.ready $(if $(filter video,$(ONLY)),$(YOLO))
+	$(PEERS)/bin/python run.py --build $(BUILD) --yolo $(YOLO) --rounds $(ROUNDS) $(ONLY)
+
+$(PEERS)/.ready: environment.yml requirements.txt
+	$(if $(CONDA),,$(error the peers come from conda-forge; install micromamba, mamba or conda))
+	rm -rf $(PEERS)
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true $(CONDA) env create -q -p $(PEERS) -f environment.yml
+	$(PEERS)/bin/python -m pip install -q --no-deps -r requirements.txt
+	touch $@
+
+$(YOLO): export_yolo.py $(PEERS)/.ready
+	$(PEERS)/bin/python export_yolo.py $@

@@ -1,0 +1,41 @@
+"""Measures Alight beside its peers. Start it with `make bench`."""
+
+import argparse
+import os
+import re
+import tempfile
+from pathlib import Path
+
+import memory
+import photos
+import video
+from programs import Programs
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=["photos", "video", "memory"])
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--yolo", type=Path, required=True)
+    parser.add_argument("--rounds", type=int, required=True)
+    options = parser.parse_args()
+
+    core = max(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {core})  # children inherit it
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(
+        f"Core {core} of {model[1] if model else os.uname().machine}, "
+        f"load {os.getloadavg()[0]:.1f}. Medians of {options.rounds} rounds, taken in turn."
+    )
+    programs = Programs(options.build)
+    with tempfile.TemporaryDirectory() as scratch:
+        if "photos" in options.parts:
+            photos.run(programs, options.rounds, Path(scratch))
+        if "video" in options.parts:
+            video.run(programs, options.yolo, options.rounds, Path(scratch))
+    if "memory" in options.parts:
+        memory.run(programs)
+
+
+if __name__ == "__main__":
+    main()
