@@ -2,7 +2,7 @@
 #include "ground.h"
 #include "replay.h"
 #include "support/figures.h"
-#include "support/xyz.h"
+#include "support/optics.h"
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -95,6 +95,43 @@ static void heights_from_the_photos_alone(void **state)
 
 /* ---- Sites ---- */
 
+static GArray *ground_regions(const char *flight)
+{
+    g_autofree char *name = g_strconcat(flight, ".ground", NULL);
+    return table_read(ALIGHT_GROUND_LABELS, name);
+}
+
+/* The regions were drawn on mosaics. These pixels were model-labelled on single photos. */
+static void the_labels_fall_on_what_the_photos_show(void **state)
+{
+    (void)state;
+    const alight_camera sheffield = optics_pinhole(800, 600, 82.4);
+    const alight_camera brighton = optics_pinhole(1600, 900, 82.4);
+    const struct {
+        bool in_brighton;
+        double x_px, y_px;
+        const char *label;
+    } probes[] = {
+        {false, 540, 350, "lawn"},       {false, 740, 290, "court"},
+        {false, 667, 401, "tree"},       {false, 392, 440, "tree"},
+        {false, 270, 300, "unlabelled"}, {false, 40, 420, "paving"},
+        {true, 480, 500, "lawn"},        {true, 740, 300, "paving"},
+        {true, 988, 596, "car"},         {true, 1050, 676, "car"},
+        {true, 600, 670, "tree"},        {true, 810, 830, "roof"},
+        {true, 1300, 400, "unlabelled"}, {true, 1560, 870, "unlabelled"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(probes); i++) {
+        const bool in_brighton = probes[i].in_brighton;
+        const char *flight = in_brighton ? "brighton" : "sheffield";
+        g_autoptr(GArray) regions = ground_regions(flight);
+        g_autoptr(GArray) poses = flight_table(flight, "poses.csv");
+        const table_row *pose = table_find(poses, in_brighton ? "DJI_0032.JPG" : "DJI_0118.JPG");
+        const ground_spot spot = ground_at_pixel(
+            regions, pose, in_brighton ? &brighton : &sheffield, probes[i].x_px, probes[i].y_px);
+        assert_string_equal(spot.label, probes[i].label);
+    }
+}
+
 typedef struct {
     int photos, sites;
     int on_grass_or_court, on_other_open_ground;
@@ -114,8 +151,7 @@ static bool is_raised(const replay_photo *photo, ground_spot spot, bool exact_po
 
 static void count_sites(site_count *count, const char *title, replay_request request)
 {
-    g_autofree char *labels = g_strconcat(request.flight, ".ground", NULL);
-    g_autoptr(GArray) regions = table_read(ALIGHT_GROUND_LABELS, labels);
+    g_autoptr(GArray) regions = ground_regions(request.flight);
     g_autoptr(GArray) poses = flight_table(request.flight, "poses.csv");
     g_autoptr(GArray) photos = replay_flight(request);
     count->photos = (int)photos->len;
@@ -218,6 +254,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heights_with_a_calibration),
         cmocka_unit_test(heights_from_the_photos_alone),
+        cmocka_unit_test(the_labels_fall_on_what_the_photos_show),
         cmocka_unit_test(sheffield_has_sites_on_lawn_or_court),
         cmocka_unit_test(tilted_sheffield_has_no_site_on_the_ground),
         cmocka_unit_test(tilted_sheffield_slopes_by_20_degrees),
