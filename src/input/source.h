@@ -11,9 +11,10 @@ typedef struct {
     double fov_deg;             /* horizontal, or NAN */
     const char *telemetry_path; /* CSV, or NULL; takes the place of EXIF and subtitle poses */
     bool has_mount;
-    euler_angles mount; /* for attitudes of the body; gimbal angles need none */
-    bool want_colour;   /* also decode source_frame.colour */
-    int threads;        /* for decoding; 1 starts none for files */
+    euler_angles mount;    /* for attitudes of the body; gimbal angles need none */
+    bool want_colour;      /* also decode source_frame.colour */
+    int threads;           /* for decoding; 1 starts none for files */
+    double live_timeout_s; /* how long a live camera may send nothing; 0 means 10 s */
 } source_options;
 
 /* Valid until the next call of source_next. */

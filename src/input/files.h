@@ -1,0 +1,34 @@
+/* What every reader needs: a file's bytes or text, numbers, and messages that name the file. */
+#ifndef ALIGHT_INPUT_FILES_H
+#define ALIGHT_INPUT_FILES_H
+
+#include "base/status.h"
+#include <glib.h>
+
+#define REFUSE(error, ...) alight_fail(error, ALIGHT_BAD_INPUT, __VA_ARGS__)
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} byte_span;
+
+/* Refuses what is missing, unreadable, empty or not a regular file. */
+alight_status file_check(const char *path, size_t *size_bytes, alight_error *error);
+
+/* Only the pages that are looked at are read. The caller unrefs the result; NULL on failure. */
+GMappedFile *file_map(const char *path, int max_megabytes, byte_span *bytes, alight_error *error);
+
+/* Valid UTF-8 without a byte order mark, every line ending in '\n' alone. The caller frees it; NULL
+ * on failure. */
+char *file_text(const char *path, int max_megabytes, alight_error *error);
+
+/* Puts "path: " before the message, makes it one printable line and returns ALIGHT_BAD_INPUT. */
+alight_status file_blame(const char *path, alight_error *error);
+
+/* The finite decimal number that is all of text but for spaces around it; else NAN. */
+double text_number(const char *text);
+
+/* Appends the numbers in text, parted by commas or spaces, to an array of double. */
+void text_numbers(const char *text, GArray *numbers);
+
+#endif
