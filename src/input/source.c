@@ -115,6 +115,12 @@ static void end_video(frame_source *source)
     source->next_item++;
 }
 
+static bool overlaps_video(const frame_source *source, const GArray *series)
+{
+    const double day_s = 86400.0; /* stands in for an unknown duration */
+    return reading_overlaps(series, 0.0, fmin(source->video.facts.duration_s, day_s));
+}
+
 static alight_status check_telemetry(const frame_source *source, const input_item *item,
                                      alight_error *error)
 {
@@ -126,8 +132,7 @@ static alight_status check_telemetry(const frame_source *source, const input_ite
     if (last && last != item)
         return REFUSE(error, "the telemetry's time_s was used for another input; scan each video "
                              "by itself, with its own telemetry");
-    const double duration_s = source->video.facts.duration_s;
-    if (!reading_overlaps(series, 0.0, fmin(duration_s, 86400.0)))
+    if (!overlaps_video(source, series))
         return REFUSE(error,
                       "the telemetry runs from time_s %.15g to %.15g, outside this video; count "
                       "time_s in seconds from its first frame",
@@ -171,10 +176,15 @@ static alight_status open_subtitles(frame_source *source, const input_item *item
         return ALIGHT_OK;
     if (subtitles_read(path, log, error))
         return ALIGHT_BAD_INPUT;
-    if (!log->order_is_unknown)
+    if (log->series->len > 0 && !overlaps_video(source, log->series))
+        REFUSE(error, "its times are outside the video; use the subtitles recorded with it, or "
+                      "give --telemetry CSV");
+    else if (!log->order_is_unknown)
         return ALIGHT_OK;
-    REFUSE(error, "either number in GPS(...) could be the latitude, so only the altitude is used; "
-                  "give --telemetry CSV with lat and lon");
+    else
+        REFUSE(error,
+               "either number in GPS(...) could be the latitude, so only the altitude is used; "
+               "give --telemetry CSV with lat and lon");
     return file_blame(path, error);
 }
 

@@ -210,8 +210,10 @@ void tags_read_exif(photo_tags *tags, byte_span tiff)
     tags->focal_mm = positive(exif, EXIF_TAG_FOCAL_LENGTH);
     tags->focal_35_mm = positive(exif, EXIF_TAG_FOCAL_LENGTH_IN_35MM_FILM);
     tags->digital_zoom = positive(exif, EXIF_TAG_DIGITAL_ZOOM_RATIO);
-    tags->sensor_px_per_mm =
-        positive(exif, EXIF_TAG_FOCAL_PLANE_X_RESOLUTION) / focal_plane_unit_mm(exif);
+    /* Pixels are square. FLIR writes the sensor's width and height in these two tags instead. */
+    const double across = positive(exif, EXIF_TAG_FOCAL_PLANE_X_RESOLUTION);
+    if (!(fabs(positive(exif, EXIF_TAG_FOCAL_PLANE_Y_RESOLUTION) / across - 1.0) > 0.05))
+        tags->sensor_px_per_mm = across / focal_plane_unit_mm(exif);
     tags->pose.of[TIME_S] = capture_time_s(exif);
     read_gps(child(first, EXIF_TAG_GPS_INFO_IFD_POINTER), &tags->pose);
     read_dji_note(exif, &tags->pose);

@@ -9,8 +9,7 @@ static void keep(GHashTable *properties, const xmlNs *space, const xmlChar *name
 {
     static const struct {
         const char *address, *vendor;
-    } vendors[] = {
-        {"drone-dji", "dji"}, {"sensefly.com/sensefly", "sensefly"}, {"pix4d.com/camera", "pix4d"}};
+    } vendors[] = {{"drone-dji", "dji"}, {"sensefly.com/sensefly", "sensefly"}};
     if (!space || !space->href || !value)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(vendors); i++)
@@ -59,8 +58,6 @@ static void read_dji_pose(GHashTable *properties, reading *pose)
             fmax(number(properties, "dji:gpslongitude"), number(properties, "dji:gpslongtitude")));
     of[RELATIVE_ALT_M] = number(properties, "dji:relativealtitude");
     of[RELATIVE_ALT_SIGMA_M] = BAROMETER_SIGMA_M;
-    if (!isnan(of[RELATIVE_ALT_M]))
-        of[ABSOLUTE_ALT_SIGMA_M] = fmax(of[ABSOLUTE_ALT_SIGMA_M], BAROMETER_SIGMA_M);
 
     /* 32 to 49 is a floating solution and 50 a fixed one. The receiver's own deviations leave out
      * the timing of the shutter. */
@@ -78,17 +75,15 @@ static void read_dji_pose(GHashTable *properties, reading *pose)
                                             number(properties, "dji:gimbalyawdegree")});
 }
 
-static void read_body(GHashTable *properties, const char *roll, const char *pitch, const char *yaw,
-                      reading *pose)
+/* Pix4D's Camera:Roll and Camera:Pitch are not read: makers fill them in degrees or radians, from
+ * the nadir or the horizon. */
+static void read_sensefly_pose(GHashTable *properties, reading *pose)
 {
-    const euler_angles body = {number(properties, roll), number(properties, pitch),
-                               number(properties, yaw)};
-    /* Some writers count pitch from the horizon instead: they show as a dive that no survey flies.
-     */
-    const bool believable = fabs(body.roll_deg) <= 90.0 && body.pitch_deg > -45.0 &&
-                            body.pitch_deg < 89.0 &&
-                            (body.roll_deg != 0.0 || body.pitch_deg != 0.0);
-    if (!believable || !isnan(pose->of[GIMBAL_PITCH_DEG]))
+    const euler_angles body = {number(properties, "sensefly:rollangle"),
+                               number(properties, "sensefly:pitchangle"),
+                               number(properties, "sensefly:heading")};
+    if (!(fabs(body.roll_deg) <= 90.0 && fabs(body.pitch_deg) <= 90.0) ||
+        (body.roll_deg == 0.0 && body.pitch_deg == 0.0))
         return;
     pose->of[ROLL_DEG] = body.roll_deg;
     pose->of[PITCH_DEG] = body.pitch_deg;
@@ -115,9 +110,5 @@ void tags_read_xmp(photo_tags *tags, byte_span packet)
 
     read_dji_lens(properties, tags);
     read_dji_pose(properties, &tags->pose);
-    /* Readers disagree on the sign of the roll that senseFly writes in Pix4D's tags. */
-    if (g_ascii_strcasecmp(tags->make, "senseFly") != 0)
-        read_body(properties, "pix4d:roll", "pix4d:pitch", "pix4d:yaw", &tags->pose);
-    read_body(properties, "sensefly:rollangle", "sensefly:pitchangle", "sensefly:heading",
-              &tags->pose);
+    read_sensefly_pose(properties, &tags->pose);
 }

@@ -1,0 +1,130 @@
+/* The module's face: decoded frames become upright grey and colour pictures. */
+#include "input/picture.h"
+#include "input/video/newest.h"
+
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
+
+typedef struct {
+    struct SwsContext *scaler;
+    pixel_buffer converted, turned;
+} conversion;
+
+struct video_reader {
+    video_decoder decoder;
+    newest_frame *newest; /* live only */
+    AVFrame *frame;
+    bool want_colour;
+    conversion grey, colour;
+};
+
+static void clear_conversion(conversion *work)
+{
+    sws_freeContext(work->scaler);
+    g_free(work->converted.bytes);
+    g_free(work->turned.bytes);
+}
+
+static void close_reader(video_reader *reader)
+{
+    newest_stop(reader->newest);
+    av_frame_free(&reader->frame);
+    decoder_close(&reader->decoder);
+    clear_conversion(&reader->grey);
+    clear_conversion(&reader->colour);
+    g_free(reader);
+}
+
+static video_reader *open_reader(const video_request *request, video_facts *facts,
+                                 alight_error *error)
+{
+    video_reader *reader = g_new0(video_reader, 1);
+    if (decoder_open(&reader->decoder, request, error)) {
+        close_reader(reader);
+        return NULL;
+    }
+    *facts = reader->decoder.facts;
+    reader->want_colour = request->want_colour;
+    reader->frame = av_frame_alloc();
+    if (request->live)
+        reader->newest = newest_start(&reader->decoder);
+    return reader;
+}
+
+static bool has_luma_plane(const AVFrame *frame)
+{
+    const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
+    const uint64_t not_luma = AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BAYER;
+    return !(layout->flags & not_luma) && layout->comp[0].depth == 8 && layout->comp[0].step == 1 &&
+           frame->linesize[0] > 0;
+}
+
+static bool convert(conversion *work, const AVFrame *frame, alight_pixel_format format, int factor,
+                    alight_image *out)
+{
+    const int width_px = frame->width / factor, height_px = frame->height / factor;
+    work->scaler = sws_getCachedContext(
+        work->scaler, frame->width, frame->height, frame->format, width_px, height_px,
+        format == ALIGHT_RGB8 ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_GRAY8, SWS_AREA, NULL, NULL, NULL);
+    if (!work->scaler)
+        return false;
+    const int *matrix = sws_getCoefficients(frame->colorspace);
+    const int unchanged = 1 << 16;
+    if (format == ALIGHT_RGB8)
+        (void)sws_setColorspaceDetails(work->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
+                                       matrix, 1, 0, unchanged, unchanged);
+    /* The scaler writes whole vectors, so rows are padded to hold them. */
+    uint8_t *planes[4] = {
+        pixel_buffer_shape(&work->converted, FFALIGN(width_px, 32), height_px, format)};
+    const int strides[4] = {(int)work->converted.image.stride_bytes};
+    *out = work->converted.image;
+    out->width_px = width_px;
+    return sws_scale(work->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+                     frame->height, planes, strides) > 0;
+}
+
+static source_event next_picture(video_reader *reader, video_picture *out, alight_error *error)
+{
+    AVFrame *frame = reader->frame;
+    *out = (video_picture){0};
+    const source_event event = reader->newest
+                                   ? newest_take(reader->newest, frame, &out->time_s, error)
+                                   : decoder_next(&reader->decoder, frame, error);
+    if (event != SOURCE_FRAME)
+        return event;
+    if (!reader->newest)
+        out->time_s = reader->decoder.time_s;
+    if (picture_check_size(frame->width, frame->height, error))
+        return SOURCE_REFUSED;
+    out->grey = (alight_image){frame->data[0], frame->width, frame->height,
+                               (size_t)frame->linesize[0], ALIGHT_GREY8};
+    const int factor = picture_colour_factor(frame->width, frame->height);
+    if ((!has_luma_plane(frame) && !convert(&reader->grey, frame, ALIGHT_GREY8, 1, &out->grey)) ||
+        (reader->want_colour &&
+         !convert(&reader->colour, frame, ALIGHT_RGB8, factor, &out->colour))) {
+        REFUSE(error, "its %s pixels cannot be read; convert it to H.264",
+               av_get_pix_fmt_name(frame->format));
+        return SOURCE_REFUSED;
+    }
+    picture_turn(&out->grey, reader->decoder.quarter_turns, &reader->grey.turned);
+    picture_turn(&out->colour, reader->decoder.quarter_turns, &reader->colour.turned);
+    return SOURCE_FRAME;
+}
+
+static double progress(const video_reader *reader)
+{
+    const video_decoder *decoder = &reader->decoder;
+    if (decoder->live)
+        return NAN;
+    AVIOContext *file = decoder->format->pb;
+    const double share = isnan(decoder->facts.duration_s)
+                             ? (double)avio_tell(file) / (double)avio_size(file)
+                             : decoder->time_s / decoder->facts.duration_s;
+    return fmin(fmax(share, 0.0), 1.0);
+}
+
+const video_functions *alight_video_functions(void)
+{
+    static const video_functions functions = {open_reader, next_picture, progress, close_reader};
+    return &functions;
+}
