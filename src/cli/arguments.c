@@ -1,0 +1,75 @@
+#include "cli/arguments.h"
+
+#include "cli/console.h"
+
+bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common)
+{
+    enum { MAX_THREADS = 1024 };
+    gboolean help = FALSE, version = FALSE;
+    *common = (common_arguments){.threads = (int)MIN(g_get_num_processors(), MAX_THREADS)};
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &common->json, "Print JSON and nothing else", NULL},
+        {"threads", 0, 0, G_OPTION_ARG_INT, &common->threads, "Threads to use (one per core)", "N"},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "Show this help", NULL},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
+        G_OPTION_ENTRY_NULL};
+    g_autofree char *name = g_strconcat("alight ", argv[0], NULL);
+    g_set_prgname(name);
+    g_autoptr(GOptionContext) context = g_option_context_new(syntax->operands);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_summary(context, syntax->summary);
+    g_option_context_set_description(context, syntax->examples);
+    g_option_context_add_main_entries(context, syntax->options, NULL);
+    g_option_context_add_main_entries(context, options, NULL);
+
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse_strv(context, &words, &error)) {
+        console_error("%s; see `%s --help`", error->message, name);
+        return false;
+    }
+    if (help) {
+        g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+        console_print("%s", text);
+    } else if (version) {
+        console_print("alight %s\n", alight_version());
+    } else if (common->threads < 1 || common->threads > MAX_THREADS) {
+        console_error("--threads is %d; give 1 to %d", common->threads, MAX_THREADS);
+        return false;
+    }
+    common->answered = help || version;
+    return true;
+}
+
+static bool read_number(const char *text, double *value)
+{
+    char *end = NULL;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
+bool arguments_number(const char *option, const char *text, double *value)
+{
+    if (!text || read_number(text, value))
+        return true;
+    console_error("--%s is \"%s\"; give a number without a unit, such as 2.5", option, text);
+    return false;
+}
+
+bool arguments_mount(const char *text, euler_angles *mount)
+{
+    if (!text)
+        return true;
+    const bool forward = g_ascii_strcasecmp(text, "forward") == 0;
+    if (forward || g_ascii_strcasecmp(text, "down") == 0) {
+        *mount = (euler_angles){.pitch_deg = forward ? 90 : 0};
+        return true;
+    }
+    g_auto(GStrv) angles = g_strsplit(text, ",", -1);
+    if (g_strv_length(angles) == 3 && read_number(g_strstrip(angles[0]), &mount->roll_deg) &&
+        read_number(g_strstrip(angles[1]), &mount->pitch_deg) &&
+        read_number(g_strstrip(angles[2]), &mount->yaw_deg))
+        return true;
+    console_error("--mount is \"%s\"; give down, forward, or ROLL,PITCH,YAW in degrees", text);
+    return false;
+}

@@ -1,0 +1,26 @@
+/* Command-line parsing that every command shares. A function that returns false has said why. */
+#ifndef ALIGHT_CLI_ARGUMENTS_H
+#define ALIGHT_CLI_ARGUMENTS_H
+
+#include "geometry/attitude.h"
+
+#include <glib.h>
+
+typedef struct {
+    const char *operands, *summary, *examples; /* for --help */
+    const GOptionEntry *options;               /* the command's own */
+} command_syntax;
+
+typedef struct {
+    gboolean json;
+    int threads;
+    bool answered; /* --help or --version was given, and there is nothing more to do */
+} common_arguments;
+
+bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common);
+
+/* These leave the value alone if text is NULL. */
+bool arguments_number(const char *option, const char *text, double *value);
+bool arguments_mount(const char *text, euler_angles *mount);
+
+#endif

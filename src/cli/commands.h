@@ -1,0 +1,9 @@
+/* The program's commands. Each takes its own name as argv[0] and returns the exit status. */
+#ifndef ALIGHT_CLI_COMMANDS_H
+#define ALIGHT_CLI_COMMANDS_H
+
+enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+
+int command_scan(char **argv);
+
+#endif

@@ -1,0 +1,55 @@
+/* Picks the command. */
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/signals.h"
+#include <alight/alight.h>
+
+#include <glib.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(char **argv);
+} commands[] = {
+    {"scan", "measure height and find landing sites in photos or video", command_scan},
+};
+
+static void print_help(void)
+{
+    console_print("Alight tells where a drone can land, from one camera.\n\n"
+                  "Usage:\n  alight COMMAND [OPTION...]\n\nCommands:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        console_print("  %-8s%s\n", commands[i].name, commands[i].summary);
+    console_print("\nExample:\n  alight scan photos/ --out out\n\n"
+                  "`alight COMMAND --help` lists a command's options; "
+                  "`alight --version` gives the version.\n");
+}
+
+static int dispatch(char **argv)
+{
+    const char *word = argv[0];
+    if (!word) {
+        console_error("no command given; try `alight scan PHOTOS` or `alight --help`");
+        return EXIT_USAGE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(word, commands[i].name))
+            return commands[i].run(argv);
+    if (g_str_equal(word, "--version")) {
+        console_print("alight %s\n", alight_version());
+    } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word)) {
+        print_help();
+    } else {
+        /* What was typed is not repeated: it may be a camera's address, with its password. */
+        console_error("the first argument is not a command; try `alight scan PHOTOS` or "
+                      "`alight --help`");
+        return EXIT_USAGE;
+    }
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    signals_catch();
+    const int status = dispatch(argv + MIN(argc, 1));
+    return status == EXIT_DONE && console_is_broken() ? EXIT_FAILED : status;
+}

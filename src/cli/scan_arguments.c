@@ -1,0 +1,142 @@
+#include "cli/scan_arguments.h"
+
+#include "cli/console.h"
+
+static const char summary[] =
+    "Measures height above ground, slopes and the best landing site in each frame.\n"
+    "INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2 device\n"
+    "or an RTSP address. The camera must move: one photo alone has no parallax.";
+
+static const char examples[] =
+    "Examples:\n"
+    "  alight scan photos/ --out out            camera and position from EXIF\n"
+    "  alight scan DJI_0042.MP4 --fov 74        position from DJI_0042.SRT beside it\n"
+    "  alight scan descent.mp4 --camera camera.yaml --telemetry log.csv --json\n\n"
+    "Exit status: 0 done, 1 failed or some input was refused, 2 wrong usage.";
+
+/* The options that set a field of alight_options. */
+static const struct {
+    const char *option, *unit, *help;
+    size_t offset;
+} limits[] = {
+    {"max-slope", "DEG", "Steepest ground to land on", offsetof(alight_options, max_slope_deg)},
+    {"radius", "M", "Clear ground needed around a site", offsetof(alight_options, radius_m)},
+    {"max-roughness", "M", "Roughest ground, RMS", offsetof(alight_options, max_roughness_m)},
+    {"max-obstacle", "M", "Tallest bump or deepest hole", offsetof(alight_options, max_obstacle_m)},
+    {"map-lifetime", "S", "How long relief is trusted", offsetof(alight_options, map_lifetime_s)},
+};
+enum { LIMIT_COUNT = G_N_ELEMENTS(limits) };
+
+/* Values that still have to be read as numbers. */
+typedef struct {
+    char *fov, *mount, *limits[LIMIT_COUNT];
+} typed_values;
+
+static double *limit_in(alight_options *options, int index)
+{
+    return (double *)((char *)options + limits[index].offset);
+}
+
+/* As a file name, GLib hands over the bytes that were typed, whatever the locale. */
+static GOptionEntry text_option(const char *name, char **value, const char *unit, const char *help)
+{
+    return (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, value, help, unit};
+}
+
+static bool parse_words(char **argv, scan_arguments *arguments, typed_values *typed)
+{
+    const GOptionEntry fixed[] = {
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->inputs, NULL, NULL},
+        text_option("out", &arguments->out_folder, "DIR",
+                    "Write annotated pictures and sites.geojson"),
+        text_option("camera", &arguments->camera_path, "FILE", "ROS or OpenCV calibration"),
+        text_option("fov", &typed->fov, "DEG", "Horizontal field of view, without --camera"),
+        text_option("telemetry", &arguments->telemetry_path, "CSV",
+                    "Position and attitude, by image or time_s"),
+        text_option("mount", &typed->mount, "HOW", "down, forward, or ROLL,PITCH,YAW (down)"),
+    };
+    GOptionEntry options[G_N_ELEMENTS(fixed) + LIMIT_COUNT + 1] = {0};
+    memcpy(options, fixed, sizeof fixed);
+    char help[LIMIT_COUNT][80];
+    for (int i = 0; i < LIMIT_COUNT; i++) {
+        g_snprintf(help[i], sizeof help[i], "%s (%g)", limits[i].help,
+                   *limit_in(&arguments->limits, i));
+        options[G_N_ELEMENTS(fixed) + i] =
+            text_option(limits[i].option, &typed->limits[i], limits[i].unit, help[i]);
+    }
+    const command_syntax syntax = {"INPUT...", summary, examples, options};
+    return arguments_parse(argv, &syntax, &arguments->common);
+}
+
+/* The library judges each limit as it is set, so that its refusal can name the option. */
+static bool read_limits(const typed_values *typed, alight_options *options)
+{
+    for (int i = 0; i < LIMIT_COUNT; i++) {
+        if (!typed->limits[i])
+            continue;
+        if (!arguments_number(limits[i].option, typed->limits[i], limit_in(options, i)))
+            return false;
+        alight_scanner *scanner = NULL;
+        alight_error error;
+        const alight_status status = alight_scanner_create(options, &scanner, &error);
+        alight_scanner_destroy(scanner);
+        if (status == ALIGHT_BAD_INPUT) {
+            console_error("--%s: %s", limits[i].option, error.message);
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *find_misuse(const scan_arguments *arguments)
+{
+    const double fov_deg = arguments->source.fov_deg;
+    if (!arguments->inputs)
+        return "no input given; name photos, a folder or a video, or see `alight scan --help`";
+    if (arguments->camera_path && !isnan(fov_deg))
+        return "--camera and --fov both describe the lens; give one of them";
+    if (fov_deg <= 0 || fov_deg >= 180)
+        return "--fov is out of range; give the horizontal angle, between 0 and 180 degrees";
+    if (arguments->out_folder && !*arguments->out_folder)
+        return "--out is empty; give a folder";
+    return NULL;
+}
+
+static bool read_values(const typed_values *typed, scan_arguments *arguments)
+{
+    arguments->source = (source_options){.camera_path = arguments->camera_path,
+                                         .fov_deg = NAN,
+                                         .telemetry_path = arguments->telemetry_path,
+                                         .has_mount = typed->mount != NULL,
+                                         .want_colour = arguments->out_folder != NULL,
+                                         .threads = arguments->common.threads};
+    if (!arguments_number("fov", typed->fov, &arguments->source.fov_deg) ||
+        !arguments_mount(typed->mount, &arguments->source.mount) ||
+        !read_limits(typed, &arguments->limits))
+        return false;
+    const char *misuse = find_misuse(arguments);
+    if (misuse)
+        console_error("%s", misuse);
+    return !misuse;
+}
+
+bool scan_arguments_parse(char **argv, scan_arguments *arguments)
+{
+    *arguments = (scan_arguments){.limits = alight_options_defaults()};
+    typed_values typed = {0};
+    const bool usable = parse_words(argv, arguments, &typed) &&
+                        (arguments->common.answered || read_values(&typed, arguments));
+    g_free(typed.fov);
+    g_free(typed.mount);
+    for (int i = 0; i < LIMIT_COUNT; i++)
+        g_free(typed.limits[i]);
+    return usable;
+}
+
+void scan_arguments_clear(scan_arguments *arguments)
+{
+    g_strfreev(arguments->inputs);
+    g_free(arguments->camera_path);
+    g_free(arguments->telemetry_path);
+    g_free(arguments->out_folder);
+}

@@ -1,0 +1,117 @@
+#include "cli/scan_table.h"
+
+#include "cli/console.h"
+#include "report/text.h"
+
+#define SITE_COLUMNS "%-9s  %-13s  %-10s  %s"
+
+static char *position_cell(const scan_record *record)
+{
+    const alight_site *site = &record->result->site;
+    if (!isnan(record->lat_deg))
+        return g_strdup_printf("%.6f, %.6f", record->lat_deg, record->lon_deg);
+    if (!isnan(record->input->frame.pose.north_m + site->north_m))
+        return g_strdup_printf("%.1f m north, %.1f m east", site->north_m, site->east_m);
+    return g_strdup_printf("pixel %.0f, %.0f", site->x_px, site->y_px);
+}
+
+static char *site_cells(const scan_record *record)
+{
+    const alight_result *result = record->result;
+    if (!result->has_site)
+        return g_strconcat("none: ", alight_why_text(result->why_no_site), NULL);
+    const alight_site *site = &result->site;
+    g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "+/-");
+    g_autofree char *radius = g_strdup_printf("%.1f", site->radius_m);
+    g_autofree char *position = position_cell(record);
+    return g_strdup_printf(SITE_COLUMNS, text_site_status(site), slope, radius, position);
+}
+
+static char *source_cell(const scan_record *record)
+{
+    g_autofree char *name = text_printable(record->input->name);
+    g_autofree char *clock = text_clock(record->elapsed_s);
+    return g_strjoin(" ", name, record->input->is_video ? clock : NULL, NULL);
+}
+
+static char *format_row(scan_table *table, const scan_record *record)
+{
+    const alight_result *result = record->result;
+    const bool has_height = !isnan(result->height_m);
+    g_autofree char *source = source_cell(record);
+    g_autofree char *site = site_cells(record);
+    g_autofree char *height = has_height
+                                  ? text_interval(result->height_m, result->height_sigma_m, "+/-")
+                                  : g_strdup("none");
+    const int columns = (int)g_utf8_strlen(source, -1);
+    table->source_columns = MAX(table->source_columns, MAX(columns, (int)strlen("source")));
+
+    GString *row = g_string_new(NULL);
+    g_string_printf(row, "%5ld  %s%*s  %-14s  %s", record->index, source,
+                    table->source_columns - columns, "", height, site);
+    if (!has_height && result->why_no_height != result->why_no_site)
+        g_string_append_printf(row, "; no height: %s", alight_why_text(result->why_no_height));
+    return g_string_free(row, FALSE);
+}
+
+/* At most a row a second, and while nothing changes one in ten seconds. */
+static bool is_news(const scan_table *table, const scan_record *record)
+{
+    const alight_result *now = record->result, *shown = &table->shown;
+    const double since_s = record->elapsed_s - table->shown_s + 1e-3;
+    const bool changed = now->why_no_height != shown->why_no_height ||
+                         now->why_no_site != shown->why_no_site ||
+                         (now->has_site && now->site.cleared != shown->site.cleared) ||
+                         fabs(now->height_m - shown->height_m) > 0.05 * shown->height_m;
+    return !(since_s < (changed ? 1 : 10));
+}
+
+static void print_held_row(scan_table *table)
+{
+    if (!table->held_row)
+        return;
+    if (table->rows++ == 0)
+        console_print("frame  %-*s  %-14s  " SITE_COLUMNS "\n", table->source_columns, "source",
+                      "height (m)", "site", "slope (deg)", "radius (m)", "position");
+    console_print("%s\n", table->held_row);
+    g_free(g_steal_pointer(&table->held_row));
+}
+
+void scan_table_add(scan_table *table, const scan_record *record)
+{
+    const alight_result *result = record->result;
+    table->frames++;
+    table->heights += !isnan(result->height_m);
+    table->candidates += result->has_site && !result->site.cleared;
+    table->cleared += result->has_site && result->site.cleared;
+
+    const bool stands_alone = record->input->starts_flight || !record->input->is_video;
+    if (stands_alone)
+        print_held_row(table);
+    g_free(table->held_row);
+    table->held_row = format_row(table, record);
+    if (stands_alone || is_news(table, record)) {
+        print_held_row(table);
+        table->shown = *result;
+        table->shown.surfaces = NULL;
+        table->shown_s = record->elapsed_s;
+    }
+}
+
+void scan_table_end(scan_table *table, long refusals)
+{
+    print_held_row(table);
+    if (table->frames == 0)
+        return;
+    console_print(
+        "\n%ld frame%s: a height in %ld, a candidate site in %ld, a cleared site in %ld.\n",
+        table->frames, table->frames == 1 ? "" : "s", table->heights, table->candidates,
+        table->cleared);
+    if (table->rows < table->frames)
+        console_print("%ld of them are shown; --json gives every frame.\n", table->rows);
+    if (table->candidates > 0)
+        console_print("A candidate is not cleared to land on: people and small obstacles have not "
+                      "been ruled out.\n");
+    if (refusals > 0)
+        console_print("%ld input%s refused.\n", refusals, refusals == 1 ? " was" : "s were");
+}

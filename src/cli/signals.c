@@ -1,0 +1,37 @@
+#include "cli/signals.h"
+
+#include <signal.h>
+#include <stddef.h>
+
+static volatile sig_atomic_t caught;
+
+static void on_signal(int number)
+{
+    caught = number;
+}
+
+void signals_catch(void)
+{
+    const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction once = {.sa_handler = on_signal,
+                                   .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
+        struct sigaction before;
+        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* nohup */
+            sigaction(stops[i], &once, NULL);
+    }
+    /* A closed pipe and a file size limit become failed writes. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool signals_want_stop(void)
+{
+    return caught != 0;
+}
+
+void signals_pass_on(void)
+{
+    if (caught)
+        (void)raise(caught);
+}

@@ -1,0 +1,164 @@
+#include "report/annotate.h"
+
+#include "report/marks.h"
+#include "report/text.h"
+#include "report/tint.h"
+
+#include <glib.h>
+
+/* The banner and the legend are added above and below the ground, so they hide none of it. */
+typedef struct {
+    int width_px, banner_px, ground_px, legend_px;
+    double text_px;
+} layout;
+
+static int even(double value)
+{
+    return 2 * max_int(1, (int)lround(value / 2));
+}
+
+static layout lay_out(const source_frame *input)
+{
+    const double width_px = input->colour.width_px, height_px = input->colour.height_px;
+    /* Large enough to read the text, small enough to draw quickly. */
+    const double long_px = fmax(width_px, height_px), most_px = input->is_video ? 1280 : 1600;
+    const double scale = CLAMP(long_px, 960, most_px) / long_px;
+    const double text_px = fmax(10, round(width_px * scale / 60));
+    return (layout){even(width_px * scale), even(4.4 * text_px), even(height_px * scale),
+                    even(2.2 * text_px), text_px};
+}
+
+static void paint_photo(cairo_t *cr, const alight_image *rgb, const layout *page)
+{
+    cairo_surface_t *photo =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, rgb->width_px, rgb->height_px);
+    canvas_colour *to = (canvas_colour *)cairo_image_surface_get_data(photo);
+    for (int y = 0; to && y < rgb->height_px; y++) {
+        const uint8_t *from = rgb->pixels + (size_t)y * rgb->stride_bytes;
+        for (int x = 0; x < rgb->width_px; x++, from += 3)
+            *to++ = (canvas_colour)(from[0] << 16 | from[1] << 8 | from[2]);
+    }
+    cairo_surface_mark_dirty(photo);
+
+    const double scale = (double)page->width_px / rgb->width_px;
+    cairo_save(cr);
+    cairo_scale(cr, scale, (double)page->ground_px / rgb->height_px);
+    cairo_set_source_surface(cr, photo, 0, 0);
+    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+    /* Bilinear is several times faster, and skips no pixel down to half size. */
+    cairo_pattern_set_filter(cairo_get_source(cr),
+                             scale >= 0.5 ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_GOOD);
+    cairo_paint(cr);
+    cairo_restore(cr);
+    cairo_surface_destroy(photo);
+}
+
+static void draw_ground(cairo_t *cr, const layout *page, const scan_record *record,
+                        const alight_scanner *scanner)
+{
+    cairo_surface_t *surface = cairo_get_target(cr);
+    canvas_colour *pixels = (canvas_colour *)cairo_image_surface_get_data(surface);
+    g_autofree uint8_t *mask = g_malloc_n(page->width_px, page->ground_px);
+    alight_scanner_mask(scanner, mask, page->width_px, page->ground_px);
+
+    cairo_save(cr);
+    cairo_translate(cr, 0, page->banner_px);
+    cairo_rectangle(cr, 0, 0, page->width_px, page->ground_px);
+    cairo_clip(cr);
+    paint_photo(cr, &record->input->colour, page);
+    cairo_surface_flush(surface);
+    tint_ground(pixels + page->banner_px * page->width_px, mask, page->width_px, page->ground_px,
+                record->result);
+    cairo_surface_mark_dirty(surface);
+    marks_draw(cr, record, mask, page->width_px, page->ground_px, page->text_px);
+    cairo_restore(cr);
+}
+
+static char *height_line(const alight_result *result)
+{
+    if (isnan(result->height_m))
+        return g_strconcat("No height: ", alight_why_text(result->why_no_height), NULL);
+    g_autofree char *height = text_interval(result->height_m, result->height_sigma_m, "±");
+    return g_strconcat("Height ", height, " m", NULL);
+}
+
+static char *site_line(const alight_result *result)
+{
+    if (!result->has_site)
+        return g_strconcat("No site: ", alight_why_text(result->why_no_site), NULL);
+    const alight_site *site = &result->site;
+    g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "±");
+    return g_strdup_printf("%s: slope %s°, clear radius %.1f m",
+                           site->cleared ? "Site cleared to land"
+                                         : "Candidate site, not cleared to land",
+                           slope, site->radius_m);
+}
+
+static char *source_line(const scan_record *record)
+{
+    g_autofree char *name = text_printable(record->input->name);
+    /* A camera numbers its files at the end of the name. */
+    const char *shortened = g_utf8_offset_to_pointer(name, MAX(0, g_utf8_strlen(name, -1) - 36));
+    g_autofree char *clock = text_clock(record->elapsed_s);
+    return g_strjoin("  ", shortened, record->input->is_video ? clock : NULL, NULL);
+}
+
+static void draw_banner(cairo_t *cr, const layout *page, const scan_record *record)
+{
+    const alight_result *result = record->result;
+    const double em = page->text_px, room_px = page->width_px - 2 * em;
+    g_autofree char *source = source_line(record);
+    g_autofree char *height = height_line(result);
+    g_autofree char *site = site_line(result);
+    const tint_kind kind = !result->has_site      ? TINT_UNSAFE
+                           : result->site.cleared ? TINT_SAFE
+                                                  : TINT_CANDIDATE;
+
+    const double source_px = canvas_measure(cr, source, 0.8 * em);
+    canvas_text(cr, source, em + room_px - source_px, 1.35 * em, 0.8 * em, room_px, CANVAS_PALE);
+    canvas_text(cr, height, em, 1.35 * em, (isnan(result->height_m) ? 1.1 : 1.6) * em,
+                room_px - source_px - em, CANVAS_WHITE);
+    canvas_text(cr, site, em, 3.2 * em, 1.1 * em, room_px, tint_styles[kind].colour);
+}
+
+static void draw_legend(cairo_t *cr, const layout *page)
+{
+    const double em = page->text_px;
+    const double y = page->banner_px + page->ground_px + page->legend_px / 2.0;
+    double x = em;
+    for (tint_kind kind = 0; kind < TINT_KINDS; kind++) {
+        tint_swatch(cr, kind, x, y - 0.7 * em, 1.4 * em);
+        x += 1.9 * em;
+        x += canvas_text(cr, tint_styles[kind].legend, x, y, 0.8 * em, INFINITY, CANVAS_PALE);
+        x += 1.5 * em;
+    }
+    canvas_text(cr, "5° = slope", x, y, 0.8 * em, INFINITY, CANVAS_PALE);
+}
+
+cairo_surface_t *annotate(const scan_record *record, const alight_scanner *scanner)
+{
+    const layout page = lay_out(record->input);
+    cairo_surface_t *surface = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, page.width_px, page.banner_px + page.ground_px + page.legend_px);
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
+        return NULL; /* Cairo's failed surfaces are static */
+
+    cairo_t *cr = cairo_create(surface);
+    cairo_font_options_t *font = cairo_font_options_create();
+    cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY); /* not for any one screen */
+    cairo_set_font_options(cr, font);
+    cairo_font_options_destroy(font);
+    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+    canvas_use(cr, CANVAS_DARK, 1);
+    cairo_paint(cr);
+    draw_ground(cr, &page, record, scanner);
+    draw_banner(cr, &page, record);
+    draw_legend(cr, &page);
+    const bool drawn = cairo_status(cr) == CAIRO_STATUS_SUCCESS;
+    cairo_destroy(cr);
+    cairo_surface_flush(surface);
+    if (drawn)
+        return surface;
+    cairo_surface_destroy(surface);
+    return NULL;
+}

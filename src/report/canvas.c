@@ -1,0 +1,30 @@
+#include "report/canvas.h"
+
+void canvas_use(cairo_t *cr, canvas_colour colour, double alpha)
+{
+    cairo_set_source_rgba(cr, (colour >> 16) / 255.0, (colour >> 8 & 255) / 255.0,
+                          (colour & 255) / 255.0, alpha);
+}
+
+double canvas_measure(cairo_t *cr, const char *text, double size_px)
+{
+    cairo_text_extents_t extents;
+    cairo_set_font_size(cr, size_px);
+    cairo_text_extents(cr, text, &extents);
+    return extents.x_advance;
+}
+
+double canvas_text(cairo_t *cr, const char *text, double left_x, double middle_y, double size_px,
+                   double room_px, canvas_colour colour)
+{
+    double width_px = canvas_measure(cr, text, size_px);
+    while (width_px > room_px && size_px > 6) {
+        size_px -= 1;
+        width_px = canvas_measure(cr, text, size_px);
+    }
+    canvas_use(cr, colour, 1);
+    cairo_move_to(cr, left_x, middle_y + 0.36 * size_px); /* half the height of a capital */
+    cairo_show_text(cr, text);
+    cairo_new_path(cr);
+    return width_px;
+}

@@ -1,0 +1,156 @@
+#include "report/marks.h"
+
+#include "report/text.h"
+#include "report/tint.h"
+
+#include <glib.h>
+
+enum { MAX_SLOPE_TAGS = 10, GRID = 64 };
+
+typedef struct {
+    cairo_t *cr;
+    double width_px, height_px, text_px;
+    cairo_rectangle_t taken[MAX_SLOPE_TAGS + 2]; /* also the site's cross and its tag */
+    int taken_count;
+} sheet;
+
+static bool overlap(cairo_rectangle_t a, cairo_rectangle_t b)
+{
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}
+
+/* Text on a plate, moved into the picture; left out where it would hide an earlier mark. */
+static void draw_tag(sheet *on, const char *text, vec2 centre, double size_px, canvas_colour plate,
+                     canvas_colour ink)
+{
+    const double margin_px = 0.4 * size_px;
+    cairo_rectangle_t box = {.width = canvas_measure(on->cr, text, size_px) + 2 * margin_px,
+                             .height = 1.5 * size_px};
+    box.x = fmax(0, fmin(centre.x - box.width / 2, on->width_px - box.width));
+    box.y = fmax(0, fmin(centre.y - box.height / 2, on->height_px - box.height));
+    for (int i = 0; i < on->taken_count; i++)
+        if (overlap(box, on->taken[i]))
+            return;
+    on->taken[on->taken_count++] = box;
+    canvas_use(on->cr, plate, 0.88);
+    cairo_rectangle(on->cr, box.x, box.y, box.width, box.height);
+    cairo_fill(on->cr);
+    canvas_text(on->cr, text, box.x + margin_px, box.y + box.height / 2, size_px, box.width, ink);
+}
+
+/* White on a dark edge shows on any ground. */
+static void stroke_boldly(const sheet *on, bool dashed)
+{
+    const double dashes_px[] = {0.9 * on->text_px, 0.45 * on->text_px};
+    canvas_use(on->cr, CANVAS_DARK, 0.8);
+    cairo_set_line_width(on->cr, 0.36 * on->text_px);
+    cairo_stroke_preserve(on->cr);
+    canvas_use(on->cr, CANVAS_WHITE, 1);
+    cairo_set_line_width(on->cr, 0.2 * on->text_px);
+    cairo_set_dash(on->cr, dashes_px, dashed ? 2 : 0, 0);
+    cairo_stroke(on->cr);
+    cairo_set_dash(on->cr, NULL, 0, 0);
+}
+
+static vec2 place(const sheet *on, const alight_camera *camera, double x_px, double y_px)
+{
+    const double far_px = 20000; /* Cairo's coordinates are fixed point */
+    const vec2 at = {(x_px + 0.5) * on->width_px / camera->width_px,
+                     (y_px + 0.5) * on->height_px / camera->height_px};
+    return (vec2){CLAMP(at.x, -far_px, far_px), CLAMP(at.y, -far_px, far_px)};
+}
+
+static void draw_site(sheet *on, const alight_site *site, const alight_camera *camera)
+{
+    const vec2 centre = place(on, camera, site->x_px, site->y_px);
+    const double arm_px = 0.55 * on->text_px;
+    double top_y = centre.y - arm_px, bottom_y = centre.y + arm_px;
+    for (int i = 0; i < ALIGHT_OUTLINE_POINTS; i++) {
+        const vec2 rim = place(on, camera, site->outline_px[i][0], site->outline_px[i][1]);
+        if (isnan(rim.x + rim.y))
+            continue;
+        cairo_line_to(on->cr, rim.x, rim.y);
+        top_y = fmin(top_y, rim.y);
+        bottom_y = fmax(bottom_y, rim.y);
+    }
+    cairo_close_path(on->cr);
+    canvas_use(on->cr, CANVAS_WHITE, 0.16);
+    cairo_fill_preserve(on->cr);
+    stroke_boldly(on, !site->cleared);
+
+    cairo_move_to(on->cr, centre.x - arm_px, centre.y);
+    cairo_rel_line_to(on->cr, 2 * arm_px, 0);
+    cairo_move_to(on->cr, centre.x, centre.y - arm_px);
+    cairo_rel_line_to(on->cr, 0, 2 * arm_px);
+    stroke_boldly(on, false);
+
+    /* The tag goes above the disc, else below it, else inside it on the roomier side. */
+    const double size_px = 1.2 * on->text_px, gap_px = 1.1 * size_px;
+    vec2 tag = {centre.x, top_y - gap_px};
+    if (tag.y < gap_px)
+        tag.y = bottom_y + gap_px;
+    if (tag.y > on->height_px - gap_px)
+        tag.y = centre.y + copysign(2 * gap_px, on->height_px / 2 - centre.y);
+    g_autofree char *status = g_ascii_strup(text_site_status(site), -1);
+    draw_tag(on, status, tag, size_px, site->cleared ? tint_styles[TINT_SAFE].colour : CANVAS_WHITE,
+             CANVAS_DARK);
+    on->taken[on->taken_count++] =
+        (cairo_rectangle_t){centre.x - 2 * arm_px, centre.y - 2 * arm_px, 4 * arm_px, 4 * arm_px};
+}
+
+typedef struct {
+    vec2 centre;
+    int side; /* in cells */
+} square_of_cells;
+
+/* The largest square inside each region of the mask, on a coarse grid. A surface's box will not do
+ * for its tag: the middle of a lawn around a house is the house. */
+static void find_squares(const uint8_t *mask, int width_px, int height_px,
+                         square_of_cells squares[256])
+{
+    uint8_t cells[GRID + 1][GRID + 1] = {0}, sides[GRID + 1][GRID + 1] = {0};
+    const double cell_x_px = (double)width_px / GRID, cell_y_px = (double)height_px / GRID;
+    for (int y = 1; y <= GRID; y++)
+        for (int x = 1; x <= GRID; x++) {
+            const int row = (int)((y - 0.5) * cell_y_px), column = (int)((x - 0.5) * cell_x_px);
+            const uint8_t own = cells[y][x] = mask[row * width_px + column];
+            int side = 1; /* of the largest square that ends at this cell */
+            if (cells[y - 1][x] == own && cells[y][x - 1] == own && cells[y - 1][x - 1] == own)
+                side += min_int(sides[y - 1][x - 1], min_int(sides[y - 1][x], sides[y][x - 1]));
+            sides[y][x] = (uint8_t)side;
+            if (side > squares[own].side)
+                squares[own] = (square_of_cells){
+                    {(x - side / 2.0) * cell_x_px, (y - side / 2.0) * cell_y_px}, side};
+        }
+}
+
+static void draw_slope(sheet *on, const alight_surface *surface, vec2 centre)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%.0f°", surface->slope_deg);
+    if (surface->slope_sigma_deg >= 1.5)
+        g_string_append_printf(text, " ±%.0f", surface->slope_sigma_deg);
+    /* Says why level ground is marked unsafe. */
+    if (surface->verdict == ALIGHT_UNSAFE && surface->why != ALIGHT_WHY_SLOPE)
+        g_string_append_printf(text, " %s", alight_why_name(surface->why));
+    draw_tag(on, text->str, centre, on->text_px, CANVAS_DARK, CANVAS_WHITE);
+}
+
+void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int width_px,
+                int height_px, double text_px)
+{
+    const int min_side = 4; /* cells; a tag would hide anything smaller */
+    const alight_result *result = record->result;
+    sheet on = {.cr = cr, .width_px = width_px, .height_px = height_px, .text_px = text_px};
+    if (result->has_site)
+        draw_site(&on, &result->site, &record->input->frame.camera);
+
+    square_of_cells squares[256] = {0};
+    find_squares(mask, width_px, height_px, squares);
+    for (int i = 0, tags = 0; i < result->surface_count && tags < MAX_SLOPE_TAGS; i++)
+        if (squares[i].side >= min_side && isfinite(result->surfaces[i].slope_deg)) {
+            draw_slope(&on, &result->surfaces[i], squares[i].centre);
+            tags++;
+        }
+}

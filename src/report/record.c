@@ -1,0 +1,114 @@
+#include "report/record.h"
+
+#include "report/text.h"
+
+/* Steps per unit that figures are rounded to. */
+enum { PER_METRE = 1000, PER_DEGREE = 100, PER_SECOND = 1000, PER_EARTH_DEGREE = 10000000 };
+
+static json_t *number(double value, double steps)
+{
+    const double rounded = round(value * steps) / steps + 0.0; /* adding zero turns -0 into 0 */
+    return isfinite(rounded) ? json_real(rounded) : json_null();
+}
+
+/* Rounded up, so that rounding never claims more certainty than was measured. */
+static json_t *deviation(double sigma, double steps)
+{
+    return number(ceil(sigma * steps) / steps, steps);
+}
+
+static json_int_t pixel(double value_px)
+{
+    return llround(value_px);
+}
+
+static const char *why_or_null(alight_why why)
+{
+    return why == ALIGHT_WHY_NONE ? NULL : alight_why_name(why);
+}
+
+static const char *height_source_name(alight_height_source source)
+{
+    switch (source) {
+    case ALIGHT_HEIGHT_MOTION:
+        return "motion";
+    case ALIGHT_HEIGHT_NONE:
+        break;
+    }
+    return NULL;
+}
+
+static json_t *surface_json(const alight_surface *surface)
+{
+    const alight_box box = surface->box;
+    const json_int_t x = pixel(box.x_px), y = pixel(box.y_px);
+    json_t *json = json_pack("{s:[IIII]}", "box", x, y, pixel(box.x_px + box.width_px) - x,
+                             pixel(box.y_px + box.height_px) - y);
+    json_object_set_new(json, "slope_deg", number(surface->slope_deg, PER_DEGREE));
+    json_object_set_new(json, "slope_sigma_deg", deviation(surface->slope_sigma_deg, PER_DEGREE));
+    json_object_set_new(json, "roughness_m", number(surface->roughness_m, PER_METRE));
+    json_object_set_new(json, "roughness_sigma_m",
+                        deviation(surface->roughness_sigma_m, PER_METRE));
+    json_object_update_new(
+        json, json_pack("{s:s, s:s?, s:b}", "verdict", alight_verdict_name(surface->verdict), "why",
+                        why_or_null(surface->why), "candidate", surface->candidate));
+    return json;
+}
+
+static json_t *site_json(const scan_record *record)
+{
+    const alight_site *site = &record->result->site;
+    json_t *json = json_pack("{s:[II]}", "px", pixel(site->x_px), pixel(site->y_px));
+    json_object_set_new(json, "radius_m", number(site->radius_m, PER_METRE));
+    json_object_set_new(json, "slope_deg", number(site->slope_deg, PER_DEGREE));
+    json_object_set_new(json, "slope_sigma_deg", deviation(site->slope_sigma_deg, PER_DEGREE));
+    json_object_set_new(json, "cleared", json_boolean(site->cleared));
+    json_object_set_new(json, "lat", number(record->lat_deg, PER_EARTH_DEGREE));
+    json_object_set_new(json, "lon", number(record->lon_deg, PER_EARTH_DEGREE));
+    json_object_set_new(json, "north_m", number(site->north_m, PER_METRE));
+    json_object_set_new(json, "east_m", number(site->east_m, PER_METRE));
+    json_object_set_new(json, "position_sigma_m", deviation(site->position_sigma_m, PER_METRE));
+    return json;
+}
+
+static json_t *frame_json(const scan_record *record)
+{
+    return json_pack("{s:I, s:s, s:o}", "frame", (json_int_t)record->index, "source",
+                     record->input->name, "time_s",
+                     number(record->input->frame.pose.time_s, PER_SECOND));
+}
+
+json_t *record_json(const scan_record *record)
+{
+    const alight_result *result = record->result;
+    json_t *surfaces = json_array();
+    for (int i = 0; i < result->surface_count; i++)
+        json_array_append_new(surfaces, surface_json(&result->surfaces[i]));
+
+    json_t *json = frame_json(record);
+    json_object_set_new(json, "height_m", number(result->height_m, PER_METRE));
+    json_object_set_new(json, "height_sigma_m", deviation(result->height_sigma_m, PER_METRE));
+    json_object_set_new(json, "height_from",
+                        json_pack("s?", height_source_name(result->height_from)));
+    json_object_set_new(json, "why_no_height", json_pack("s?", why_or_null(result->why_no_height)));
+    json_object_set_new(json, "surfaces", surfaces);
+    json_object_set_new(json, "objects", json_array());
+    json_object_set_new(json, "site", result->has_site ? site_json(record) : json_null());
+    json_object_set_new(json, "why_no_site", json_pack("s?", why_or_null(result->why_no_site)));
+    return json;
+}
+
+json_t *record_feature_json(const scan_record *record)
+{
+    json_t *properties = frame_json(record);
+    json_object_set_new(properties, "status", json_string(text_site_status(&record->result->site)));
+    json_object_update_new(properties, site_json(record));
+    /* RFC 7946 section 3.2: a feature without a place on Earth has a null geometry. */
+    json_t *geometry =
+        isnan(record->lat_deg)
+            ? json_null()
+            : json_pack("{s:s, s:[OO]}", "type", "Point", "coordinates",
+                        json_object_get(properties, "lon"), json_object_get(properties, "lat"));
+    return json_pack("{s:s, s:o, s:o}", "type", "Feature", "geometry", geometry, "properties",
+                     properties);
+}

@@ -1,0 +1,33 @@
+#include "report/text.h"
+
+#include <glib.h>
+#include <math.h>
+
+char *text_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(printable, g_unichar_isprint(character) ? character : '?');
+    }
+    return g_string_free(printable, FALSE);
+}
+
+char *text_interval(double value, double sigma, const char *plus_minus)
+{
+    const int decimals = sigma < 0.095 ? 2 : 1;
+    return g_strdup_printf("%.*f %s %.*f", decimals, value, plus_minus, decimals,
+                           sigma < 0.01 ? 0.01 : sigma);
+}
+
+char *text_clock(double seconds)
+{
+    const double tenths = round(seconds * 10);
+    return g_strdup_printf("%.0f:%04.1f", floor(tenths / 600), fmod(tenths, 600) / 10);
+}
+
+const char *text_site_status(const alight_site *site)
+{
+    return site->cleared ? "cleared" : "candidate";
+}

@@ -1,0 +1,43 @@
+/* Runs the real program in a scratch folder. */
+#ifndef ALIGHT_TESTS_CLI_PROGRAM_H
+#define ALIGHT_TESTS_CLI_PROGRAM_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <gio/gio.h>
+#include <jansson.h>
+
+typedef struct {
+    int status; /* the exit status, or minus the signal that ended it */
+    char *out, *err;
+} outcome;
+
+/* cmocka group fixtures: the working directory is a fresh folder between the two. */
+int scratch_enter(void **state);
+int scratch_leave(void **state);
+
+/* `arguments` is split as a shell would split it. The outcome lasts until the next run. */
+const outcome *run(const char *arguments);
+
+/* The two halves of run. `limit_bytes` caps each file written; 0 is no cap. */
+GSubprocess *start(const char *arguments, long limit_bytes);
+const outcome *finish(GSubprocess *child);
+
+/* Waits for a line on the child's standard output, and drops it. */
+void await_line(GSubprocess *child);
+
+int count_lines(const char *text);
+void expect_text(const char *text, const char *part);
+json_t *parse_lines(const char *text); /* a new array, with one value for each line */
+json_t *load_json(const char *path);
+double number_at(const json_t *object, const char *key);
+
+/* Free these with g_free. Both go in order of name, and leave out folders. */
+char *list_files(const char *folder);  /* "a.jpg b.jpg" */
+char *fingerprint(const char *folder); /* of names and contents */
+
+#endif
