@@ -1,0 +1,11 @@
+add_library(input_fixtures STATIC fake_camera.c harness.c make_photo.c)
+target_link_libraries(input_fixtures PUBLIC alight_input PkgConfig::CMOCKA PkgConfig::STILLS PkgConfig::METADATA)
+add_library(input_video_fixtures STATIC make_video.c)
+target_link_libraries(input_video_fixtures PUBLIC input_fixtures PkgConfig::VIDEO_INPUT)
+
+foreach(topic calibration geodesy live metadata samples stills telemetry)
+  alight_add_test(input_${topic} input_fixtures)
+endforeach()
+foreach(topic subtitles video)
+  alight_add_test(input_${topic} input_video_fixtures)
+endforeach()

@@ -196,10 +196,16 @@ static bool is_suspect(video_decoder *decoder, const AVFrame *frame, double stam
 {
     if (isnan(decoder->suspect_from_s) || stamp_s < decoder->suspect_from_s)
         return false;
-    if (!(frame->flags & AV_FRAME_FLAG_KEY) || stamp_s < decoder->suspect_until_s)
+    if (!(frame->flags & AV_FRAME_FLAG_KEY) || isnan(stamp_s) || stamp_s < decoder->suspect_until_s)
         return true;
     decoder->suspect_from_s = NAN;
     return false;
+}
+
+static bool ends_early(const video_decoder *decoder)
+{
+    const double slack_s = fmax(0.1, 2.0 / decoder->facts.frames_per_s);
+    return decoder->packets_end_s < decoder->facts.duration_s - slack_s;
 }
 
 /* Gives the codec one more packet, or tells it that there are no more. Negative only when a live
@@ -216,7 +222,7 @@ static int feed(video_decoder *decoder)
     if (decoder->live && code < 0)
         return code;
     if (code < 0) {
-        if (code != AVERROR_EOF)
+        if (code != AVERROR_EOF || ends_early(decoder))
             note_damage(decoder, INFINITY);
         (void)avcodec_send_packet(decoder->codec, NULL);
         return 0;
@@ -251,10 +257,9 @@ static void advance_time(video_decoder *decoder, double stamp_s)
 static source_event finish(const video_decoder *decoder, alight_error *error)
 {
     static const char fix[] = "copy it again from the camera";
-    const double slack_s = fmax(0.1, 2.0 / decoder->facts.frames_per_s);
     if (!decoder->has_good_frame)
         REFUSE(error, "has no frame that can be decoded; %s", fix);
-    else if (decoder->packets_end_s < decoder->facts.duration_s - slack_s)
+    else if (ends_early(decoder))
         REFUSE(error, "is cut short at %.1f s of %.1f s; %s", decoder->time_s,
                decoder->facts.duration_s, fix);
     else if (!isnan(decoder->first_damage_s))

@@ -70,9 +70,8 @@ static bool convert(conversion *work, const AVFrame *frame, alight_pixel_format 
         return false;
     const int *matrix = sws_getCoefficients(frame->colorspace);
     const int unchanged = 1 << 16;
-    if (format == ALIGHT_RGB8)
-        (void)sws_setColorspaceDetails(work->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
-                                       matrix, 1, 0, unchanged, unchanged);
+    (void)sws_setColorspaceDetails(work->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
+                                   matrix, 1, 0, unchanged, unchanged);
     /* The scaler writes whole vectors, so rows are padded to hold them. */
     uint8_t *planes[4] = {
         pixel_buffer_shape(&work->converted, FFALIGN(width_px, 32), height_px, format)};
