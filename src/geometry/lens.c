@@ -17,6 +17,19 @@ vec2 lens_pixel(const lens *optics, vec2 ideal)
     return camera_pixel_from_ideal(&optics->camera, lens_bend(ideal, optics->bend));
 }
 
+vec2 lens_pixel_clamped(const lens *optics, vec3 point)
+{
+    /* Past the picture's corners the lens model is not to be trusted, so go on in a straight line. */
+    const alight_camera *camera = &optics->camera;
+    const double corner = 0.55 * hypot(camera->width_px, camera->height_px) / camera->fx_px;
+    const double across = hypot(point.x, point.y);
+    const vec2 ideal = vec3_project((vec3){point.x, point.y, fmax(point.z, 0.05 * across + 1e-12)});
+    const double beyond = fmax(hypot(ideal.x, ideal.y) / corner, 1.0);
+    const vec2 pixel = lens_pixel(optics, (vec2){ideal.x / beyond, ideal.y / beyond});
+    return (vec2){camera->cx_px + (pixel.x - camera->cx_px) * beyond,
+                  camera->cy_px + (pixel.y - camera->cy_px) * beyond};
+}
+
 ALIGHT_VECTORISED void lens_pixels(const lens *optics, float *restrict x, float *restrict y,
                                    int count)
 {

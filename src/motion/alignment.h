@@ -1,0 +1,36 @@
+/* Ties the chain of key pictures to the world: metres, gravity, north and position. */
+#ifndef ALIGHT_MOTION_ALIGNMENT_H
+#define ALIGHT_MOTION_ALIGNMENT_H
+
+#include "motion/track_log.h"
+
+/* Of the newest key. */
+typedef struct {
+    mat3 ned_from_key;
+    double position_m[3];   /* NAN for an axis that telemetry lacks, or without a scale */
+    double metres_per_unit; /* NAN until telemetry has moved enough */
+    double scale_sigma;     /* as a share */
+    double tilt_sigma_rad, yaw_sigma_rad;
+} alignment;
+
+/* How many times its stated deviation each kind of telemetry has turned out to err; at least 1. */
+typedef struct {
+    double horizontal, vertical, tilt;
+} telemetry_doubt;
+
+enum { ALIGNMENT_UNKNOWNS = 7 * LOG_KEYS + 4 };
+
+typedef struct {
+    double information[ALIGNMENT_UNKNOWNS * ALIGNMENT_UNKNOWNS];
+} alignment_memory;
+
+/* `expected` is the doubt that earlier parts of the flight earned; *found is this log's. */
+alignment alignment_solve(const track_log *keys, telemetry_doubt expected, alignment_memory *memory,
+                          telemetry_doubt *found);
+
+static inline vec3 alignment_down_key(const alignment *world)
+{
+    return mat3_row(world->ned_from_key, 2);
+}
+
+#endif

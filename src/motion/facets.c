@@ -1,0 +1,126 @@
+#include "motion/facets.h"
+
+typedef struct {
+    plane_sums all, inner; /* inner cells' windows do not reach over the edge */
+    double bumps, noise, depth;
+    int bump_count, lag;
+    float reach[HULL_POINTS];
+    int hull[HULL_POINTS];
+} tally;
+
+double facet_fit_sigma_rad(const plane_sums *sums, vec3 plane)
+{
+    const double misfit = plane_misfit(sums, plane) / fmax(sums->count - 3.0, 1.0);
+    return plane_tilt_sigma_rad(sums, plane) * sqrt(CELLS_PER_SAMPLE * fmax(misfit, 1.0));
+}
+
+/* The noise is itself known only to within a half. */
+roughness facet_roughness(double variance, double noise_variance, int cell_count)
+{
+    const double doubt = 2.0 * sqrt(2.0 * CELLS_PER_SAMPLE / fmax(cell_count, 1.0));
+    const double rms = sqrt(fmax(variance - noise_variance, 0.0));
+    const double low = sqrt(fmax(variance / (1.0 + doubt) - 2.25 * noise_variance, 0.0));
+    const double high = sqrt(fmax(variance * (1.0 + doubt) - 0.25 * noise_variance, 0.0));
+    return (roughness){rms, 0.5 * fmax(high - rms, rms - low)};
+}
+
+static void extend_hull(tally *t, int cell, float x, float y)
+{
+    static const float directions[HULL_POINTS / 2][2] = {{1, 0}, {5, 2},  {1, 1},  {2, 5},
+                                                         {0, 1}, {-2, 5}, {-1, 1}, {-5, 2}};
+    for (int k = 0; k < HULL_POINTS; k++) {
+        const float reach = (k % 2 ? -1.0F : 1.0F) * (directions[k / 2][0] * x + directions[k / 2][1] * y);
+        if (t->all.count == 1 || reach > t->reach[k]) {
+            t->reach[k] = reach;
+            t->hull[k] = cell;
+        }
+    }
+}
+
+static bool surrounded(const uint8_t *labels, int cell, int columns, int lag)
+{
+    const uint8_t label = labels[cell];
+    return labels[cell - lag] == label && labels[cell + lag] == label &&
+           labels[cell - lag * columns] == label && labels[cell + lag * columns] == label;
+}
+
+static void tally_planes(const relief *ground, const regions_memory *memory, const uint8_t *labels,
+                         tally *tallies)
+{
+    const int columns = ground->grid.columns;
+    for (int i = 0; i < columns * ground->grid.rows; i++) {
+        if (labels[i] == NO_REGION)
+            continue;
+        tally *t = &tallies[labels[i]];
+        const vec2 ideal = {memory->x[i], memory->y[i]};
+        const double w = ground->inverse_depths[i], weight = 1.0 / square(ground->sigmas[i]);
+        plane_sums_add(&t->all, ideal, w, weight);
+        t->depth += 1.0 / w;
+        t->noise += square(ground->sigmas[i] / w);
+        if (surrounded(labels, i, columns, 1))
+            plane_sums_add(&t->inner, ideal, w, weight);
+        else
+            extend_hull(t, i, memory->x[i], memory->y[i]);
+    }
+}
+
+/* A cell less the mean of four others has 1.25 times the variance of one, and no tilt in it. */
+static void tally_bumps(const relief *ground, const uint8_t *labels, tally *tallies)
+{
+    const int columns = ground->grid.columns, rows = ground->grid.rows;
+    const float *w = ground->inverse_depths;
+    for (int row = 0, i = 0; row < rows; row++) {
+        for (int column = 0; column < columns; column++, i++) {
+            if (labels[i] == NO_REGION)
+                continue;
+            tally *t = &tallies[labels[i]];
+            const int lag = t->lag, down = lag * columns;
+            if (min_int(column, row) < lag || column >= columns - lag || row >= rows - lag ||
+                !surrounded(labels, i, columns, lag))
+                continue;
+            const double mean = 0.25 * (w[i - lag] + w[i + lag] + w[i - down] + w[i + down]);
+            t->bumps += square(1.0 - mean / w[i]) / 1.25;
+            t->bump_count++;
+        }
+    }
+}
+
+static void describe(const relief *ground, const two_view *view, const tally *t, facet *out)
+{
+    const plane_sums *sums = t->inner.count >= 16 ? &t->inner : &t->all;
+    out->plane = plane_fit(sums);
+    out->fit_sigma_rad = facet_fit_sigma_rad(sums, out->plane);
+    for (int k = 0; k < HULL_POINTS; k++)
+        out->hull[k] = plane_point(out->plane, cell_ideal_at(ground->grid, t->hull[k]));
+    out->motion_sigma_rad = two_view_shape_sigma(view, out->hull, HULL_POINTS).tilt_rad;
+
+    /* A share of the depth is that share of the plane's distance, across the plane. */
+    const double distance2 = 1.0 / vec3_dot(out->plane, out->plane);
+    const double noise_variance = t->noise / t->all.count * distance2;
+    const double misfit = plane_misfit(&t->all, out->plane) / t->all.count;
+    const roughness rough =
+        t->bump_count >= 16
+            ? facet_roughness(t->bumps / t->bump_count * distance2, noise_variance, t->bump_count)
+            : facet_roughness(misfit * noise_variance, noise_variance, t->all.count);
+    out->noise = sqrt(noise_variance);
+    out->roughness = rough.rms;
+    /* Bumps narrower than a window are averaged away unseen. */
+    out->roughness_sigma = hypot(rough.sigma, 0.12 * out->cell_size);
+}
+
+void facets_find(const relief *ground, const two_view *view, facet_lengths lengths,
+                 regions_memory *memory, facet_set *out)
+{
+    tally tallies[ALIGHT_MAX_SURFACES] = {0};
+    out->count = regions_find(ground, lengths.flatness, memory, out->labels);
+    tally_planes(ground, memory, out->labels, tallies);
+    for (int i = 0; i < out->count; i++) {
+        tally *t = &tallies[i];
+        out->facets[i].cell_size = ground->grid.pitch * t->depth / t->all.count;
+        const double lag = fmin(lengths.span / out->facets[i].cell_size, 0.15 * sqrt(t->all.count));
+        t->lag = (int)fmax(lag, 2.0);
+    }
+    tally_bumps(ground, out->labels, tallies);
+    for (int i = 0; i < out->count; i++)
+        describe(ground, view, &tallies[i], &out->facets[i]);
+}

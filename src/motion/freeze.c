@@ -1,0 +1,47 @@
+#include "motion/freeze.h"
+
+#include "geometry/homography.h"
+#include "motion/track_log.h"
+
+#include <string.h>
+
+/* Less than any flying camera shakes, even on a gimbal. */
+static const double still_px = 0.12;
+
+bool freeze_repeats(freeze_watch *watch, grey image)
+{
+    uint64_t fingerprint = 0;
+    for (ptrdiff_t i = 0; i + 8 <= (ptrdiff_t)image.width_px * image.height_px; i += 8) {
+        uint64_t eight = 0;
+        memcpy(&eight, image.pixels + i, sizeof eight);
+        fingerprint = (fingerprint ^ eight ^ (fingerprint >> 32)) * 0x9E3779B97F4A7C15U;
+    }
+    const bool repeats = fingerprint == watch->fingerprint;
+    watch->fingerprint = fingerprint;
+    return repeats;
+}
+
+bool freeze_stands_still(freeze_watch *watch, mat3 now_from_key, double focal_px,
+                         const alight_pose *pose)
+{
+    bool still = watch->anchored;
+    for (int i = 0; still && i < 4; i++) {
+        const vec2 probe = {(i & 1 ? 100.0 : -100.0) / focal_px, (i & 2 ? 100.0 : -100.0) / focal_px};
+        still = vec2_distance(homography_apply(now_from_key, probe),
+                              homography_apply(watch->anchor_from_key, probe)) < still_px / focal_px;
+    }
+    if (!still) {
+        watch->anchored = true;
+        watch->anchor_from_key = now_from_key;
+        watch->anchor_pose = *pose;
+        return false;
+    }
+    const alight_pose *anchor = &watch->anchor_pose;
+    /* The difference of two readings; 5 deviations of one is 3.5 of it. */
+    bool moved = fabs(pose->roll_deg - anchor->roll_deg) > 5.0 * pose->tilt_sigma_deg ||
+                 fabs(pose->pitch_deg - anchor->pitch_deg) > 5.0 * pose->tilt_sigma_deg;
+    for (int axis = 0; axis < 3; axis++)
+        moved = moved || fabs(pose_position_m(pose, axis) - pose_position_m(anchor, axis)) >
+                             5.0 * pose_position_sigma_m(pose, axis);
+    return moved;
+}

@@ -1,0 +1,50 @@
+/* The local relief map: a bounded stack of sheets, each the relief of one pair of pictures, anchored
+ * to the ground by its pose relative to the current key picture.
+ *
+ * Sheets are never resampled or averaged, so an obstacle is not smoothed away, the seam between two
+ * measurements is no step, and detail follows height. Lengths are in the chain's own unit, which
+ * telemetry turns into metres. */
+#ifndef ALIGHT_MOTION_MAP_H
+#define ALIGHT_MOTION_MAP_H
+
+#include "motion/facets.h"
+
+enum { MAP_SHEETS = 8 };
+
+typedef struct {
+    relief ground;
+    facet_set faces;
+    two_view view;
+    rigid key_from_sheet;
+    double time_s;
+    double depth_sigma;  /* shared by all its cells, as a share of the depth */
+    double drift_sigma;  /* of its place, gathered since; a length */
+    double turn_sigma_rad; /* likewise */
+    int serial;          /* counts sheets from 1; 0 for a free slot */
+} sheet;
+
+typedef struct {
+    sheet sheets[MAP_SHEETS];
+    int newest; /* a slot, or -1 while the map is empty */
+    int serial;
+    bool held[MAP_SHEETS]; /* sheets in use, which a new one must not replace */
+} relief_map;
+
+void map_clear(relief_map *map);
+
+/* Makes the next key picture the map's reference. */
+void map_advance(relief_map *map, rigid old_from_new, double turn_sigma_rad, double travel_sigma);
+
+/* A sheet for the current key, to be filled: a free one, or else the oldest that is not held. */
+sheet *map_add_sheet(relief_map *map);
+
+/* The main plane of a sheet, in the key's camera. */
+vec3 sheet_plane_key(const sheet *layer);
+
+/* The cell that a ray of any camera meets, or -1; *point_sheet is where. */
+int sheet_cast(const sheet *layer, const rigid *sheet_from_camera, vec3 ray, vec3 *point_sheet);
+
+/* The measured inverse depth along a ray of the key's camera, or NAN. */
+double map_inverse_depth(const relief_map *map, vec2 key_ideal);
+
+#endif

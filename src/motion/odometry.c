@@ -1,0 +1,338 @@
+#include "motion/odometry.h"
+
+#include "base/statistics.h"
+#include "geometry/attitude.h"
+#include "motion/resection.h"
+
+/* Parallax is travel as a share of the distance to the ground. The first sheets come early, so that
+ * there is an answer; later ones wait, as depth improves in proportion. */
+static const double wanted_parallax[] = {0.06, 0.13, 0.2};
+static const double least_parallax_px = 14.0;
+
+static const double calibrated_bend_sigma = 0.008, nominal_bend_sigma = 0.08;
+static const double untimed_step_s = 1.0; /* for frames that have no time */
+static const double video_step_s = 0.4;   /* closer frames have not turned or climbed far */
+
+enum { LEAST_KNOWN_DEPTHS = 12, FRAMES_PER_ALIGNMENT = 10 };
+
+void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m, double span_m)
+{
+    o->optics = (lens){*camera, 0.0};
+    o->bend_sigma = camera->calibrated ? calibrated_bend_sigma : nominal_bend_sigma;
+    o->flatness_m = flatness_m;
+    o->span_m = span_m;
+    o->key = &o->pictures[0];
+    o->now = &o->pictures[1];
+    o->spare = &o->pictures[2];
+    o->has_key = o->has_spare = false;
+    o->doubt = (telemetry_doubt){1.0, 1.0, 1.0};
+    o->watch = (freeze_watch){0};
+    o->time_s = 0.0;
+    o->last_pose = alight_pose_unknown();
+    map_clear(&o->map);
+}
+
+static void swap_pictures(picture **a, picture **b)
+{
+    picture *held = *a;
+    *a = *b;
+    *b = held;
+}
+
+static void align(odometry *o)
+{
+    o->world = alignment_solve(&o->log, o->expected_doubt, &o->scratch.alignment, &o->doubt);
+    o->frames_since_alignment = 0;
+}
+
+/* Makes *image the key, and leaves the old key's memory there. */
+static void adopt_key(odometry *o, picture **image, const alight_pose *pose, double time_s,
+                      bool keep_moving)
+{
+    swap_pictures(&o->key, image);
+    picture_find_features(o->key);
+    tracker_start(&o->follower, o->key, &o->optics, keep_moving);
+    for (int i = 0; i < o->key->feature_count && o->map.newest >= 0; i++)
+        o->key_inverse_depths[i] = map_inverse_depth(&o->map, o->follower.tracks[i].key_ideal);
+    o->key_pose = *pose;
+    o->key_time_s = o->last_followed_s = time_s;
+    o->key_from_now = rigid_identity();
+    o->first_pair_count = 0;
+    o->has_key = true;
+    o->watch.anchored = false;
+}
+
+static void start_chain(odometry *o, const alight_pose *pose, double time_s)
+{
+    map_clear(&o->map);
+    o->chain_sheets = o->log.count = 0;
+    o->expected_doubt = o->doubt;
+    track_log_add_key(&o->log, (key_link){0}, time_s);
+    track_log_add_pose(&o->log, pose, time_s, rigid_identity(), 0);
+}
+
+static void extend_chain(odometry *o, key_link link, const alight_pose *pose)
+{
+    map_advance(&o->map, link.old_from_new, link.turn_sigma_rad, link.travel_sigma);
+    track_log_add_key(&o->log, link, o->time_s);
+    track_log_add_pose(&o->log, pose, o->time_s, rigid_identity(), 0);
+    align(o);
+}
+
+static recognise_hint hint_from(const odometry *o, const alight_pose *from, double since_s,
+                                const alight_pose *pose)
+{
+    const mat3 turn =
+        mat3_mul(mat3_transpose(attitude_ned_from_camera(pose)), attitude_ned_from_camera(from));
+    const bool told = !isnan(pose->yaw_deg + from->yaw_deg);
+    return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1]) : 0,
+                            o->time_s - since_s > video_step_s};
+}
+
+/* One bad frame must not cost the map, so the key is kept until two frames match without it. */
+static bool follow(odometry *o, const alight_pose *pose, double previous_s)
+{
+    bool followed = tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose));
+    if (!followed && o->has_spare) {
+        tracker_start(&o->spare_follower, o->spare, &o->optics, false);
+        followed = tracker_follow(&o->spare_follower, o->now,
+                                  hint_from(o, &o->spare_pose, o->spare_time_s, pose));
+        if (followed) {
+            start_chain(o, &o->spare_pose, o->spare_time_s);
+            adopt_key(o, &o->spare, &o->spare_pose, o->spare_time_s, false);
+            o->follower = o->spare_follower;
+        }
+    }
+    o->has_spare = !followed;
+    if (!followed) {
+        swap_pictures(&o->spare, &o->now);
+        o->spare_pose = *pose;
+        o->spare_time_s = o->time_s;
+    }
+    return followed;
+}
+
+/* The followed points whose depth is known. Where too few are, the main plane stands in. */
+static bool locate_frame(odometry *o)
+{
+    const tracker *t = &o->follower;
+    const vec3 plane_key = sheet_plane_key(&o->map.sheets[o->map.newest]);
+    point_pairs pairs;
+    double inverse_depths[MAX_POINT_PAIRS];
+    for (int attempt = 0; attempt < 2; attempt++) {
+        pairs.count = 0;
+        for (int i = 0; i < t->pairs.count; i++) {
+            const vec2 key = {t->pairs.from_x[i], t->pairs.from_y[i]};
+            const double w = o->key_inverse_depths[t->pair_features[i]];
+            inverse_depths[pairs.count] = isnan(w) ? plane_inverse_depth(plane_key, key) : w;
+            if (attempt > 0 || !isnan(w))
+                point_pairs_add(&pairs, key, (vec2){t->pairs.to_x[i], t->pairs.to_y[i]});
+        }
+        if (pairs.count >= 2 * LEAST_KNOWN_DEPTHS - 4 &&
+            resection_solve(&pairs, inverse_depths, t->now_from_key, plane_key,
+                            o->optics.camera.fx_px, &o->key_from_now))
+            return true;
+    }
+    return false;
+}
+
+static two_view_priors priors_for(const odometry *o, const alight_pose *pose)
+{
+    /* Most of an attitude's error changes slowly, and drops out of a difference. */
+    const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->doubt.tilt;
+    const double fresh_deg = fmax(0.3 * sigma_deg, fmin(sigma_deg, 0.3));
+    const bool told =
+        !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
+    return (two_view_priors){
+        .down_old = mat3_row(attitude_ned_from_camera(&o->key_pose), 2),
+        .down_new = mat3_row(attitude_ned_from_camera(pose), 2),
+        .down_sigma_rad = told ? M_SQRT2 * fresh_deg * RAD_PER_DEG : NAN,
+        .plane_old = o->map.newest >= 0 ? sheet_plane_key(&o->map.sheets[o->map.newest])
+                                        : (vec3){NAN, NAN, NAN},
+        .bend_sigma = o->bend_sigma,
+        .hold_bend = o->optics.camera.calibrated};
+}
+
+/* The length of the new travel in the chain's unit, from ground that both this pair and the map have
+ * measured. Photos that overlap by half share none; then the main plane is taken to go on. */
+static double carry_unit(const odometry *o, const two_view *view, const vec3 *points,
+                         const int16_t *features, int count, double *sigma)
+{
+    *sigma = 1e-3;
+    if (o->map.newest < 0)
+        return vec3_norm(view->plane);
+    const vec3 plane_key = sheet_plane_key(&o->map.sheets[o->map.newest]);
+    double measured[MAX_POINT_PAIRS], assumed[MAX_POINT_PAIRS], median = 0.0;
+    int measured_count = 0, assumed_count = 0;
+    for (int i = 0; i < count; i++) {
+        const vec3 point_key = rigid_apply(view->best.old_from_new, points[i]);
+        const double by_map = o->key_inverse_depths[features[i]] * point_key.z;
+        if (by_map > 0.0)
+            measured[measured_count++] = -log(by_map);
+        if (vec3_dot(plane_key, point_key) > 0.0)
+            assumed[assumed_count++] = -log(vec3_dot(plane_key, point_key));
+    }
+    if (measured_count >= LEAST_KNOWN_DEPTHS) {
+        *sigma = hypot(robust_sigma(measured, measured_count, &median) / sqrt(LEAST_KNOWN_DEPTHS), 2e-3);
+    } else if (assumed_count > 0) {
+        const vec3 plane_now = mat3_apply(view->best.old_from_new.rotation, view->plane);
+        *sigma = 0.02 + robust_sigma(assumed, assumed_count, &median) +
+                 0.3 * vec3_angle_rad(plane_key, plane_now);
+    } else {
+        *sigma = 1.0;
+    }
+    return exp(median);
+}
+
+static key_link link_of(const two_view *view, double depth_sigma, double unit_sigma)
+{
+    const rigid best = view->best.old_from_new;
+    const double length = vec3_norm(best.translation), parallax = length * vec3_norm(view->plane);
+    /* The floors stand for what the lens model leaves out, such as a rolling shutter. */
+    double turn_variance = square(5e-4) + square(0.008 * parallax);
+    double travel_variance = square(length) * (square(depth_sigma) + square(3e-3));
+    for (int i = 0; i < TWO_VIEW_VARIANTS; i++) {
+        const rigid change = rigid_mul(rigid_inverse(best), view->variants[i].old_from_new);
+        turn_variance += square(vec3_norm(rotation_to_vector(change.rotation)));
+        travel_variance += square(vec3_norm(change.translation));
+    }
+    return (key_link){best, sqrt(turn_variance), sqrt(travel_variance), unit_sigma};
+}
+
+static void measure_sheet(odometry *o, const parallax_task *task, double depth_sigma)
+{
+    sheet *layer = map_add_sheet(&o->map);
+    layer->view = *task->view;
+    layer->time_s = o->time_s;
+    layer->depth_sigma = depth_sigma;
+    parallax_measure(task, &o->parallax, &layer->ground);
+    /* Without a scale, fmax leaves the shares of the distance. */
+    const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->world.metres_per_unit;
+    const facet_lengths lengths = {
+        fmin(fmax(o->flatness_m / unit_m, 0.002 * distance), 0.03 * distance),
+        fmax(o->span_m / unit_m, 0.02 * distance)};
+    facets_find(&layer->ground, task->view, lengths, &o->scratch.regions, &layer->faces);
+    o->chain_sheets++;
+}
+
+/* Makes this frame the key, with a sheet from its parallax against the old one. */
+static bool add_stereo_key(odometry *o, const alight_pose *pose)
+{
+    const tracker *t = &o->follower;
+    const two_view_priors priors = priors_for(o, pose);
+    two_view view;
+    double inverse_depths[MAX_POINT_PAIRS];
+    if (!two_view_solve(&t->pairs, t->now_from_key, &o->optics, &priors, &view, inverse_depths))
+        return false;
+    vec3 points[MAX_POINT_PAIRS];
+    int16_t features[MAX_POINT_PAIRS];
+    int count = 0;
+    for (int i = 0; i < t->pairs.count; i++) {
+        const vec2 bent = lens_bend((vec2){t->pairs.to_x[i], t->pairs.to_y[i]}, o->optics.bend);
+        features[count] = t->pair_features[i];
+        points[count] =
+            vec3_scale(vec2_ray(lens_straighten(bent, view.best.bend)), 1.0 / inverse_depths[i]);
+        count += !isnan(inverse_depths[i]);
+    }
+    const double depth_sigma = two_view_shape_sigma(&view, points, count).depth;
+    double unit_sigma = 0.0;
+    const double length = carry_unit(o, &view, points, features, count, &unit_sigma);
+    if (!isfinite(depth_sigma + length))
+        return false;
+    if (o->map.newest >= 0)
+        unit_sigma = hypot(unit_sigma, 0.5 * hypot(depth_sigma, o->map.sheets[o->map.newest].depth_sigma));
+    two_view_rescale(&view, length);
+    for (int i = 0; i < count; i++)
+        points[i] = vec3_scale(points[i], length);
+    if (!o->optics.camera.calibrated) {
+        o->optics.bend = fmin(fmax(view.best.bend, -0.05), 0.6);
+        o->bend_sigma = fmax(view.bend_sigma, calibrated_bend_sigma);
+    }
+    extend_chain(o, link_of(&view, depth_sigma, unit_sigma), pose);
+    const lens optics = {o->optics.camera, view.best.bend};
+    measure_sheet(o, &(parallax_task){&o->key->detail, &o->now->detail, &optics, &view, points, count},
+                  depth_sigma);
+    adopt_key(o, &o->now, pose, o->time_s, true);
+    return true;
+}
+
+/* The view has changed without travel, as in a turn: a new key, and no new sheet. */
+static void add_turned_key(odometry *o, const alight_pose *pose)
+{
+    const double distance = 1.0 / vec3_norm(sheet_plane_key(&o->map.sheets[o->map.newest]));
+    const double travel_sigma = 2e-3 * distance + 0.02 * vec3_norm(o->key_from_now.translation);
+    extend_chain(o, (key_link){o->key_from_now, 3e-3, travel_sigma, 3e-3}, pose);
+    adopt_key(o, &o->now, pose, o->time_s, true);
+}
+
+static bool telemetry_agrees(const odometry *o, const alight_pose *pose)
+{
+    const alignment *world = &o->world;
+    const vec3 offset_m = vec3_scale(o->key_from_now.translation, world->metres_per_unit);
+    const double slack_m = vec3_norm(offset_m) * (world->scale_sigma + world->tilt_sigma_rad +
+                                                  fmin(world->yaw_sigma_rad, 0.5));
+    const double drift = 1.0 + fmin((o->time_s - o->key_time_s) / 60.0, 1.0);
+    for (int axis = 0; axis < 3; axis++) {
+        const double miss_m = pose_position_m(pose, axis) - world->position_m[axis] -
+                              vec3_dot(mat3_row(world->ned_from_key, axis), offset_m);
+        const double doubt = axis < 2 ? o->doubt.horizontal : o->doubt.vertical;
+        if (fabs(miss_m) > 6.0 * hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m))
+            return false;
+    }
+    return true;
+}
+
+static alight_why place_frame(odometry *o, const alight_pose *pose)
+{
+    const tracker *t = &o->follower;
+    const double parallax = homography_parallax(t->now_from_key);
+    const double progress = parallax / wanted_parallax[min_int(o->chain_sheets, 2)];
+    if (o->first_pair_count == 0)
+        o->first_pair_count = t->pairs.count;
+    const bool fading = 5 * t->pairs.count < 3 * o->first_pair_count ||
+                        3 * t->pairs.count < o->key->leading_count;
+    const bool due = progress >= 1.0 || fading || o->time_s - o->last_followed_s > video_step_s;
+    o->last_followed_s = o->time_s;
+    if (due && parallax * o->optics.camera.fx_px >= least_parallax_px && add_stereo_key(o, pose))
+        return telemetry_agrees(o, pose) ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
+
+    const bool mapped = o->map.newest >= 0;
+    if (!mapped || !locate_frame(o)) {
+        if (fading || progress > 2.0) {
+            start_chain(o, pose, o->time_s);
+            adopt_key(o, &o->now, pose, o->time_s, true);
+        }
+        return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
+    }
+    const bool agrees = telemetry_agrees(o, pose);
+    if (fading) {
+        add_turned_key(o, pose);
+    } else if (agrees) {
+        track_log_add_pose(&o->log, pose, o->time_s, o->key_from_now, (int)(progress * KEY_STRETCHES));
+        if (++o->frames_since_alignment >= FRAMES_PER_ALIGNMENT)
+            align(o);
+    }
+    return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
+}
+
+alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
+                         const alight_pose *pose)
+{
+    const double previous_s = o->time_s, step_s = pose->time_s - o->last_pose.time_s;
+    o->time_s += isnan(step_s) ? untimed_step_s : step_s;
+    o->last_pose = *pose;
+    pyramid_build(&o->now->detail, image, shrink_factor, o->scratch.pyramid);
+    o->now->has_features = false;
+    if (freeze_repeats(&o->watch, o->now->detail.levels[1]))
+        return ALIGHT_WHY_FROZEN;
+    if (!o->has_key) {
+        start_chain(o, pose, o->time_s);
+        adopt_key(o, &o->now, pose, o->time_s, false);
+        return ALIGHT_WHY_NO_PARALLAX;
+    }
+    if (!follow(o, pose, previous_s))
+        return ALIGHT_WHY_NO_MATCH;
+    if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose))
+        return ALIGHT_WHY_FROZEN;
+    return place_frame(o, pose);
+}

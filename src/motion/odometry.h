@@ -1,0 +1,52 @@
+/* Follows the camera from frame to frame, and keeps the map and its tie to the world.
+ *
+ * A frame that has moved far enough from the key picture becomes the next key: the pair gives a link
+ * in the chain and a sheet of the map. Photos do so every time, video frames now and then. */
+#ifndef ALIGHT_MOTION_ODOMETRY_H
+#define ALIGHT_MOTION_ODOMETRY_H
+
+#include "motion/alignment.h"
+#include "motion/freeze.h"
+#include "motion/map.h"
+#include "motion/parallax.h"
+#include "motion/tracker.h"
+
+typedef struct {
+    /* For readers, after a step that returned ALIGHT_WHY_NONE: */
+    relief_map map;
+    alignment world;
+    rigid key_from_now;
+    lens optics; /* at the size that is measured */
+    double time_s;
+
+    double flatness_m, span_m; /* see facet_lengths */
+    picture pictures[3];
+    picture *key, *now;
+    picture *spare; /* the last frame that did not match the key */
+    bool has_key, has_spare;
+    alight_pose key_pose, spare_pose, last_pose;
+    double key_time_s, spare_time_s, last_followed_s;
+    tracker follower, spare_follower;
+    double key_inverse_depths[MAX_FEATURES]; /* NAN where the map has none */
+    int first_pair_count;                    /* in the first frame after the key */
+    int chain_sheets, frames_since_alignment;
+    double bend_sigma;
+    track_log log;
+    telemetry_doubt expected_doubt, doubt;
+    freeze_watch watch;
+    union {
+        uint8_t pyramid[PYRAMID_BYTES];
+        alignment_memory alignment;
+        regions_memory regions;
+    } scratch;
+    parallax_memory parallax;
+} odometry;
+
+/* Forgets everything. camera is at the size that is measured. */
+void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m, double span_m);
+
+/* Says why the frame has no place in the map, if it has none. */
+alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
+                         const alight_pose *pose);
+
+#endif

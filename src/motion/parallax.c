@@ -1,0 +1,296 @@
+/* Plane plus parallax. With H the main plane's homography and e = inverse(H) * travel, a point on
+ * the ray m whose inverse depth exceeds the plane's by d shows in the warped old picture at
+ *
+ *     m + (e.xy - m * e.z) * rise,    rise = d / (1 + e.z * d).
+ *
+ * That holds for any direction of travel, a descent included. A sweep finds the rise roughly. Then
+ * the old picture is warped by the relief itself, which undoes the stretch on slanted faces, and the
+ * rest comes from gradients. Smoothness only proposes: a cell counts as measured only if its own
+ * pixels correlate. */
+#include "motion/parallax.h"
+
+#include "base/simd.h"
+#include "base/statistics.h"
+#include "geometry/plane.h"
+
+#include <string.h>
+
+enum { REFINEMENTS = 3, BORDER_CELLS = 2 };
+
+static const float least_correlation = 0.7F;       /* for a narrow window by itself */
+static const float least_wide_correlation = 0.55F; /* with least_inner_correlation in its middle */
+static const float least_inner_correlation = 0.35F;
+static const float textured_rms = 20.0F;   /* of the detail: well over a sensor's noise */
+static const float noise_floor_px = 0.03F; /* interpolation and the lens */
+static const float pixels_per_sample = 5.0F;
+static const float worst_relative_sigma = 0.02F; /* of a depth */
+
+typedef struct {
+    const parallax_task *task;
+    parallax_memory *memory;
+    relief *out;
+    cell_grid grid;
+    int cell_count;
+    float focal_px;
+    vec3 epipole;
+} job;
+
+static inline float rise_to_excess(float rise, float epipole_z)
+{
+    return rise / (1.0F - epipole_z * rise);
+}
+
+/* Where each cell is in the raw picture of the camera at `camera_from_new`. */
+ALIGHT_VECTORISED static mesh project_mesh(const job *j, rigid camera_from_new, const float *rises)
+{
+    parallax_memory *m = j->memory;
+    const mat3 h =
+        mat3_add_outer(camera_from_new.rotation, camera_from_new.translation, j->task->view->plane);
+    const cell_grid grid = j->grid;
+    const float epipole_z = (float)j->epipole.z, far = 1e3F;
+    for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
+        for (int column = 0; column < grid.columns; column++) {
+            const vec3 ray = vec3_step(mat3_apply(h, vec2_ray(cell_ideal(grid, column, row))),
+                                       camera_from_new.translation,
+                                       rise_to_excess(rises[first + column], epipole_z));
+            const float per_z = 1.0F / max_float((float)ray.z, 1.0F / far);
+            m->mesh_x_px[first + column] = clamp_float((float)ray.x * per_z, -far, far);
+            m->mesh_y_px[first + column] = clamp_float((float)ray.y * per_z, -far, far);
+        }
+    }
+    lens_pixels(j->task->optics, m->mesh_x_px, m->mesh_y_px, j->cell_count);
+    return (mesh){m->mesh_x_px, m->mesh_y_px, grid.columns, grid.rows};
+}
+
+/* Marks the cells that the mesh puts outside the picture, or where the lens model has folded. */
+ALIGHT_VECTORISED static void drop_unseen(const job *j, mesh positions, bool check_fold)
+{
+    const alight_camera *camera = &j->task->optics->camera;
+    const float margin_px = 5.0F, last_x = (float)camera->width_px - 1.0F - margin_px;
+    const float last_y = (float)camera->height_px - 1.0F - margin_px;
+    const float *x = positions.x_px, *y = positions.y_px;
+    const int columns = positions.columns, end = j->cell_count - columns;
+    uint8_t *restrict states = j->out->states;
+    for (int i = 0; i < end; i++) {
+        const float area = (x[i + 1] - x[i]) * (y[i + columns] - y[i]) -
+                           (y[i + 1] - y[i]) * (x[i + columns] - x[i]);
+        const bool seen = (x[i] > margin_px) & (x[i] < last_x) & (y[i] > margin_px) &
+                          (y[i] < last_y) & (!check_fold | (area > 2.0F));
+        states[i] = seen ? states[i] : CELL_UNSEEN;
+    }
+}
+
+/* Fills the shifts, and opens the cells whose ray meets the main plane. */
+ALIGHT_VECTORISED static void lay_out_cells(const job *j)
+{
+    const cell_grid grid = j->grid;
+    const vec3 plane = j->task->view->plane, e = j->epipole;
+    const double farthest = 0.1 * vec3_norm(plane);
+    for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
+        const bool inner_row = row >= BORDER_CELLS && row < grid.rows - BORDER_CELLS;
+        for (int column = 0; column < grid.columns; column++) {
+            const vec2 ideal = cell_ideal(grid, column, row);
+            const bool open = inner_row & (column >= BORDER_CELLS) &
+                              (column < grid.columns - BORDER_CELLS) &
+                              (plane_inverse_depth(plane, ideal) > farthest) &
+                              (square(ideal.x) + square(ideal.y) < square(LENS_MAX_IDEAL_RADIUS));
+            j->memory->shift_x_px[first + column] = j->focal_px * (float)(e.x - ideal.x * e.z);
+            j->memory->shift_y_px[first + column] = j->focal_px * (float)(e.y - ideal.y * e.z);
+            j->out->states[first + column] = open ? CELL_BLANK : CELL_UNSEEN;
+        }
+    }
+    memset(j->memory->rises, 0, j->cell_count * sizeof(float));
+}
+
+/* Steps of at most a pixel at half size. They span the main plane and the known points where they
+ * can, with most of the rest toward the camera, where the obstacles are. */
+static void choose_range(const job *j, sweep_task *sweep)
+{
+    float longest_px2 = 0.0F;
+    for (int i = 0; i < j->cell_count; i++)
+        if (j->out->states[i] != CELL_UNSEEN)
+            longest_px2 = max_float(sweep->shift_x_px[i] * sweep->shift_x_px[i] +
+                                        sweep->shift_y_px[i] * sweep->shift_y_px[i],
+                                    longest_px2);
+    const vec3 plane = j->task->view->plane;
+    const double step = fmin(2.0 / sqrt(longest_px2 + 1e-12), 0.02 * vec3_norm(plane));
+    double steps[MAX_POINT_PAIRS] = {0};
+    for (int i = 0; i < j->task->point_count; i++) {
+        const vec3 point = j->task->points[i];
+        const double excess = (1.0 - vec3_dot(plane, point)) / point.z;
+        steps[i] = excess / fmax(1.0 + j->epipole.z * excess, 0.1) / step;
+    }
+    const double lowest = quantile(steps, j->task->point_count, 0.02);
+    sweep->rise_step = (float)step;
+    sweep->lowest_rise = (float)(step * floor(fmax(fmin(lowest - 8.0, -12.0), 8.0 - SWEEP_STEPS)));
+}
+
+/* Each cell's rise becomes the weighted mean of its neighbours, those across a step aside. Opposite
+ * neighbours count alike, so that a slope stays as it is. */
+ALIGHT_VECTORISED static void smooth_rises(const job *j)
+{
+    parallax_memory *m = j->memory;
+    const int columns = j->grid.columns, end = j->cell_count - columns - 1;
+    const int offsets[4] = {1, columns - 1, columns, columns + 1};
+    memcpy(m->smoothed, m->rises, j->cell_count * sizeof(float));
+    for (int i = columns + 1; i < end; i++) {
+        const float shift_px2 =
+            m->shift_x_px[i] * m->shift_x_px[i] + m->shift_y_px[i] * m->shift_y_px[i];
+        float weight = m->weights[i] + 1e-9F, change = 0.0F;
+        for (int k = 0; k < 4; k++) {
+            const float bow = m->rises[i - offsets[k]] + m->rises[i + offsets[k]] - 2 * m->rises[i];
+            const float pair = min_float(m->weights[i - offsets[k]], m->weights[i + offsets[k]]);
+            const float used = bow * bow * shift_px2 < 16.0F ? pair : 0.0F;
+            change += used * bow;
+            weight += 2.0F * used;
+        }
+        m->smoothed[i] = m->rises[i] + change / weight;
+    }
+}
+
+typedef struct {
+    float correction, correlation, variance;
+} window_fit;
+
+static inline window_fit fit_window(float (*sums)[RELIEF_MAX_CELLS], int i, float pixel_count,
+                                    float shift_px2)
+{
+    const float energy = sqrtf(sums[SUM_NEW][i] * sums[SUM_OLD][i]) + 1.0F;
+    /* Texture that runs along the shift, or none, holds nothing. */
+    const float stiffness = max_float(sums[SUM_STIFFNESS][i], 1e-3F * energy * shift_px2 + 1e-20F);
+    const float reach = 1.0F / sqrtf(shift_px2 + 1e-20F);
+    const float correction = clamp_float(sums[SUM_PULL][i] / stiffness, -reach, reach);
+    const float correlation = min_float(sums[SUM_SHARED][i] / energy, 0.998F);
+    const float miss_variance = 2.0F * (1.0F - correlation) * energy / pixel_count;
+    return (window_fit){correction, correlation,
+                        pixels_per_sample * miss_variance / stiffness +
+                            noise_floor_px * noise_floor_px * reach * reach};
+}
+
+/* Corrects the rises, and leaves their variances in out->sigmas: negative where nothing matched. */
+ALIGHT_VECTORISED static void correct_rises(const job *j)
+{
+    parallax_memory *m = j->memory;
+    const int first = j->grid.columns + 1, end = j->cell_count - first;
+    const uint8_t *restrict states = j->out->states;
+    float *restrict variances = j->out->sigmas;
+    for (int i = first; i < end; i++) {
+        const float shift_px2 =
+            m->shift_x_px[i] * m->shift_x_px[i] + m->shift_y_px[i] * m->shift_y_px[i];
+        const window_fit narrow = fit_window(m->sums.narrow, i, 64.0F, shift_px2);
+        const window_fit wide = fit_window(m->sums.wide, i, 256.0F, shift_px2);
+        const bool narrow_holds =
+            (narrow.correlation > least_correlation) & (narrow.variance * shift_px2 < 0.1F);
+        /* The wide window lends a neighbour's depth, so it earns no smaller a deviation. */
+        const float wide_variance = CELLS_PER_SAMPLE * wide.variance;
+        const bool wide_holds = (wide.correlation > least_wide_correlation) &
+                                (narrow.correlation > least_inner_correlation);
+        const bool holds = (narrow_holds | wide_holds) & (states[i] != CELL_UNSEEN);
+        m->rises[i] = m->smoothed[i] + (narrow_holds ? narrow.correction : wide.correction);
+        const float variance = narrow_holds ? narrow.variance : wide_variance;
+        variances[i] = holds ? variance : -1.0F;
+        m->weights[i] = holds ? 1.0F : (states[i] != CELL_UNSEEN ? 0.05F : 0.0F);
+    }
+}
+
+ALIGHT_VECTORISED static void judge_cells(const job *j)
+{
+    const cell_grid grid = j->grid;
+    const vec3 plane = j->task->view->plane;
+    const float epipole_z = (float)j->epipole.z;
+    const parallax_memory *restrict m = j->memory;
+    relief *restrict out = j->out;
+    for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
+        for (int column = 0; column < grid.columns; column++) {
+            const int i = first + column;
+            const float on_plane = (float)plane_inverse_depth(plane, cell_ideal(grid, column, row));
+            const float w = on_plane + rise_to_excess(m->rises[i], epipole_z);
+            const float gain = 1.0F - epipole_z * m->rises[i], variance = out->sigmas[i];
+            const float sigma = sqrtf(max_float(variance, 0.0F)) / (gain * gain);
+            const bool textured = m->sums.narrow[SUM_NEW][i] > 64.0F * textured_rms * textured_rms;
+            const bool precise = (sigma < worst_relative_sigma * w) & (w > 0.2F * on_plane);
+            const int matched = precise ? CELL_MEASURED : CELL_UNSEEN;
+            const int state = variance >= 0.0F ? matched : (textured ? CELL_UNMATCHED : CELL_BLANK);
+            out->states[i] = out->states[i] == CELL_UNSEEN ? CELL_UNSEEN : state;
+            out->inverse_depths[i] = out->states[i] == CELL_MEASURED ? w : on_plane;
+            out->sigmas[i] = sigma;
+        }
+    }
+}
+
+/* Noise correlates here and there by chance; a real thing is a few cells wide at one depth. */
+ALIGHT_VECTORISED static void drop_specks(const job *j)
+{
+    const int columns = j->grid.columns, first = 2 * columns + 2, end = j->cell_count - first;
+    parallax_memory *restrict m = j->memory;
+    uint8_t *restrict states = j->out->states;
+    for (int i = 0; i < j->cell_count; i++) {
+        m->smoothed[i] = states[i] == CELL_MEASURED ? m->rises[i] : INFINITY;
+        m->weights[i] = 0.0F;
+    }
+    for (int k = 0; k < 25; k++) {
+        const int offset = (k / 5 - 2) * columns + k % 5 - 2;
+        for (int i = first; i < end; i++) {
+            const float apart = m->smoothed[i + offset] - m->rises[i];
+            const float apart_px2 = apart * apart * (m->shift_x_px[i] * m->shift_x_px[i] +
+                                                     m->shift_y_px[i] * m->shift_y_px[i]);
+            m->weights[i] += apart_px2 < 16.0F ? 1.0F : 0.0F;
+        }
+    }
+    for (int i = 0; i < j->cell_count; i++) {
+        const bool textured = m->sums.narrow[SUM_NEW][i] > 64.0F * textured_rms * textured_rms;
+        const bool speck = (states[i] == CELL_MEASURED) & (m->weights[i] < 11.0F);
+        states[i] = speck ? (textured ? CELL_UNMATCHED : CELL_BLANK) : states[i];
+    }
+}
+
+void parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out)
+{
+    const alight_camera *camera = &task->optics->camera;
+    const rigid old_from_new = task->view->best.old_from_new;
+    const mat3 h = mat3_add_outer(old_from_new.rotation, old_from_new.translation, task->view->plane);
+    out->grid = (cell_grid){
+        camera->width_px / MESH_PITCH_PX + 1,
+        camera->height_px / MESH_PITCH_PX + 1,
+        {(-0.5 - camera->cx_px) / camera->fx_px, (-0.5 - camera->cy_px) / camera->fx_px},
+        MESH_PITCH_PX / camera->fx_px};
+    const job j = {task,
+                   memory,
+                   out,
+                   out->grid,
+                   out->grid.columns * out->grid.rows,
+                   (float)camera->fx_px,
+                   mat3_apply(mat3_inverse(h), old_from_new.translation)};
+    lay_out_cells(&j);
+
+    mesh positions = project_mesh(&j, old_from_new, memory->rises);
+    drop_unseen(&j, positions, true);
+    sweep_task sweep = {
+        .old_half = warp_by_mesh(task->old_detail->levels[1], 1, positions, memory->old_pixels),
+        .columns = j.grid.columns,
+        .rows = j.grid.rows,
+        .states = out->states,
+        .shift_x_px = memory->shift_x_px,
+        .shift_y_px = memory->shift_y_px};
+    positions = project_mesh(&j, rigid_identity(), memory->rises);
+    drop_unseen(&j, positions, true);
+    sweep.new_half = warp_by_mesh(task->new_detail->levels[1], 1, positions, memory->new_pixels);
+    choose_range(&j, &sweep);
+    sweep_rises(&sweep, &memory->sweep, memory->rises);
+
+    const grey new_image = warp_by_mesh(task->new_detail->levels[0], 0, positions, memory->new_pixels);
+    for (int i = 0; i < j.cell_count; i++)
+        memory->weights[i] = out->states[i] == CELL_UNSEEN ? 0.0F : 1.0F;
+    for (int pass = 0; pass < REFINEMENTS; pass++) {
+        smooth_rises(&j);
+        positions = project_mesh(&j, old_from_new, memory->smoothed);
+        const grey old_image =
+            warp_by_mesh(task->old_detail->levels[0], 0, positions, memory->old_pixels);
+        correlate_windows(new_image, old_image, j.grid, memory->shift_x_px, memory->shift_y_px,
+                          &memory->sums);
+        correct_rises(&j);
+    }
+    drop_unseen(&j, positions, false);
+    judge_cells(&j);
+    drop_specks(&j);
+}

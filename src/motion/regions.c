@@ -1,0 +1,247 @@
+/* Regions grow from the flattest places through cells that lie on their plane and lean as it does.
+ * The second test stops one face of a roof at the ridge, where the other is still near its plane.
+ * Edges and noisy cells, whose lean is not known, then join the plane that fits them best. */
+#include "motion/regions.h"
+
+#include "base/simd.h"
+
+#include <string.h>
+
+enum { LEAST_CORE_CELLS = 9, LEAST_CELLS = 24, EDGE_PASSES = 3 };
+
+static const double lean_tolerance_rad = 7.0 * RAD_PER_DEG;
+
+typedef struct {
+    const relief *ground;
+    regions_memory *memory;
+    uint8_t *labels;
+    double tolerance;
+    int columns, cell_count, count;
+} splitter;
+
+/* Gradients, and how rough each cell's 3x3 surroundings are for their noise. */
+ALIGHT_VECTORISED static void survey_cells(const splitter *s)
+{
+    regions_memory *restrict m = s->memory;
+    const cell_grid grid = s->ground->grid;
+    for (int row = 0; row < grid.rows; row++) {
+        for (int column = 0; column < grid.columns; column++) {
+            const vec2 ideal = cell_ideal(grid, column, row);
+            m->x[row * grid.columns + column] = (float)ideal.x;
+            m->y[row * grid.columns + column] = (float)ideal.y;
+        }
+    }
+    const float *restrict w = s->ground->inverse_depths, *restrict sigmas = s->ground->sigmas;
+    const uint8_t *restrict states = s->ground->states;
+    const int c = s->columns, end = s->cell_count - c - 1;
+    const float per_span = 1.0F / (6.0F * (float)grid.pitch);
+    for (int i = c + 1; i < end; i++) {
+        int measured = 0;
+        for (int k = 0; k < 9; k++)
+            measured += states[i + (k / 3 - 1) * c + k % 3 - 1] == CELL_MEASURED;
+        const float falling = w[i + c + 1] - w[i - c - 1], rising = w[i - c + 1] - w[i + c - 1];
+        const float bows = fabsf(w[i - 1] + w[i + 1] - 2 * w[i]) +
+                           fabsf(w[i - c] + w[i + c] - 2 * w[i]) +
+                           fabsf(w[i - c - 1] + w[i + c + 1] - 2 * w[i]) +
+                           fabsf(w[i - c + 1] + w[i + c - 1] - 2 * w[i]);
+        m->gradient_x[i] = measured == 9 ? (falling + rising + w[i + 1] - w[i - 1]) * per_span : NAN;
+        m->gradient_y[i] = (falling - rising + w[i + c] - w[i - c]) * per_span;
+        m->ranks[i] = measured == 9 ? 0.25F * bows / sigmas[i] : INFINITY;
+    }
+}
+
+static inline void add_cell(const splitter *s, plane_sums *sums, int cell)
+{
+    plane_sums_add(sums, (vec2){s->memory->x[cell], s->memory->y[cell]},
+                   s->ground->inverse_depths[cell], 1.0 / square(s->ground->sigmas[cell]));
+}
+
+/* The squared distance from the plane, as a share of what is allowed. */
+static inline double excess(const splitter *s, vec3 plane, int cell, double deviations)
+{
+    const double w = s->ground->inverse_depths[cell];
+    const double miss = w - plane_inverse_depth(plane, (vec2){s->memory->x[cell], s->memory->y[cell]});
+    return square(miss) / (square(s->tolerance * w) * vec3_dot(plane, plane) +
+                           square(deviations * s->ground->sigmas[cell]));
+}
+
+static inline bool leans_alike(const splitter *s, vec3 plane, int cell)
+{
+    const double noise = 1.6 * s->ground->sigmas[cell] / s->ground->grid.pitch;
+    return square(s->memory->gradient_x[cell] - plane.x) +
+               square(s->memory->gradient_y[cell] - plane.y) <
+           square(noise) + square(lean_tolerance_rad) * vec3_dot(plane, plane);
+}
+
+static void grow_from(splitter *s, int seed)
+{
+    regions_memory *m = s->memory;
+    const int steps[4] = {-1, 1, -s->columns, s->columns};
+    plane_sums sums = {0};
+    for (int k = 0; k < 9; k++)
+        add_cell(s, &sums, seed + (k / 3 - 1) * s->columns + k % 3 - 1);
+    vec3 plane = plane_fit(&sums);
+    int size = 0, refit_at = 8;
+    m->queue[size++] = seed;
+    s->labels[seed] = (uint8_t)s->count;
+    for (int head = 0; head < size; head++) {
+        for (int k = 0; k < 4; k++) {
+            const int cell = m->queue[head] + steps[k];
+            if (s->labels[cell] != NO_REGION || s->ground->states[cell] != CELL_MEASURED ||
+                !leans_alike(s, plane, cell) || excess(s, plane, cell, 3.0) > 1.0)
+                continue;
+            s->labels[cell] = (uint8_t)s->count;
+            m->queue[size++] = cell;
+            add_cell(s, &sums, cell);
+        }
+        if (size >= refit_at) {
+            plane = plane_fit(&sums);
+            refit_at = size * 5 / 4;
+        }
+    }
+    if (size >= LEAST_CORE_CELLS) {
+        m->sums[s->count] = sums;
+        m->planes[s->count++] = plane_fit(&sums);
+        return;
+    }
+    for (int i = 0; i < size; i++) {
+        s->labels[m->queue[i]] = NO_REGION;
+        m->tried[m->queue[i]] = 1;
+    }
+}
+
+static void grow_all(splitter *s)
+{
+    static const float roughest[] = {0.5F, 1.0F, 2.0F, 4.0F};
+    const int c = s->columns;
+    const float *ranks = s->memory->ranks;
+    for (int pass = 0; pass < 4; pass++) {
+        for (int i = 2 * c + 2; i < s->cell_count - 2 * c - 2 && s->count < MAX_REGIONS; i++) {
+            if (!(ranks[i] < roughest[pass]) || s->labels[i] != NO_REGION || s->memory->tried[i])
+                continue;
+            /* The first passes start only well inside a face. */
+            const float around = ranks[i - 1] + ranks[i + 1] + ranks[i - c] + ranks[i + c];
+            if (pass == 3 || around < 6.0F * roughest[pass])
+                grow_from(s, i);
+        }
+    }
+}
+
+static void attach_edges(const splitter *s)
+{
+    regions_memory *m = s->memory;
+    const int steps[4] = {-1, 1, -s->columns, s->columns};
+    int waiting = 0;
+    for (int i = 0; i < s->cell_count; i++)
+        if (s->labels[i] == NO_REGION && s->ground->states[i] == CELL_MEASURED)
+            m->queue[waiting++] = i;
+    for (int pass = 0; pass < EDGE_PASSES; pass++) {
+        for (int n = 0; n < waiting; n++) {
+            double least = 1.0;
+            m->tried[n] = NO_REGION;
+            for (int k = 0; k < 4; k++) {
+                const uint8_t label = s->labels[m->queue[n] + steps[k]];
+                const double share =
+                    label == NO_REGION ? INFINITY : excess(s, m->planes[label], m->queue[n], 4.0);
+                if (share < least) {
+                    least = share;
+                    m->tried[n] = label;
+                }
+            }
+        }
+        int left = 0;
+        for (int n = 0; n < waiting; n++) {
+            s->labels[m->queue[n]] = m->tried[n];
+            if (m->tried[n] == NO_REGION)
+                m->queue[left++] = m->queue[n];
+        }
+        waiting = left;
+    }
+}
+
+/* Whether another plane serves a region's cells about as well as its own. */
+static bool plane_serves(const splitter *s, int region, vec3 plane)
+{
+    const plane_sums *sums = &s->memory->sums[region];
+    const vec3 own = s->memory->planes[region];
+    const double allowed = 0.6 * s->tolerance * sums->w / sums->weight * vec3_norm(plane);
+    const double tilt_sigma_rad = plane_tilt_sigma_rad(sums, own) * sqrt(CELLS_PER_SAMPLE);
+    return plane_misfit(sums, plane) - plane_misfit(sums, own) <
+               square(allowed) * sums->weight + 1.5 * sums->count &&
+           vec3_angle_rad(own, plane) < 2.5 * RAD_PER_DEG + 3.0 * tilt_sigma_rad;
+}
+
+/* Joins neighbours that are one plane; owners[r] becomes the region that r is now part of. */
+static void merge_coplanar(const splitter *s, uint8_t *owners)
+{
+    regions_memory *m = s->memory;
+    memset(m->touching, 0, sizeof m->touching);
+    for (int i = 0; i < s->cell_count - s->columns; i++) {
+        for (int k = 0; k < 2 && s->labels[i] != NO_REGION; k++) {
+            const uint8_t a = s->labels[i], b = s->labels[i + (k ? s->columns : 1)];
+            if (b != NO_REGION && b != a)
+                m->touching[a][b] = m->touching[b][a] = true;
+        }
+    }
+    for (int a = 0; a < s->count; a++)
+        owners[a] = (uint8_t)a;
+    for (int a = 0; a < s->count; a++) {
+        for (int b = 0; b < s->count && owners[a] == a; b++) {
+            if (b == a || owners[b] != b || !m->touching[a][b])
+                continue;
+            const plane_sums joined = plane_sums_joined(m->sums[a], m->sums[b]);
+            const vec3 plane = plane_fit(&joined);
+            if (!plane_serves(s, a, plane) || !plane_serves(s, b, plane))
+                continue;
+            m->sums[a] = joined;
+            m->planes[a] = plane;
+            for (int r = 0; r < s->count; r++) {
+                owners[r] = owners[r] == b ? (uint8_t)a : owners[r];
+                m->touching[a][r] = m->touching[r][a] = m->touching[a][r] || m->touching[b][r];
+            }
+            b = -1; /* a has new neighbours */
+        }
+    }
+}
+
+static int keep_largest(const splitter *s, const uint8_t *owners)
+{
+    int sizes[MAX_REGIONS] = {0}, kept = 0;
+    uint8_t ranks[NO_REGION + 1];
+    vec3 planes[ALIGHT_MAX_SURFACES];
+    memset(ranks, NO_REGION, sizeof ranks);
+    for (int i = 0; i < s->cell_count; i++) {
+        if (s->labels[i] != NO_REGION) {
+            s->labels[i] = owners[s->labels[i]];
+            sizes[s->labels[i]]++;
+        }
+    }
+    for (; kept < ALIGHT_MAX_SURFACES; kept++) {
+        int largest = 0;
+        for (int r = 1; r < s->count; r++)
+            largest = sizes[r] > sizes[largest] ? r : largest;
+        if (sizes[largest] < LEAST_CELLS)
+            break;
+        sizes[largest] = 0;
+        ranks[largest] = (uint8_t)kept;
+        planes[kept] = s->memory->planes[largest];
+    }
+    for (int i = 0; i < s->cell_count; i++)
+        s->labels[i] = ranks[s->labels[i]];
+    memcpy(s->memory->planes, planes, kept * sizeof *planes);
+    return kept;
+}
+
+int regions_find(const relief *ground, double tolerance, regions_memory *memory, uint8_t *labels)
+{
+    splitter s = {ground,    memory, labels, tolerance, ground->grid.columns,
+                  ground->grid.columns * ground->grid.rows, 0};
+    uint8_t owners[MAX_REGIONS] = {0};
+    memset(labels, NO_REGION, s.cell_count);
+    memset(memory->tried, 0, s.cell_count);
+    survey_cells(&s);
+    grow_all(&s);
+    attach_edges(&s);
+    merge_coplanar(&s, owners);
+    return keep_largest(&s, owners);
+}

@@ -1,0 +1,26 @@
+/* Splits a relief into regions that are each one plane. */
+#ifndef ALIGHT_MOTION_REGIONS_H
+#define ALIGHT_MOTION_REGIONS_H
+
+#include "geometry/plane.h"
+#include "motion/relief.h"
+
+enum { NO_REGION = 255, MAX_REGIONS = 250 };
+
+typedef struct {
+    float x[RELIEF_MAX_CELLS], y[RELIEF_MAX_CELLS]; /* each cell's ideal point */
+    float gradient_x[RELIEF_MAX_CELLS], gradient_y[RELIEF_MAX_CELLS]; /* of inverse depth, or NAN */
+    float ranks[RELIEF_MAX_CELLS];
+    int32_t queue[RELIEF_MAX_CELLS];
+    uint8_t tried[RELIEF_MAX_CELLS];
+    plane_sums sums[MAX_REGIONS];
+    vec3 planes[MAX_REGIONS];
+    bool touching[MAX_REGIONS][MAX_REGIONS];
+} regions_memory;
+
+/* Labels each cell with its region, largest first, or NO_REGION, and returns their number, at most
+ * ALIGHT_MAX_SURFACES. A cell may be off its plane by tolerance (a length) and by its own noise.
+ * The planes are left in memory->planes. */
+int regions_find(const relief *ground, double tolerance, regions_memory *memory, uint8_t *labels);
+
+#endif

@@ -1,0 +1,61 @@
+/* The recent key pictures: how each lies to the one before, and what telemetry said around it. */
+#ifndef ALIGHT_MOTION_TRACK_LOG_H
+#define ALIGHT_MOTION_TRACK_LOG_H
+
+#include "geometry/rigid.h"
+#include <alight/alight.h>
+
+enum { LOG_KEYS = 24, KEY_STRETCHES = 4 };
+
+typedef struct {
+    rigid old_from_new;
+    double turn_sigma_rad, travel_sigma;
+    double unit_sigma; /* how well the unit of length carried over, as a share */
+} key_link;
+
+/* The frames of one stretch of flight after a key, summed, for one axis of NED. */
+typedef struct {
+    int count;
+    vec3 offset_key; /* of the camera, by the pictures */
+    double position_m, sigma_m;
+    double first_s, last_s;
+} axis_readings;
+
+/* A direction of NED as the key's camera sees it, summed over frames. */
+typedef struct {
+    int count;
+    vec3 direction_key;
+    double sigma_rad;
+} direction_readings;
+
+typedef struct {
+    key_link link; /* from the key before */
+    double time_s;
+    axis_readings positions[KEY_STRETCHES][3];
+    direction_readings down, north;
+    vec3 mounted_down_key; /* gravity if the body were level */
+} key_record;
+
+typedef struct {
+    int count;
+    key_record keys[LOG_KEYS]; /* oldest first */
+} track_log;
+
+/* Forgets the oldest key when full. The first key's link is not used. */
+void track_log_add_key(track_log *log, key_link link, double time_s);
+
+/* Adds a frame's telemetry to the newest key. */
+void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s, rigid key_from_frame,
+                        int stretch);
+
+static inline double pose_position_m(const alight_pose *pose, int axis)
+{
+    return axis == 0 ? pose->north_m : axis == 1 ? pose->east_m : pose->down_m;
+}
+
+static inline double pose_position_sigma_m(const alight_pose *pose, int axis)
+{
+    return axis < 2 ? pose->horizontal_sigma_m : pose->vertical_sigma_m;
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "perceive/footing.h"
+
+#include "base/simd.h"
+#include "perceive/verdict.h"
+
+/* A cell any noisier could hide a car, from the heights at which sites are chosen. */
+static const float worst_relative_sigma = 0.008F;
+
+static footing facet_footing(const frame_view *view, const sheet *layer, const facet *face)
+{
+    const alight_surface surface = verdict_on_facet(view, layer, face, true);
+    if (surface.verdict == ALIGHT_UNSAFE)
+        return FOOTING_BAD;
+    return surface.candidate ? FOOTING_GOOD : FOOTING_UNKNOWN;
+}
+
+/* Two good surfaces may still meet at a kerb. */
+static void mark_steps(const sheet *layer, double tallest_step, uint8_t *footings)
+{
+    const relief *ground = &layer->ground;
+    const uint8_t *labels = layer->faces.labels;
+    const int columns = ground->grid.columns;
+    for (int i = 0; i < columns * (ground->grid.rows - 1); i++) {
+        for (int k = 0; k < 2; k++) {
+            const int other = i + (k ? columns : 1);
+            if (labels[i] == labels[other] || labels[i] == NO_REGION || labels[other] == NO_REGION)
+                continue;
+            const vec3 a = layer->faces.facets[labels[i]].plane;
+            const vec3 b = layer->faces.facets[labels[other]].plane;
+            const vec3 point = plane_point(a, cell_ideal_at(ground->grid, i));
+            const double step = fabs(vec3_dot(b, point) - 1.0) / vec3_norm(b);
+            if (step > hypot(tallest_step, 3.0 * ground->sigmas[i] * square(point.z)))
+                footings[i] = FOOTING_BAD;
+        }
+    }
+}
+
+/* Windows overlap by half, so the neighbours of a lone gap have covered all of its pixels. */
+static void close_lone_gaps(const relief *ground, uint8_t *footings)
+{
+    const int c = ground->grid.columns;
+    for (int i = c + 1; i < c * (ground->grid.rows - 1) - 1; i++) {
+        if (footings[i] == FOOTING_GOOD || ground->states[i] == CELL_MEASURED)
+            continue;
+        const int opposites[4] = {1, c, c - 1, c + 1};
+        int covered = 0;
+        for (int k = 0; k < 4; k++) {
+            const int a = i - opposites[k], b = i + opposites[k];
+            covered += ground->states[a] == CELL_MEASURED && ground->states[b] == CELL_MEASURED &&
+                       footings[a] == FOOTING_GOOD && footings[b] == FOOTING_GOOD;
+        }
+        if (covered >= 2)
+            footings[i] = FOOTING_GOOD;
+    }
+}
+
+void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footings)
+{
+    const relief *ground = &layer->ground;
+    const double tallest = view->limits->max_obstacle_m / view->metres_per_unit;
+    uint8_t by_label[NO_REGION + 1] = {0};
+    by_label[NO_REGION] = FOOTING_BAD;
+    for (int i = 0; i < layer->faces.count; i++)
+        by_label[i] = facet_footing(view, layer, &layer->faces.facets[i]);
+    for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
+        const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
+        const bool precise = sigma < worst_relative_sigma * w || sigma < 0.5 * tallest * w * w;
+        if (ground->states[i] == CELL_MEASURED)
+            footings[i] = precise ? by_label[layer->faces.labels[i]] : FOOTING_UNKNOWN;
+        else
+            footings[i] = ground->states[i] == CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
+    }
+    mark_steps(layer, tallest, footings);
+    close_lone_gaps(ground, footings);
+}
+
+typedef struct {
+    float x, y, z;
+} point;
+
+static inline point as_point(vec3 v)
+{
+    return (point){(float)v.x, (float)v.y, (float)v.z};
+}
+
+static inline float level_distance2(float x, float y, float depth, point centre, point down)
+{
+    const point d = {x * depth - centre.x, y * depth - centre.y, depth - centre.z};
+    const float vertical = d.x * down.x + d.y * down.y + d.z * down.z;
+    return d.x * d.x + d.y * d.y + d.z * d.z - vertical * vertical;
+}
+
+ALIGHT_VECTORISED double footing_room(const sheet *layer, const uint8_t *footings, stance place,
+                                      int least_blocking, double headroom, double farthest)
+{
+    const relief *ground = &layer->ground;
+    const cell_grid grid = ground->grid;
+    const point centre = as_point(place.centre), down = as_point(place.down);
+    const point plane = as_point(place.plane);
+    const float rise = (float)(headroom * vec3_norm(place.plane));
+    const float far2 = (float)square(farthest), first_x = (float)grid.first.x;
+    float nearest2[RELIEF_MAX_COLUMNS];
+    for (int column = 0; column < grid.columns; column++)
+        nearest2[column] = far2;
+    for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
+        const float y = (float)cell_ideal(grid, 0, row).y;
+        for (int column = 0; column < grid.columns; column++) {
+            const int i = first + column;
+            const float x = first_x + (float)column * (float)grid.pitch;
+            const float on_plane = plane.x * x + plane.y * y + plane.z, w = ground->inverse_depths[i];
+            const bool blocks = (footings[i] >= least_blocking) & (on_plane > 0.0F);
+            const bool overhead = (ground->states[i] == CELL_MEASURED) &
+                                  (w - on_plane > rise * w + 4.0F * ground->sigmas[i]);
+            const float beside2 = level_distance2(x, y, 1.0F / on_plane, centre, down);
+            const float above2 = level_distance2(x, y, 1.0F / w, centre, down);
+            nearest2[column] = min_float(
+                min_float(blocks ? beside2 : far2, overhead ? above2 : far2), nearest2[column]);
+        }
+    }
+    float least2 = far2;
+    for (int column = 0; column < grid.columns; column++)
+        least2 = min_float(nearest2[column], least2);
+    return sqrt(fmax(least2, 0.0));
+}

@@ -1,0 +1,40 @@
+#include <alight/alight.h>
+
+const char *alight_verdict_name(alight_verdict verdict)
+{
+    return verdict == ALIGHT_SAFE ? "safe" : verdict == ALIGHT_UNSAFE ? "unsafe" : "unknown";
+}
+
+typedef struct {
+    const char *name, *text;
+} wording;
+
+static wording wording_of(alight_why why)
+{
+    static const wording wordings[] = {
+        [ALIGHT_WHY_NONE] = {"none", "nothing is wrong"},
+        [ALIGHT_WHY_SLOPE] = {"slope", "the slope may be over the limit"},
+        [ALIGHT_WHY_ROUGHNESS] = {"roughness", "the ground may be too rough"},
+        [ALIGHT_WHY_SIZE] = {"size", "no clear patch is large enough"},
+        [ALIGHT_WHY_RESOLUTION] = {"resolution", "too far away to see small obstacles"},
+        [ALIGHT_WHY_GRAVITY] = {"gravity", "the camera's tilt is not known well enough"},
+        [ALIGHT_WHY_SCALE] = {"scale", "no scale: needs position, or a climb or descent"},
+        [ALIGHT_WHY_NO_PARALLAX] = {"no_parallax", "no parallax yet"},
+        [ALIGHT_WHY_NO_MATCH] = {"no_match", "too little in common with the last picture"},
+        [ALIGHT_WHY_FROZEN] = {"frozen", "the picture is frozen"},
+        [ALIGHT_WHY_TELEMETRY] = {"telemetry", "telemetry contradicts the pictures"},
+        [ALIGHT_WHY_NO_GROUND] = {"no_ground", "no measured ground is level and clear"},
+    };
+    const bool known = (size_t)why < sizeof wordings / sizeof *wordings;
+    return known ? wordings[why] : (wording){"unknown", "unknown"};
+}
+
+const char *alight_why_name(alight_why why)
+{
+    return wording_of(why).name;
+}
+
+const char *alight_why_text(alight_why why)
+{
+    return wording_of(why).text;
+}

@@ -1,0 +1,160 @@
+#include "base/status.h"
+#include "motion/odometry.h"
+#include "perceive/checks.h"
+#include "perceive/height.h"
+#include "perceive/site.h"
+#include "perceive/surfaces.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Past this a deviation no longer describes the error, and nothing is said in metres. */
+static const double worst_relative_sigma = 0.25;
+
+/* Sized for the largest picture, so that a frame allocates nothing; what a small one leaves untouched
+ * is never resident. */
+struct alight_scanner {
+    alight_options options;
+    alight_camera measured_camera;
+    double last_time_s;
+    bool has_view;
+    frame_view view;
+    surface_list list;
+    site_choice choice;
+    spot_book book;
+    odometry motion;
+};
+
+alight_options alight_options_defaults(void)
+{
+    return (alight_options){.max_slope_deg = 10.0,
+                            .radius_m = 1.5,
+                            .max_roughness_m = 0.05,
+                            .max_obstacle_m = 0.15,
+                            .map_lifetime_s = 60.0};
+}
+
+alight_status alight_scanner_create(const alight_options *options, alight_scanner **out,
+                                    alight_error *error)
+{
+    if (out)
+        *out = NULL;
+    if (!options || !out)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "options or out is NULL; start from alight_options_defaults()");
+    const alight_status status = check_options(options, error);
+    if (status != ALIGHT_OK)
+        return status;
+    alight_scanner *scanner = calloc(1, sizeof *scanner);
+    if (!scanner)
+        return alight_fail(error, ALIGHT_NO_MEMORY, "no memory for a scanner; it needs %zu MB",
+                           (sizeof *scanner >> 20) + 1);
+    scanner->options = *options;
+    scanner->last_time_s = NAN;
+    *out = scanner;
+    return ALIGHT_OK;
+}
+
+void alight_scanner_destroy(alight_scanner *scanner)
+{
+    free(scanner);
+}
+
+/* The camera of the picture that the pyramid starts from. */
+static alight_camera shrunk_camera(const alight_frame *frame, int factor)
+{
+    const int width_px = frame->image.width_px, height_px = frame->image.height_px;
+    alight_camera cropped = camera_resized(&frame->camera, width_px, height_px);
+    cropped.width_px -= width_px % factor;
+    cropped.height_px -= height_px % factor;
+    return camera_resized(&cropped, width_px / factor, height_px / factor);
+}
+
+static bool same_camera(const alight_camera *a, const alight_camera *b)
+{
+    bool same = a->width_px == b->width_px && a->height_px == b->height_px && a->fx_px == b->fx_px &&
+                a->fy_px == b->fy_px && a->cx_px == b->cx_px && a->cy_px == b->cy_px &&
+                a->lens_model == b->lens_model && a->calibrated == b->calibrated;
+    for (int i = 0; i < 8; i++)
+        same = same && a->distortion[i] == b->distortion[i];
+    return same;
+}
+
+static alight_why why_no_site(const alight_scanner *scanner)
+{
+    const frame_view *view = &scanner->view;
+    if (isnan(view->metres_per_unit))
+        return ALIGHT_WHY_SCALE;
+    if (!view_trusts(view, &view->map->sheets[view->map->newest]))
+        return ALIGHT_WHY_NO_PARALLAX;
+    const bool gravity = scanner->list.count > 0 && scanner->list.surfaces[0].why == ALIGHT_WHY_GRAVITY;
+    return gravity ? ALIGHT_WHY_GRAVITY : ALIGHT_WHY_NO_GROUND;
+}
+
+static void judge(alight_scanner *scanner, const alight_camera *camera, alight_result *result)
+{
+    odometry *motion = &scanner->motion;
+    const bool scaled = motion->world.scale_sigma < worst_relative_sigma;
+    scanner->view = (frame_view){.limits = &scanner->options,
+                                 .map = &motion->map,
+                                 .world = &motion->world,
+                                 .now_from_key = rigid_inverse(motion->key_from_now),
+                                 .optics = {*camera, motion->optics.bend},
+                                 .metres_per_unit = scaled ? motion->world.metres_per_unit : NAN,
+                                 .time_s = motion->time_s};
+    const frame_view *view = &scanner->view;
+    int height_slot = -1;
+    const estimate height_m = height_measure_m(view, &height_slot);
+    if (height_m.sigma < worst_relative_sigma * height_m.value) {
+        result->height_m = height_m.value;
+        result->height_sigma_m = height_m.sigma;
+        result->height_from = ALIGHT_HEIGHT_MOTION;
+    } else {
+        result->why_no_height = scaled ? ALIGHT_WHY_NO_PARALLAX : ALIGHT_WHY_SCALE;
+    }
+    spots_update(view, &scanner->book);
+    surfaces_list(view, &scanner->book, &scanner->list);
+    result->surfaces = scanner->list.surfaces;
+    result->surface_count = scanner->list.count;
+    result->has_site = site_choose(view, &scanner->book, &scanner->choice, &result->site);
+    result->why_no_site = result->has_site ? ALIGHT_WHY_NONE : why_no_site(scanner);
+    for (int slot = 0; slot < MAP_SHEETS; slot++)
+        motion->map.held[slot] =
+            slot == height_slot || (result->has_site && slot == scanner->choice.slot);
+}
+
+alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
+                                  alight_result *result, alight_error *error)
+{
+    if (result)
+        *result = (alight_result){.height_m = NAN, .height_sigma_m = NAN};
+    if (!scanner || !frame || !result)
+        return alight_fail(error, ALIGHT_BAD_INPUT, "scanner, frame or result is NULL; give all three");
+    const alight_status status = check_frame(frame, scanner->last_time_s, error);
+    if (status != ALIGHT_OK)
+        return status;
+    scanner->last_time_s = fmax(scanner->last_time_s, frame->pose.time_s);
+
+    const int factor = alight_shrink_factor(frame->image.width_px, frame->image.height_px);
+    const alight_camera camera = shrunk_camera(frame, factor);
+    if (!same_camera(&camera, &scanner->measured_camera)) {
+        scanner->measured_camera = camera;
+        odometry_reset(&scanner->motion, &camera, scanner->options.max_obstacle_m * 2.0 / 3.0,
+                       0.5 * scanner->options.radius_m);
+    }
+    const alight_why why = odometry_step(&scanner->motion, &frame->image, factor, &frame->pose);
+    scanner->has_view = why == ALIGHT_WHY_NONE;
+    result->why_no_height = result->why_no_site = why;
+    if (scanner->has_view)
+        judge(scanner, &frame->camera, result);
+    return ALIGHT_OK;
+}
+
+void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width_px, int height_px)
+{
+    if (!mask || width_px <= 0 || height_px <= 0)
+        return;
+    memset(mask, ALIGHT_MASK_UNMEASURED, (size_t)width_px * height_px);
+    if (scanner && scanner->has_view)
+        surfaces_paint(&scanner->view, &scanner->list, mask, width_px, height_px);
+}

@@ -1,0 +1,34 @@
+/* Discs of clear, level ground, found once in each sheet and kept as long as it is. */
+#ifndef ALIGHT_PERCEIVE_SPOTS_H
+#define ALIGHT_PERCEIVE_SPOTS_H
+
+#include "perceive/footing.h"
+
+enum { SPOTS_PER_SHEET = 10 };
+
+/* In its sheet's camera and unit. */
+typedef struct {
+    vec3 centre, plane;
+    double radius;
+    double shape_sigma_rad;
+    double lift; /* above the sheet's main plane: a roof, perhaps */
+} spot;
+
+typedef struct {
+    int serial; /* of the sheet that these belong to */
+    int count;
+    spot spots[SPOTS_PER_SHEET];
+    bool has_room[ALIGHT_MAX_SURFACES]; /* for each facet */
+    uint8_t footings[RELIEF_MAX_CELLS];
+} sheet_spots;
+
+typedef struct {
+    sheet_spots sheets[MAP_SHEETS];
+    uint16_t distances[RELIEF_MAX_CELLS];
+} spot_book;
+
+/* Finds the newest sheet's spots, if that is still to do. What it shows wrong with the older sheets'
+ * spots shrinks those, and the other way round. */
+void spots_update(const frame_view *view, spot_book *book);
+
+#endif

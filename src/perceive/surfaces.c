@@ -1,0 +1,67 @@
+#include "perceive/surfaces.h"
+
+#include "perceive/verdict.h"
+
+#include <string.h>
+
+/* False if too little of it is left in the picture. */
+static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *face, alight_box *box)
+{
+    vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    double reach_px = 0.0; /* of a cell's window */
+    for (int k = 0; k < HULL_POINTS; k++) {
+        const vec3 point = rigid_apply(now_from_sheet, face->hull[k]);
+        const vec2 pixel = lens_pixel_clamped(&view->optics, point);
+        low = (vec2){fmin(low.x, pixel.x), fmin(low.y, pixel.y)};
+        high = (vec2){fmax(high.x, pixel.x), fmax(high.y, pixel.y)};
+        reach_px += 0.5 * face->cell_size * view->optics.camera.fx_px / vec3_norm(point) / HULL_POINTS;
+    }
+    const double left = fmax(low.x + 0.5 - reach_px, 0.0), top = fmax(low.y + 0.5 - reach_px, 0.0);
+    *box = (alight_box){left, top, fmin(high.x + 0.5 + reach_px, view->optics.camera.width_px) - left,
+                        fmin(high.y + 0.5 + reach_px, view->optics.camera.height_px) - top};
+    return fmin(box->width_px, box->height_px) > 2.0 * reach_px;
+}
+
+void surfaces_list(const frame_view *view, const spot_book *book, surface_list *out)
+{
+    const sheet *layer = &view->map->sheets[view->map->newest];
+    const sheet_spots *found = &book->sheets[view->map->newest];
+    const rigid now_from_sheet = view_now_from_sheet(view, layer);
+    out->count = 0;
+    memset(out->by_label, ALIGHT_MASK_UNMEASURED, sizeof out->by_label);
+    if (!view_trusts(view, layer))
+        return;
+    out->by_label[NO_REGION] = ALIGHT_MASK_OBSTACLE;
+    for (int i = 0; i < layer->faces.count; i++) {
+        const facet *face = &layer->faces.facets[i];
+        alight_surface *surface = &out->surfaces[out->count];
+        *surface = verdict_on_facet(view, layer, face,
+                                    found->serial == layer->serial && found->has_room[i]);
+        if (isfinite(surface->slope_deg) && find_box(view, now_from_sheet, face, &surface->box))
+            out->by_label[i] = (uint8_t)out->count++;
+    }
+}
+
+void surfaces_paint(const frame_view *view, const surface_list *list, uint8_t *mask, int width_px,
+                    int height_px)
+{
+    const sheet *layer = &view->map->sheets[view->map->newest];
+    const rigid sheet_from_now = rigid_inverse(view_now_from_sheet(view, layer));
+    const lens optics = {camera_resized(&view->optics.camera, width_px, height_px), view->optics.bend};
+    /* Blocks of half a cell lose nothing. */
+    const int block_px = max_int(width_px / (2 * layer->ground.grid.columns - 2), 1);
+    for (int y = 0; y < height_px; y += block_px) {
+        uint8_t *row = mask + (ptrdiff_t)y * width_px;
+        for (int x = 0; x < width_px; x += block_px) {
+            const vec2 pixel = {x + 0.5 * (block_px - 1), y + 0.5 * (block_px - 1)};
+            vec3 point;
+            const int cell =
+                sheet_cast(layer, &sheet_from_now, vec2_ray(lens_ideal(&optics, pixel)), &point);
+            if (cell >= 0 && layer->ground.states[cell] == CELL_MEASURED)
+                memset(row + x, list->by_label[layer->faces.labels[cell]],
+                       min_int(block_px, width_px - x));
+        }
+        for (ptrdiff_t i = 1; i < min_int(block_px, height_px - y); i++)
+            memcpy(row + i * width_px, row, width_px);
+    }
+}

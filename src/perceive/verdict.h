@@ -1,0 +1,22 @@
+/* Holds measurements against the limits. */
+#ifndef ALIGHT_PERCEIVE_VERDICT_H
+#define ALIGHT_PERCEIVE_VERDICT_H
+
+#include "perceive/view.h"
+
+typedef struct {
+    double value, sigma;
+} estimate;
+
+/* Safe or unsafe only if the whole interval is on that side. NAN is unknown. */
+alight_verdict verdict_against(estimate figure, double limit);
+
+/* Of a sheet's plane against gravity; shape_sigma_rad is the doubt in the plane alone. */
+estimate verdict_slope_deg(const frame_view *view, const sheet *layer, vec3 plane,
+                           double shape_sigma_rad);
+
+/* Everything about a surface but its box. has_room: a clear disc of the landing radius fits. */
+alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, const facet *face,
+                                bool has_room);
+
+#endif

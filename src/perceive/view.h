@@ -1,0 +1,42 @@
+/* One frame's outlook on the map: what every judgement of it starts from. */
+#ifndef ALIGHT_PERCEIVE_VIEW_H
+#define ALIGHT_PERCEIVE_VIEW_H
+
+#include "motion/alignment.h"
+#include "motion/map.h"
+
+/* A limit is kept if the interval of this many deviations each way is inside it. */
+#define INTERVAL_SIGMAS 2.0
+
+typedef struct {
+    const alight_options *limits;
+    const relief_map *map;
+    const alignment *world;
+    rigid now_from_key;
+    lens optics;           /* in the pixels that results are given in */
+    double metres_per_unit; /* NAN while it is not known well enough to use */
+    double time_s;
+} frame_view;
+
+static inline rigid view_now_from_sheet(const frame_view *view, const sheet *layer)
+{
+    return rigid_mul(view->now_from_key, layer->key_from_sheet);
+}
+
+static inline vec3 view_down_sheet(const frame_view *view, const sheet *layer)
+{
+    return mat3_apply(mat3_transpose(layer->key_from_sheet.rotation), alignment_down_key(view->world));
+}
+
+static inline bool view_trusts(const frame_view *view, const sheet *layer)
+{
+    return layer->serial > 0 && view->time_s - layer->time_s <= view->limits->map_lifetime_s;
+}
+
+/* The focal length's deviation as a share; depth along the view errs by the same. */
+static inline double view_focal_sigma(const frame_view *view)
+{
+    return view->optics.camera.calibrated ? 0.01 : 0.03;
+}
+
+#endif
