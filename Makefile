@@ -54,12 +54,13 @@ bench: all
 clean:
 	if [ -f $(BUILD)/build.ninja ]; then cmake --build $(BUILD) --target clean; fi
 
-# Creates the environment that holds $@ from the file $<, or brings it up to date.
+# Creates the environment that holds $@ from the file $<, or brings it up to date. conda would add
+# its default channels to the file's, so they are made the same one.
 define environment
 $(if $(CONDA),,$(error Alight's dependencies come from conda-forge, and neither micromamba, mamba \
 nor conda is on PATH. Install one (micromamba is a single file; Miniforge brings the other two), \
 or build against system libraries as docs/building.md describes))
-CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true CONDA_DEFAULT_CHANNELS=conda-forge \
     $(CONDA) env $(if $(wildcard $@),update,create) -q -p $(@D) -f $<
 touch $@
 endef

@@ -2,7 +2,6 @@
 # change between versions, so each tool is held to one.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - clang-format 21.*
   - clang-tools 21.* # clang-tidy

@@ -1,7 +1,6 @@
 # What building and testing Alight needs. `make` creates it in .deps/build.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - c-compiler
   - cmake >=3.25
