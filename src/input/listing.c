@@ -1,5 +1,6 @@
 #include "input/listing.h"
 
+#include "input/matching.h"
 #include <string.h>
 
 static void clear_item(void *data)
@@ -11,23 +12,20 @@ static void clear_item(void *data)
     g_free(item->refusal);
 }
 
-static input_item *item_at(GArray *items, guint index)
-{
-    return &g_array_index(items, input_item, index);
-}
-
 /* Passwords are typed unescaped, so everything up to the last '@' goes. Some cameras take theirs in
  * the path, as "/user=admin&password=...", so that goes from the first part with a '=' in it. */
 char *listing_public_address(const char *address)
 {
     const char *host = strstr(address, "://");
-    if (!host)
+    const char *user_end = strrchr(address, '@');
+    const bool mistyped = user_end && address + strcspn(address, ":") < user_end &&
+                          !g_file_test(address, G_FILE_TEST_EXISTS);
+    if (!host && !mistyped)
         return g_strdup(address);
-    host += 3;
+    host = host ? host + 3 : address;
     const int scheme_length = (int)(host - address);
-    const char *user_end = strrchr(host, '@');
-    if (user_end && strcspn(host, "=") < (size_t)(user_end - host))
-        return g_strdup_printf("%.*s...", scheme_length, address);
+    if (user_end && (user_end < host || host + strcspn(host, "=") < user_end))
+        return g_strdup_printf("%.*s...", user_end < host ? 0 : scheme_length, address);
     host = user_end ? user_end + 1 : host;
     size_t length = strcspn(host, "?#=");
     if (host[length] == '=')
@@ -125,53 +123,6 @@ static void add_input(GArray *items, const char *input)
         add(items, INPUT_VIDEO, input, NULL);
 }
 
-/* users holds the file that each row has gone to. */
-static void take_row(input_item *item, const telemetry_log *log, GHashTable *users)
-{
-    const reading *row = telemetry_for_image(log, item->path);
-    const char *folder = row ? g_hash_table_lookup(users, row) : NULL;
-    if (!row) {
-        item->refusal = g_strdup("the telemetry has no row for this image; add one, or give this "
-                                 "flight's own telemetry");
-    } else if (folder && !g_str_equal(folder, item->folder)) {
-        item->refusal = g_strdup("its row in the telemetry went to an image of the same name in "
-                                 "another folder; scan one folder at a time");
-    } else {
-        g_hash_table_insert(users, (void *)row, item->folder);
-        reading *pose = &item->still.tags.pose;
-        const double tagged_time_s = pose->of[TIME_S];
-        *pose = *row;
-        if (log->series->len == 0)
-            pose->of[TIME_S] = tagged_time_s;
-    }
-}
-
-/* A log's clock is Unix time, or counts from the first photo. */
-static void take_instants(GArray *items, const telemetry_log *log)
-{
-    const bool unix_time = g_array_index(log->series, reading, 0).of[TIME_S] > 5e8;
-    double zero_s = unix_time ? 0.0 : NAN;
-    for (guint i = 0; i < items->len && !unix_time; i++)
-        zero_s = fmin(zero_s, item_at(items, i)->still.tags.pose.of[TIME_S]);
-    for (guint i = 0; i < items->len; i++) {
-        input_item *item = item_at(items, i);
-        if (item->kind != INPUT_STILL || item->refusal)
-            continue;
-        reading *pose = &item->still.tags.pose;
-        const double time_s = pose->of[TIME_S] - zero_s;
-        *pose = reading_at(log->series, time_s);
-        if (isnan(time_s))
-            item->refusal =
-                g_strdup("has no capture time to look up in the telemetry; key its rows "
-                         "by an image column");
-        else if (isnan(pose->of[RELATIVE_ALT_M]))
-            item->refusal = g_strdup_printf(
-                "the telemetry has no position at time_s %.15g, when this was taken; count time_s "
-                "from the first photo or as Unix time, or key the rows by an image column",
-                time_s);
-    }
-}
-
 static int compare_times(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
     const double first_s = ((const input_item *)a)->sort_time_s;
@@ -208,14 +159,8 @@ GArray *listing_make(const char *const *inputs, int input_count, const telemetry
     g_array_set_clear_func(items, clear_item);
     for (int i = 0; i < input_count; i++)
         add_input(items, inputs[i]);
-    if (log && log->by_image) {
-        g_autoptr(GHashTable) users = g_hash_table_new(NULL, NULL);
-        for (guint i = 0; i < items->len; i++)
-            if (item_at(items, i)->kind == INPUT_STILL && !item_at(items, i)->refusal)
-                take_row(item_at(items, i), log, users);
-    } else if (log) {
-        take_instants(items, log);
-    }
+    if (log)
+        matching_apply(items, log);
     sort_stills(items);
     return items;
 }

@@ -17,6 +17,11 @@ typedef struct {
     double sort_time_s;
 } input_item;
 
+static inline input_item *item_at(const GArray *items, guint index)
+{
+    return &g_array_index(items, input_item, index);
+}
+
 /* An array of input_item that frees what they own. log may be NULL. */
 GArray *listing_make(const char *const *inputs, int input_count, const telemetry_log *log);
 

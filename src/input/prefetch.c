@@ -49,7 +49,7 @@ const picture *prefetch_take(still_prefetch *prefetch, guint index, alight_error
 {
     for (guint ahead = index + 1; ahead < MIN(index + prefetch->slot_count, prefetch->items->len);
          ahead++) {
-        const input_item *item = &g_array_index(prefetch->items, input_item, ahead);
+        const input_item *item = item_at(prefetch->items, ahead);
         slot *work = &prefetch->slots[ahead % prefetch->slot_count];
         if (item->kind == INPUT_STILL && !item->refusal && !work->item) {
             work->item = item;
@@ -60,7 +60,7 @@ const picture *prefetch_take(still_prefetch *prefetch, guint index, alight_error
     if (work->thread) {
         g_thread_join(g_steal_pointer(&work->thread));
     } else {
-        work->item = &g_array_index(prefetch->items, input_item, index);
+        work->item = item_at(prefetch->items, index);
         decode(work);
     }
     work->item = NULL;

@@ -30,11 +30,6 @@ struct frame_source {
     char *name;
 };
 
-static input_item *item_at(const frame_source *source, guint index)
-{
-    return &g_array_index(source->items, input_item, index);
-}
-
 /* tags is NULL for video. */
 static alight_status choose_camera(const frame_source *source, const photo_tags *tags, int width_px,
                                    int height_px, alight_camera *camera, alight_error *error)
@@ -94,7 +89,7 @@ static source_event refuse(const char *path, alight_error *error)
 static source_event next_still(frame_source *source, source_frame *frame, alight_error *error)
 {
     const guint index = source->next_item++;
-    const input_item *item = item_at(source, index);
+    const input_item *item = item_at(source->items, index);
     const still_header *still = &item->still;
     const picture *pixels = prefetch_take(source->prefetch, index, error);
     if (!pixels || choose_camera(source, &still->tags, still->width_px, still->height_px,
@@ -233,7 +228,7 @@ static source_event read_video(frame_source *source, const input_item *item, sou
 /* SOURCE_END is this video's. */
 static source_event next_of_video(frame_source *source, source_frame *frame, alight_error *error)
 {
-    const input_item *item = item_at(source, source->next_item);
+    const input_item *item = item_at(source->items, source->next_item);
     source_event event = SOURCE_REFUSED;
     if (source->video.reader || open_reader(source, item, error) == ALIGHT_OK) {
         const bool wants_subtitles = !source->video.has_begun && item->kind == INPUT_VIDEO &&
@@ -252,7 +247,7 @@ source_event source_next(frame_source *source, source_frame *frame, alight_error
 {
     *frame = (source_frame){.frames_per_s = NAN};
     while (source->next_item < source->items->len) {
-        const input_item *item = item_at(source, source->next_item);
+        const input_item *item = item_at(source->items, source->next_item);
         if (item->refusal) {
             source->next_item++;
             REFUSE(error, "%s", item->refusal);

@@ -129,19 +129,19 @@ static bool read_converted(TIFF *tiff, tiff_reader *reader, pixel_buffer *out)
     if (!TIFFRGBAImageOK(tiff, reader->cause))
         return false;
     const size_t count = (size_t)reader->width_px * reader->height_px;
-    g_autofree uint32_t *packed = g_new(uint32_t, count);
+    uint32_t *packed = g_new(uint32_t, count);
     /* Asking for the file's own orientation leaves the rows as they are stored. */
-    if (!TIFFReadRGBAImageOriented(tiff, reader->width_px, reader->height_px, packed,
-                                   field(tiff, TIFFTAG_ORIENTATION), 1))
-        return false;
+    const bool whole = TIFFReadRGBAImageOriented(tiff, reader->width_px, reader->height_px, packed,
+                                                 field(tiff, TIFFTAG_ORIENTATION), 1);
     uint8_t *rgb =
         pixel_buffer_shape(out, (int)reader->width_px, (int)reader->height_px, ALIGHT_RGB8);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; whole && i < count; i++) {
         *rgb++ = TIFFGetR(packed[i]);
         *rgb++ = TIFFGetG(packed[i]);
         *rgb++ = TIFFGetB(packed[i]);
     }
-    return true;
+    g_free(packed);
+    return whole;
 }
 
 alight_status still_tiff_decode(byte_span file, bool want_colour, picture *out, alight_error *error)

@@ -36,7 +36,7 @@ typedef struct {
 static number number_at(const char *text)
 {
     number found = {NAN, 0, text};
-    if (!text)
+    if (!text || text[strspn(text, " ")] == '\n')
         return found;
     char *end = NULL;
     const double value = g_ascii_strtod(text, &end);

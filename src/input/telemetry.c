@@ -10,7 +10,8 @@ typedef struct {
     double low, high;
 } column;
 
-enum { DOWN, ALT, TIME, NORTH, EAST, LAT, LON, ROLL, PITCH, YAW, COLUMN_COUNT = 14 };
+enum { DOWN, ALT, TIME, NORTH, EAST, LAT, LON, ROLL, PITCH, YAW };
+enum { COLUMN_COUNT = 14 };
 
 static const column columns[COLUMN_COUNT] = {
     [DOWN] = {"down_m", NULL, RELATIVE_ALT_M, -1e5, 1e5},
@@ -149,8 +150,10 @@ static alight_status read_header(table *in, alight_error *error)
 static alight_status read_number(table *in, int c, double *value, alight_error *error)
 {
     const char *text = cell(in, in->cell_of[c]);
-    g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
-    *value = text_number(with_point);
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, ",", ".", 0);
+    g_string_replace(plain, "\u2212", "-", 0); /* the minus sign of Nordic spreadsheets */
+    *value = text_number(plain->str);
     if (!(*value >= columns[c].low && *value <= columns[c].high))
         return REFUSE(error,
                       "line %d: %s is \"%.40s\"; give a number from %g to %g, or leave the cell "

@@ -18,7 +18,7 @@ static uint8_t *paint(photo *spec, size_t *row_bytes)
     const size_t channels = spec->grey ? 1 : 3, row_samples = channels * spec->width_px;
     const int tint[3] = {spec->grey ? 0 : PHOTO_TINT, -PHOTO_TINT / 2, 0};
     *row_bytes = row_samples * (spec->gain_16 ? 2 : 1);
-    void *samples = g_malloc(*row_bytes * spec->height_px);
+    void *samples = g_malloc_n((size_t)spec->height_px, *row_bytes);
     for (size_t i = 0; i < row_samples * spec->height_px; i++) {
         const int level = quarter_level((int)(i % row_samples / channels), (int)(i / row_samples),
                                         spec->width_px, spec->height_px) +
@@ -218,7 +218,7 @@ static void write_tiff_pixels(TIFF *tiff, const photo *spec, uint8_t *samples, s
 const char *write_tiff(const char *path, photo spec)
 {
     size_t row_bytes = 0;
-    g_autofree uint8_t *samples = paint(&spec, &row_bytes);
+    uint8_t *samples = paint(&spec, &row_bytes);
     g_autofree char *packet = xmp_packet(&spec);
     TIFF *tiff = TIFFOpen(path, spec.big_endian ? "wb" : "wl");
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, spec.width_px);
@@ -230,6 +230,7 @@ const char *write_tiff(const char *path, photo spec)
     TIFFSetField(tiff, TIFFTAG_ORIENTATION, MAX(spec.orientation, 1));
     TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)strlen(packet), packet);
     write_tiff_pixels(tiff, &spec, samples, row_bytes);
+    g_free(samples);
     TIFFWriteDirectory(tiff);
 
     uint64_t exif_offset = 0;

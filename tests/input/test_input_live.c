@@ -115,6 +115,7 @@ TEST(addresses_are_shown_without_their_secrets)
                               {"rtsp://me:p@ss/w?rd#@camera:554/a", "rtsp://camera:554/a"},
                               {"rtsp://camera/user=me&password=secret.sdp", "rtsp://camera"},
                               {"rtsp://camera/a?password=se@cret", "rtsp://..."},
+                              {"rtsp:/me:secret@camera/a", "camera/a"},
                               {"photos/me@home=1.jpg", "photos/me@home=1.jpg"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *shown = listing_public_address(cases[i][0]);

@@ -69,6 +69,8 @@ TEST(a_number_that_was_cut_is_not_used)
     const outcome *result = scan_cues(with_fov(), "BAROMETER:120.5\n", "BAROMETER:12");
     assert_near(result->frames[0].pose.down_m, -120.5, 0);
     assert_true(isnan(result->frames[10].pose.down_m));
+    result = scan_cues(with_fov(), "BAROMETER:", "BAROMETER:12\n"); /* not the next cue's number */
+    assert_true(isnan(result->frames[0].pose.down_m));
 }
 
 TEST(repeated_measurements_are_smoothed_over)

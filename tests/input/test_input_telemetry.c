@@ -13,7 +13,7 @@ TEST(a_log_as_people_save_it_gives_the_clean_result)
     const char *logs[] = {
         "image,north_m,east_m,down_m,roll_deg,pitch_deg,yaw_deg\na.jpg,1.5,2,-30.25,4,5,6\n",
         "\uFEFFsep=;\r\nImage;North (m);East (m);Down (m);Roll [deg];Pitch [deg];Yaw [deg];\r\n"
-        "A.JPG;1,5;2;-30,25;4;5;6;\r\n;;;;;;;\r\n",
+        "A.JPG;1,5;2;\u221230,25;4;5;6;\r\n;;;;;;;\r\n",
         "Flight 7, \"north field\n\n# image, north_m, east_m, alt_m, roll_deg, pitch_deg, yaw_deg\n"
         "# armed\n C:\\photos\\a.jpg , +1.5 , 2e0 , 30.25 , 4 , 5 , 6",
         "note\tyaw_deg\tpitch_deg\troll_deg\tdown_m\teast_m\tnorth_m\timage\r"
@@ -83,6 +83,8 @@ TEST(photos_are_found_in_a_log_by_their_times)
     assert_near(
         scan_with("time_s,alt_m\n1714521600,10\n1714521602,30\n", ".")->frames[1].pose.down_m, -20,
         1e-9);
+    const outcome *fast = scan_with("time_s,north_m,east_m,down_m\n0,0,0,0\n1,20,0,0\n", ".");
+    assert_near(fast->frames[1].pose.horizontal_sigma_m, 6, 0.1); /* 20 m/s, and whole seconds */
     assert_refusal(scan_with("time_s,alt_m\n0,10\n0.5,20\n", "."), "./b.jpg",
                    "no position at time_s 1,");
     assert_refusal(scan_with("time_s,alt_m\n0,10\n", write_jpeg("c.jpg", (photo){0})), "c.jpg",
