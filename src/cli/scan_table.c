@@ -5,13 +5,20 @@
 
 #define SITE_COLUMNS "%-9s  %-13s  %-10s  %s"
 
+/* Adding zero turns -0 into 0. */
+static double tenths(double value)
+{
+    return round(value * 10) / 10 + 0.0;
+}
+
 static char *position_cell(const scan_record *record)
 {
     const alight_site *site = &record->result->site;
     if (!isnan(record->lat_deg))
         return g_strdup_printf("%.6f, %.6f", record->lat_deg, record->lon_deg);
     if (!isnan(record->input->frame.pose.north_m + site->north_m))
-        return g_strdup_printf("%.1f m north, %.1f m east", site->north_m, site->east_m);
+        return g_strdup_printf("%.1f m north, %.1f m east", tenths(site->north_m),
+                               tenths(site->east_m));
     return g_strdup_printf("pixel %.0f, %.0f", site->x_px, site->y_px);
 }
 
@@ -19,7 +26,7 @@ static char *site_cells(const scan_record *record)
 {
     const alight_result *result = record->result;
     if (!result->has_site)
-        return g_strconcat("none: ", alight_why_text(result->why_no_site), NULL);
+        return g_strconcat("none (", alight_why_text(result->why_no_site), ")", NULL);
     const alight_site *site = &result->site;
     g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "+/-");
     g_autofree char *radius = g_strdup_printf("%.1f", site->radius_m);
@@ -50,7 +57,7 @@ static char *format_row(scan_table *table, const scan_record *record)
     g_string_printf(row, "%5ld  %s%*s  %-14s  %s", record->index, source,
                     table->source_columns - columns, "", height, site);
     if (!has_height && result->why_no_height != result->why_no_site)
-        g_string_append_printf(row, "; no height: %s", alight_why_text(result->why_no_height));
+        g_string_append_printf(row, "; no height (%s)", alight_why_text(result->why_no_height));
     return g_string_free(row, FALSE);
 }
 
@@ -62,7 +69,8 @@ static bool is_news(const scan_table *table, const scan_record *record)
     const bool changed = now->why_no_height != shown->why_no_height ||
                          now->why_no_site != shown->why_no_site ||
                          (now->has_site && now->site.cleared != shown->site.cleared) ||
-                         fabs(now->height_m - shown->height_m) > 0.05 * shown->height_m;
+                         fabs(now->height_m - shown->height_m) > 0.05 * shown->height_m ||
+                         fabs(log2(now->height_sigma_m / shown->height_sigma_m)) > 1;
     return !(since_s < (changed ? 1 : 10));
 }
 

@@ -77,7 +77,7 @@ static void draw_ground(cairo_t *cr, const layout *page, const scan_record *reco
 static char *height_line(const alight_result *result)
 {
     if (isnan(result->height_m))
-        return g_strconcat("No height: ", alight_why_text(result->why_no_height), NULL);
+        return g_strconcat("No height (", alight_why_text(result->why_no_height), ")", NULL);
     g_autofree char *height = text_interval(result->height_m, result->height_sigma_m, "±");
     return g_strconcat("Height ", height, " m", NULL);
 }
@@ -85,7 +85,7 @@ static char *height_line(const alight_result *result)
 static char *site_line(const alight_result *result)
 {
     if (!result->has_site)
-        return g_strconcat("No site: ", alight_why_text(result->why_no_site), NULL);
+        return g_strconcat("No site (", alight_why_text(result->why_no_site), ")", NULL);
     const alight_site *site = &result->site;
     g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "±");
     return g_strdup_printf("%s: slope %s°, clear radius %.1f m",

@@ -1,14 +1,14 @@
 #include "report/tint.h"
 
-/* Hue is never the only sign of danger: unsafe ground is hatched, and unknown ground is dark. */
+/* Hue is never the only sign of danger: unsafe ground is hatched, and unknown ground is grey. */
 const tint_style tint_styles[TINT_KINDS] = {
-    [TINT_SAFE] = {"safe", 0x19e6a0, 104, false},
-    [TINT_CANDIDATE] = {"candidate: level, not yet checked closely", 0x3caaff, 92, false},
-    [TINT_UNSAFE] = {"unsafe or obstacle", 0xff5a14, 48, true},
-    [TINT_UNKNOWN] = {"unknown", 0x202020, 104, false},
+    [TINT_SAFE] = {"safe", 0x19e6a0, 104, 192, false},
+    [TINT_CANDIDATE] = {"candidate: level, not yet checked closely", 0x46a0ff, 92, 192, false},
+    [TINT_UNSAFE] = {"unsafe or obstacle", 0xff5a14, 48, 128, true},
+    [TINT_UNKNOWN] = {"unknown", 0x202020, 72, 216, false},
 };
 
-enum { HATCH_PERIOD_PX = 16, HATCH_WIDTH_PX = 3, HATCH_STRENGTH = 176, RIM_STRENGTH = 232 };
+enum { HATCH_PERIOD_PX = 16, HATCH_WIDTH_PX = 3, HATCH_STRENGTH = 176, RIM_STRENGTH = 176 };
 
 tint_kind tint_of_surface(const alight_surface *surface)
 {
@@ -26,16 +26,12 @@ static canvas_colour blend(canvas_colour under, canvas_colour over, uint32_t str
            (((under & 0x00ff00) * rest + (over & 0x00ff00) * strength) >> 8 & 0x00ff00);
 }
 
-static canvas_colour tinted(canvas_colour ground, const tint_style *style, int x, int y, bool rim)
+static canvas_colour tinted(canvas_colour ground, const tint_style *style, int x, int y)
 {
-    /* Half of the ground's own colour goes, so that a lawn is not mistaken for a verdict. */
     const uint32_t grey = ((ground >> 16 & 255) + 2 * (ground >> 8 & 255) + (ground & 255)) / 4;
-    uint32_t strength = style->strength;
-    if (rim)
-        strength = RIM_STRENGTH;
-    else if (style->hatched && (x + y) % HATCH_PERIOD_PX < HATCH_WIDTH_PX)
-        strength = HATCH_STRENGTH;
-    return blend(blend(ground, grey * 0x010101, 128), style->colour, strength);
+    const bool hatch = style->hatched && (x + y) % HATCH_PERIOD_PX < HATCH_WIDTH_PX;
+    const uint32_t strength = hatch ? HATCH_STRENGTH : style->strength;
+    return blend(blend(ground, grey * 0x010101, style->greying), style->colour, strength);
 }
 
 void tint_ground(canvas_colour *pixels, const uint8_t *mask, int width_px, int height_px,
@@ -56,7 +52,11 @@ void tint_ground(canvas_colour *pixels, const uint8_t *mask, int width_px, int h
                              (above[x] != own || below[x] != own || (x > 0 && row[x - 1] != own) ||
                               (x + 1 < width_px && row[x + 1] != own));
             canvas_colour *pixel = &pixels[y * width_px + x];
-            *pixel = tinted(*pixel, &tint_styles[kinds[own]], x, y, rim);
+            const tint_style *style = &tint_styles[kinds[own]];
+            *pixel = tinted(*pixel, style, x, y);
+            if (rim)
+                *pixel = blend(*pixel, kinds[own] == TINT_UNKNOWN ? 0x909090 : style->colour,
+                               RIM_STRENGTH);
         }
     }
 }
@@ -67,7 +67,7 @@ void tint_swatch(cairo_t *cr, tint_kind kind, double left_x, double top_y, doubl
     canvas_colour pixels[SIDE][SIDE];
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
-            pixels[y][x] = tinted(0x909090, &tint_styles[kind], x, y, false);
+            pixels[y][x] = tinted(0x909090, &tint_styles[kind], x, y);
     cairo_surface_t *swatch = cairo_image_surface_create_for_data(
         (unsigned char *)pixels, CAIRO_FORMAT_RGB24, SIDE, SIDE, sizeof pixels[0]);
     cairo_save(cr);

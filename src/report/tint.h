@@ -11,6 +11,7 @@ typedef struct {
     const char *legend;
     canvas_colour colour;
     uint32_t strength; /* of 256 */
+    uint32_t greying;  /* of 256; takes the ground's own colour out, or a lawn would look safe */
     bool hatched;
 } tint_style;
 

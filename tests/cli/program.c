@@ -27,15 +27,18 @@ int scratch_leave(void **state)
     return g_subprocess_wait_check(child, NULL, NULL) ? 0 : -1;
 }
 
-static void prepare_child(gpointer limit_bytes)
+static void prepare_child(gpointer data)
 {
-    const rlim_t limit = *(const long *)limit_bytes;
+    const surroundings *around = data;
+    const rlim_t limit = around->limit_bytes;
+    if (around->terminal)
+        dup2(around->terminal, STDERR_FILENO);
     if (limit)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, limit});
     (void)signal(SIGINT, SIG_DFL); /* a shell's background job inherits it ignored */
 }
 
-GSubprocess *start(const char *arguments, long limit_bytes)
+GSubprocess *start(const char *arguments, surroundings around)
 {
     g_autofree char *program = g_shell_quote(ALIGHT_PROGRAM);
     g_autofree char *line = g_strconcat(program, " ", arguments, NULL);
@@ -43,7 +46,7 @@ GSubprocess *start(const char *arguments, long limit_bytes)
     assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_set_child_setup(launcher, prepare_child, &limit_bytes, NULL);
+    g_subprocess_launcher_set_child_setup(launcher, prepare_child, &around, NULL);
     /* A sanitizer's report must not pass for the program's own exit status 1. */
     g_subprocess_launcher_setenv(launcher, "ASAN_OPTIONS", "exitcode=99", TRUE);
     g_subprocess_launcher_setenv(launcher, "UBSAN_OPTIONS", "exitcode=99", TRUE);
@@ -78,7 +81,7 @@ const outcome *finish(GSubprocess *child)
 
 const outcome *run(const char *arguments)
 {
-    return finish(start(arguments, 0));
+    return finish(start(arguments, (surroundings){0}));
 }
 
 void await_line(GSubprocess *child)

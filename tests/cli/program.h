@@ -23,8 +23,13 @@ int scratch_leave(void **state);
 /* `arguments` is split as a shell would split it. The outcome lasts until the next run. */
 const outcome *run(const char *arguments);
 
-/* The two halves of run. `limit_bytes` caps each file written; 0 is no cap. */
-GSubprocess *start(const char *arguments, long limit_bytes);
+typedef struct {
+    long limit_bytes; /* caps each file written; 0 is no cap */
+    int terminal;     /* a descriptor that takes standard error; 0 for none */
+} surroundings;
+
+/* The two halves of run. */
+GSubprocess *start(const char *arguments, surroundings around);
 const outcome *finish(GSubprocess *child);
 
 /* Waits for a line on the child's standard output, and drops it. */

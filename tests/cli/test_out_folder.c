@@ -3,6 +3,8 @@
 #include "survey.h"
 
 #include <math.h>
+#include <poll.h>
+#include <pty.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -142,7 +144,7 @@ static void a_full_disk_leaves_no_half_file(void **state)
     const char *const cases[][3] = {{"scan " PHOTOS_LOCAL " --out full", "full", "p0.jpg"},
                                     {"scan " VIDEO_LOCAL " --out fuller", "fuller", "clip.mp4"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const outcome *ran = finish(start(cases[i][0], 20000));
+        const outcome *ran = finish(start(cases[i][0], (surroundings){.limit_bytes = 20000}));
         assert_int_equal(ran->status, 1);
         assert_int_equal(count_lines(ran->err), 1);
         expect_text(ran->err, cases[i][2]);
@@ -153,7 +155,7 @@ static void a_full_disk_leaves_no_half_file(void **state)
 
 /* Returns once a frame has been drawn. The run is far longer than any test waits, and prints more
  * than a pipe holds, so it cannot end before it is told to. */
-static GSubprocess *start_long_run(const char *folder)
+static GSubprocess *start_long_run(const char *folder, int terminal)
 {
     g_autoptr(GString) arguments = g_string_new("scan --fov 70 --json --out ");
     g_string_append(arguments, folder);
@@ -162,7 +164,7 @@ static GSubprocess *start_long_run(const char *folder)
         assert_int_equal(link("clip.y4m", name), 0);
         g_string_append_printf(arguments, " %s", name);
     }
-    GSubprocess *child = start(arguments->str, 0);
+    GSubprocess *child = start(arguments->str, (surroundings){.terminal = terminal});
     await_line(child);
     await_line(child);
     return child;
@@ -171,7 +173,7 @@ static GSubprocess *start_long_run(const char *folder)
 static void ctrl_c_finishes_the_files(void **state)
 {
     (void)state;
-    GSubprocess *child = start_long_run("stopped");
+    GSubprocess *child = start_long_run("stopped", 0);
     g_subprocess_send_signal(child, SIGINT);
     const outcome *ran = finish(child);
     assert_int_equal(ran->status, -SIGINT);
@@ -183,7 +185,7 @@ static void ctrl_c_finishes_the_files(void **state)
 static void a_closed_pipe_finishes_the_files(void **state)
 {
     (void)state;
-    GSubprocess *child = start_long_run("piped");
+    GSubprocess *child = start_long_run("piped", 0);
     assert_true(g_input_stream_close(g_subprocess_get_stdout_pipe(child), NULL, NULL));
     assert_int_equal(finish(child)->status, 1);
     json_decref(load_features("piped/sites.geojson", false));
@@ -193,13 +195,35 @@ static void a_closed_pipe_finishes_the_files(void **state)
 static void a_kill_leaves_only_partial_files(void **state)
 {
     (void)state;
-    GSubprocess *child = start_long_run("killed");
+    GSubprocess *child = start_long_run("killed", 0);
     g_subprocess_force_exit(child);
     assert_int_equal(finish(child)->status, -SIGKILL);
     g_autofree char *list = list_files("killed");
     expect_text(list, "sites.geojson.partial");
     assert_false(g_file_test("killed/sites.geojson", G_FILE_TEST_EXISTS));
     expect_text(run("scan photos/p0.png --fov 70 --out killed")->out, "killed/scan-2");
+}
+
+static void a_long_run_shows_a_bar_and_takes_it_back(void **state)
+{
+    (void)state;
+    int screen = -1, terminal = -1;
+    assert_int_equal(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
+    GSubprocess *child = start_long_run("watched", terminal);
+    close(terminal);
+    struct pollfd bar = {.fd = screen, .events = POLLIN};
+    while (poll(&bar, 1, 20) == 0)
+        await_line(child);
+    g_subprocess_send_signal(child, SIGINT);
+    assert_null(strchr(finish(child)->out, '\r'));
+
+    g_autoptr(GString) shown = g_string_new(NULL);
+    for (char byte = 0; read(screen, &byte, 1) == 1;)
+        g_string_append_c(shown, byte);
+    close(screen);
+    expect_text(shown->str, "\r[");
+    expect_text(shown->str, "% ");
+    expect_text(shown->str, "   \ralight: Results so far");
 }
 
 int main(void)
@@ -214,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_full_disk_leaves_no_half_file),
         cmocka_unit_test(ctrl_c_finishes_the_files),
         cmocka_unit_test(a_closed_pipe_finishes_the_files),
+        cmocka_unit_test(a_long_run_shows_a_bar_and_takes_it_back),
         cmocka_unit_test(a_kill_leaves_only_partial_files),
     };
     return cmocka_run_group_tests(tests, survey_enter, scratch_leave);

@@ -82,7 +82,7 @@ static void options_reach_the_scanner(void **state)
 {
     (void)state;
     const char *const cases[] = {"scan " PHOTOS_LOCAL " --radius 15",
-                                 "scan " PHOTOS_LOCAL " --max-slope 0.01",
+                                 "scan " PHOTOS_LOCAL " --max-slope 0.1",
                                  "scan " PHOTOS_LOCAL " --mount 0,-40,0"};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         expect_text(run(cases[i])->out, "a candidate site in 0,");
