@@ -10,6 +10,7 @@ add_library(alight SHARED $<TARGET_OBJECTS:alight_core>)
 add_library(alight::alight ALIAS alight)
 target_include_directories(alight PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(alight PRIVATE m)
+target_link_options(alight PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(alight PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(ALIGHT_PROGRAM)

@@ -1,5 +1,5 @@
 pkg_check_modules(REPORT REQUIRED IMPORTED_TARGET GLOBAL
-                  cairo jansson libturbojpeg libavformat libavcodec libavutil libswscale)
+                  cairo fontconfig jansson libturbojpeg libavformat libavcodec libavutil libswscale)
 
 add_library(alight_report STATIC annotate.c canvas.c marks.c movie.c outfile.c picture.c record.c
                                  report.c sites.c text.c tint.c)

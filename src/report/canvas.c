@@ -1,5 +1,16 @@
 #include "report/canvas.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <fontconfig/fontconfig.h>
+
+/* Fontconfig holds its caches by offsets, which the leak checker cannot follow. */
+__attribute__((destructor)) static void release_fonts(void)
+{
+    cairo_debug_reset_static_data();
+    FcFini();
+}
+#endif
+
 void canvas_use(cairo_t *cr, canvas_colour colour, double alpha)
 {
     cairo_set_source_rgba(cr, (colour >> 16) / 255.0, (colour >> 8 & 255) / 255.0,
