@@ -27,7 +27,8 @@ bench: $(PEERS)/.ready $(if $(filter video,$(ONLY)),$(YOLO))
 $(PEERS)/.ready: environment.yml requirements.txt
 	$(if $(CONDA),,$(error the peers come from conda-forge; install micromamba, mamba or conda))
 	rm -rf $(PEERS)
-	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true $(CONDA) env create -q -p $(PEERS) -f environment.yml
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true CONDA_DEFAULT_CHANNELS=conda-forge \
+	    $(CONDA) env create -q -p $(PEERS) -f environment.yml
 	$(PEERS)/bin/python -m pip install -q --no-deps -r requirements.txt
 	touch $@
 

@@ -2,7 +2,6 @@
 # Makefile adds requirements.txt.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.12
   - pip

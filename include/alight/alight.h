@@ -97,13 +97,15 @@ typedef enum {
     ALIGHT_WHY_ROUGHNESS,   /* likewise */
     ALIGHT_WHY_SIZE,        /* no measured clear disc of the landing radius fits */
     ALIGHT_WHY_RESOLUTION,  /* level, but too far away to rule out roughness and small obstacles */
+    ALIGHT_WHY_TEXTURE,     /* too faint or restless to be taken for firm ground */
     ALIGHT_WHY_GRAVITY,     /* the direction of gravity is not known well enough */
     ALIGHT_WHY_SCALE,       /* telemetry has not moved enough to turn parallax into metres */
     ALIGHT_WHY_NO_PARALLAX, /* this ground has not been seen from two places */
     ALIGHT_WHY_NO_MATCH,    /* the picture shares too little texture with the one before */
     ALIGHT_WHY_FROZEN,      /* the picture has stopped changing */
     ALIGHT_WHY_TELEMETRY,   /* telemetry contradicts the motion in the pictures */
-    ALIGHT_WHY_NO_GROUND    /* nothing measured in view is inside the limits */
+    ALIGHT_WHY_NO_GROUND,   /* nothing measured in view is inside the limits */
+    ALIGHT_WHY_NOT_BELOW    /* nothing near the point under the camera is measured */
 } alight_why;
 
 typedef enum { ALIGHT_HEIGHT_NONE, ALIGHT_HEIGHT_MOTION } alight_height_source;
@@ -132,7 +134,7 @@ typedef struct {
     double x_px, y_px;
     double radius_m; /* of measured clear ground around it */
     double slope_deg, slope_sigma_deg;
-    bool cleared; /* false: a candidate, not yet seen finely enough to land on */
+    bool cleared;                   /* false: a candidate, not yet seen finely enough to land on */
     double north_m, east_m, down_m; /* in the poses' frame */
     double position_sigma_m;        /* horizontal, not counting the poses' own offset */
     double outline_px[ALIGHT_OUTLINE_POINTS][2]; /* the clear disc's rim; may leave the picture */

@@ -82,8 +82,8 @@ alight_status camera_check(const alight_camera *camera, alight_error *error)
         max_int(width_px, height_px) > 4 * min_int(width_px, height_px))
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "the picture is %dx%d; give one with sides of %d to %d pixels, "
-                           "neither more than 4 times the other", width_px,
-                           height_px, ALIGHT_MIN_SIDE_PX, ALIGHT_MAX_SIDE_PX);
+                           "neither more than 4 times the other",
+                           width_px, height_px, ALIGHT_MIN_SIDE_PX, ALIGHT_MAX_SIDE_PX);
     if (!(camera->fx_px >= 0.1 * width_px && camera->fx_px <= 50.0 * width_px &&
           camera->fy_px >= 0.5 * camera->fx_px && camera->fy_px <= 2.0 * camera->fx_px))
         return alight_fail(error, ALIGHT_BAD_INPUT,
@@ -92,9 +92,10 @@ alight_status camera_check(const alight_camera *camera, alight_error *error)
                            camera->fx_px, camera->fy_px, width_px);
     if (!(camera->cx_px > 0 && camera->cx_px < width_px && camera->cy_px > 0 &&
           camera->cy_px < height_px))
-        return alight_fail(error, ALIGHT_BAD_INPUT,
-                           "the principal point %g, %g is outside the %dx%d picture; calibrate again",
-                           camera->cx_px, camera->cy_px, width_px, height_px);
+        return alight_fail(
+            error, ALIGHT_BAD_INPUT,
+            "the principal point %g, %g is outside the %dx%d picture; calibrate again",
+            camera->cx_px, camera->cy_px, width_px, height_px);
     if (camera->lens_model != ALIGHT_LENS_RADIAL_TANGENTIAL &&
         camera->lens_model != ALIGHT_LENS_FISHEYE)
         return alight_fail(error, ALIGHT_BAD_INPUT, "lens_model is %d; give an alight_lens_model",

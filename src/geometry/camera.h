@@ -5,7 +5,8 @@
 #include "base/vec.h"
 #include <alight/alight.h>
 
-/* Refuses sizes past the limits, numbers that no lens has, and distortion that folds the picture. */
+/* Refuses sizes past the limits, numbers that no lens has, and distortion that folds the picture.
+ */
 alight_status camera_check(const alight_camera *camera, alight_error *error);
 
 /* The same lens for the same view at another size. */

@@ -8,7 +8,8 @@ static inline vec2 distort_fisheye(const double *k, vec2 p)
 {
     const double radius = sqrt(p.x * p.x + p.y * p.y) + 1e-12, angle = atan(radius);
     const double a2 = angle * angle;
-    const double gain = angle * (1.0 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / radius;
+    const double gain =
+        angle * (1.0 + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3])))) / radius;
     return (vec2){p.x * gain, p.y * gain};
 }
 

@@ -19,7 +19,8 @@ vec2 lens_pixel(const lens *optics, vec2 ideal)
 
 vec2 lens_pixel_clamped(const lens *optics, vec3 point)
 {
-    /* Past the picture's corners the lens model is not to be trusted, so go on in a straight line. */
+    /* Past the picture's corners the lens model is not to be trusted, so go on in a straight line.
+     */
     const alight_camera *camera = &optics->camera;
     const double corner = 0.55 * hypot(camera->width_px, camera->height_px) / camera->fx_px;
     const double across = hypot(point.x, point.y);

@@ -31,7 +31,8 @@ vec2 lens_ideal(const lens *optics, vec2 pixel);
 
 vec2 lens_pixel(const lens *optics, vec2 ideal);
 
-/* For outlines: a point far outside the picture, or behind the camera, stays outside on its side. */
+/* For outlines: a point far outside the picture, or behind the camera, stays outside on its side.
+ */
 vec2 lens_pixel_clamped(const lens *optics, vec3 point);
 
 /* Turns ideal points into pixels, in place. */

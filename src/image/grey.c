@@ -20,9 +20,8 @@ static inline void add_row(const uint8_t *restrict row, alight_pixel_format form
 {
     if (format == ALIGHT_RGB8) {
         for (ptrdiff_t x = 0; x < count; x++) /* Rec. 601 luma */
-            sums[x] += (uint16_t)(77 * row[3 * x] + 150 * row[3 * x + 1] + 29 * row[3 * x + 2] +
-                                  128) >>
-                       8;
+            sums[x] +=
+                (uint16_t)(77 * row[3 * x] + 150 * row[3 * x + 1] + 29 * row[3 * x + 2] + 128) >> 8;
     } else {
         for (int x = 0; x < count; x++)
             sums[x] += row[x];

@@ -45,7 +45,8 @@ ALIGHT_VECTORISED static void band_pass(grey plain, uint8_t *restrict out)
             for (int i = -REACH_PX; i <= REACH_PX; i++)
                 box += wide[x + i];
             const float d = (float)blur * (1.0F / 16) - (float)box * (1.0F / (BOX_PX * BOX_PX));
-            out[x] = (uint8_t)(int)(DETAIL_ZERO + 0.5F + 127.0F * d / (fabsf(d) + half_output_grey));
+            out[x] =
+                (uint8_t)(int)(DETAIL_ZERO + 0.5F + 127.0F * d / (fabsf(d) + half_output_grey));
         }
     }
 }

@@ -4,8 +4,8 @@
 
 #include "image/grey.h"
 
-/* A grid of source positions, in pixels of the source's level 0. Node (i, j) is the corner shared by
- * output pixels MESH_PITCH_PX * i - 1 and MESH_PITCH_PX * i, and likewise for j. */
+/* A grid of source positions, in pixels of the source's level 0. Node (i, j) is the corner shared
+ * by output pixels MESH_PITCH_PX * i - 1 and MESH_PITCH_PX * i, and likewise for j. */
 enum { MESH_PITCH_PX = 4 };
 
 typedef struct {

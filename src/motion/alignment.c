@@ -1,7 +1,10 @@
 /* A smoother over the log. Each key has a position, an attitude and a scale, which the links hold
  * together and telemetry pulls on; two tilt biases, one in the camera and one in the world, keep
- * many readings of one wrong attitude from passing for certainty. It is solved afresh each time from
- * a closed-form guess, so nothing depends on when scale or gravity first became observable.
+ * many readings of one wrong attitude from passing for certainty. It is solved afresh each time
+ * from a closed-form guess, so nothing depends on when scale or gravity first became observable.
+ *
+ * An unheeded lens distortion bends the chain into an arc, which telemetry shows far better than
+ * any one pair of pictures can. So the bend is solved here too.
  *
  * A key's position is in telemetry's own frame, which drifts: that drift is noise on the links. */
 #include "motion/alignment.h"
@@ -12,15 +15,16 @@
 
 #include <string.h>
 
-/* Per key: position (3), turn in NED (3), log of the scale. Then the biases, in deviations. */
-enum { PER_KEY = 7, BIASES = 4, LOCAL = 2 * PER_KEY + BIASES, MAX_STEPS = 8 };
+/* Per key: position (3), turn in NED (3), log of the scale. Then the biases and the lens's
+ * bend, in deviations. */
+enum { PER_KEY = 7, BIASES = 5, BEND = 4, LOCAL = 2 * PER_KEY + BIASES, MAX_STEPS = 8 };
 
 /* One key's residuals. */
-enum { LINK = 0, TILT = 7, YAW = 9, FIXES = 10, RESIDUALS = FIXES + 3 * KEY_STRETCHES };
+enum { LINK = 0, TILT = 8, YAW = 10, FIXES = 11, RESIDUALS = FIXES + 3 * KEY_STRETCHES };
 
 static const double untold_tilt_sigma_rad = 20.0 * RAD_PER_DEG;
-static const double reading_interval_s = 0.25; /* readings closer than this share their noise */
-static const double drift_time_s = 60.0;       /* telemetry wanders by its deviation in this time */
+static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
+static const double drift_time_s = 60.0;      /* telemetry wanders by its deviation in this time */
 
 typedef struct {
     const track_log *log;
@@ -47,14 +51,20 @@ static void link_residuals(const smoother *s, int index, const double *old, cons
 {
     const key_record *key = &s->log->keys[index];
     const mat3 ned_from_old = key_rotation(s, index - 1, old);
-    const vec3 travel_m =
-        vec3_scale(mat3_apply(ned_from_old, key->link.old_from_new.translation), exp(new[6]));
-    const vec3 turn = rotation_to_vector(mat3_mul(
-        mat3_mul(ned_from_old, key->link.old_from_new.rotation), mat3_transpose(ned_from_new)));
+    const key_link *link = &key->link;
+    const double bend_change = NOMINAL_BEND_SIGMA * new[PER_KEY + BEND] - link->bend;
+    const vec3 travel =
+        vec3_step(link->old_from_new.translation, link->travel_per_bend, bend_change);
+    const vec3 travel_m = vec3_scale(mat3_apply(ned_from_old, travel), exp(new[6]));
+    const mat3 expected = mat3_mul(ned_from_old, link->old_from_new.rotation);
+    const vec3 turn =
+        vec3_step(rotation_to_vector(mat3_mul(expected, mat3_transpose(ned_from_new))),
+                  mat3_apply(ned_from_old, link->turn_per_bend_rad), bend_change);
     const double travels_m[3] = {travel_m.x, travel_m.y, travel_m.z};
     const double turns_rad[3] = {turn.x, turn.y, turn.z};
     const double elapsed_s = key->time_s - s->log->keys[index - 1].time_s;
-    const double travel_sigma_m = key->link.travel_sigma * (s->scaled ? s->guess.metres_per_unit : 1);
+    const double travel_sigma_m =
+        key->link.travel_sigma * (s->scaled ? s->guess.metres_per_unit : 1);
     for (int axis = 0; axis < 3; axis++) {
         const axis_readings *first = &key->positions[0][axis];
         const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
@@ -63,7 +73,9 @@ static void link_residuals(const smoother *s, int index, const double *old, cons
             (new[axis] - old[axis] - travels_m[axis]) / sqrt(square(travel_sigma_m) + drift_m2);
         out[3 + axis] = turns_rad[axis] / key->link.turn_sigma_rad;
     }
-    out[6] = (new[6] - old[6]) / key->link.unit_sigma;
+    out[6] = (new[6] - old[6]) / link->unit_sigma;
+    if (link->bend_sigma > 0.0) /* every pair errs alike on the lens */
+        out[7] = bend_change / (link->bend_sigma * sqrt(s->log->count - 1.0));
 }
 
 static void attitude_residuals(const smoother *s, const key_record *key, mat3 ned_from_key,
@@ -97,8 +109,8 @@ static void position_residuals(const smoother *s, const key_record *key, mat3 ne
         if (readings->count == 0)
             continue;
         const double share = 1.0 / readings->count;
-        const double samples =
-            fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) / reading_interval_s);
+        const double samples = fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) /
+                                                               reading_interval_s);
         const double drift = 0.5 * (readings->last_s - key->time_s) / drift_time_s;
         const double offset_m =
             scale * share * vec3_dot(mat3_row(ned_from_key, axis), readings->offset_key);
@@ -168,8 +180,8 @@ static void add_key(const smoother *s, int index, double *information, double *g
 /* A few residuals say little, so the expected doubt counts as much as four of them. */
 static double updated_doubt(double doubt, double expected, double squares, double freedom)
 {
-    return sqrt(fmax((4.0 * square(expected) + squares * square(doubt)) / (4.0 + fmax(freedom, 0.0)),
-                     1.0));
+    return sqrt(
+        fmax((4.0 * square(expected) + squares * square(doubt)) / (4.0 + fmax(freedom, 0.0)), 1.0));
 }
 
 /* One Gauss-Newton step. Returns how far the newest key's scale and attitude moved, or NAN. */
@@ -177,7 +189,7 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
                       double *information)
 {
     /* What nothing else fixes is held loosely where it is. The biases are held at zero. */
-    static const double loose_sigmas[PER_KEY + BIASES] = {1e3, 1e3, 1e3, 3, 3, 3, 3, 1, 1, 1, 1};
+    static const double loose_sigmas[PER_KEY + BIASES] = {1e3, 1e3, 1e3, 3, 3, 3, 3, 1, 1, 1, 1, 1};
     const int size = s->size, newest = size - BIASES - PER_KEY;
     double gradient[ALIGNMENT_UNKNOWNS] = {0};
     scatter sums = {0};
@@ -200,7 +212,8 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
         return 1.0;
     const telemetry_doubt was = s->doubt;
     s->doubt = (telemetry_doubt){
-        updated_doubt(was.horizontal, expected.horizontal, sums.squares[0], 0.8 * sums.counts[0] - 3),
+        updated_doubt(was.horizontal, expected.horizontal, sums.squares[0],
+                      0.8 * sums.counts[0] - 3),
         updated_doubt(was.vertical, expected.vertical, sums.squares[1], 0.8 * sums.counts[1] - 1),
         updated_doubt(was.tilt, expected.tilt, sums.squares[2], sums.counts[2] - 2)};
     const double doubt_change = fabs(s->doubt.horizontal / was.horizontal - 1.0) +
@@ -220,12 +233,14 @@ static alignment read_newest(const smoother *s, const double *factor)
         cholesky_solve(factor, s->size, column);
         memcpy(covariance[p], column + first, sizeof covariance[p]);
     }
-    alignment world = {
-        .ned_from_key = key_rotation(s, s->log->count - 1, newest),
-        .metres_per_unit = s->scaled ? exp(newest[6]) : NAN,
-        .scale_sigma = s->scaled ? sqrt(covariance[6][6]) : NAN,
-        .tilt_sigma_rad = worst_sigma(covariance[3][3], covariance[3][4], covariance[4][4]),
-        .yaw_sigma_rad = sqrt(covariance[5][5])};
+    alignment world = {.ned_from_key = key_rotation(s, s->log->count - 1, newest),
+                       .metres_per_unit = s->scaled ? exp(newest[6]) : NAN,
+                       .scale_sigma = s->scaled ? sqrt(covariance[6][6]) : NAN,
+                       .tilt_sigma_rad =
+                           worst_sigma(covariance[3][3], covariance[3][4], covariance[4][4]),
+                       .yaw_sigma_rad = sqrt(covariance[5][5]),
+                       .bend = NOMINAL_BEND_SIGMA * s->unknowns[s->size - 1],
+                       .bend_sigma = NOMINAL_BEND_SIGMA / factor[s->size * s->size - 1]};
     for (int axis = 0; axis < 3; axis++)
         world.position_m[axis] = s->scaled && s->guess.has_axis[axis] ? newest[axis] : NAN;
     return world;
@@ -250,7 +265,13 @@ alignment alignment_solve(const track_log *keys, telemetry_doubt expected, align
         moved = improve(&s, expected, step > 0, memory->information);
     *found = s.doubt;
     if (isnan(moved))
-        return (alignment){
-            s.guess.ned_from_keys[keys->count - 1].rotation, {NAN, NAN, NAN}, NAN, NAN, M_PI, M_PI};
+        return (alignment){s.guess.ned_from_keys[keys->count - 1].rotation,
+                           {NAN, NAN, NAN},
+                           NAN,
+                           NAN,
+                           M_PI,
+                           M_PI,
+                           NAN,
+                           NAN};
     return read_newest(&s, memory->information);
 }

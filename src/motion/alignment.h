@@ -11,6 +11,7 @@ typedef struct {
     double metres_per_unit; /* NAN until telemetry has moved enough */
     double scale_sigma;     /* as a share */
     double tilt_sigma_rad, yaw_sigma_rad;
+    double bend, bend_sigma; /* of the lens */
 } alignment;
 
 /* How many times its stated deviation each kind of telemetry has turned out to err; at least 1. */
@@ -18,7 +19,10 @@ typedef struct {
     double horizontal, vertical, tilt;
 } telemetry_doubt;
 
-enum { ALIGNMENT_UNKNOWNS = 7 * LOG_KEYS + 4 };
+/* Of a lens that nobody has measured. */
+#define NOMINAL_BEND_SIGMA 0.08
+
+enum { ALIGNMENT_UNKNOWNS = 7 * LOG_KEYS + 5 };
 
 typedef struct {
     double information[ALIGNMENT_UNKNOWNS * ALIGNMENT_UNKNOWNS];

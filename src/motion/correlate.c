@@ -44,7 +44,8 @@ static inline void sum_blocks(grey new_image, grey old_image, int columns, int r
         memset(sums[kind], 0, width_px * sizeof(float));
     for (int k = 0; k < MESH_PITCH_PX; k++) {
         const int y = clamp_int(row * MESH_PITCH_PX + k, 1, new_image.height_px - 2);
-        add_pixel_row(grey_row(new_image, y), grey_row(old_image, y), width_px, half_x, half_y, sums);
+        add_pixel_row(grey_row(new_image, y), grey_row(old_image, y), width_px, half_x, half_y,
+                      sums);
     }
     for (int kind = 0; kind < SUM_KINDS; kind++) {
         for (ptrdiff_t column = 0; column < columns - 1; column++) {
@@ -55,8 +56,8 @@ static inline void sum_blocks(grey new_image, grey old_image, int columns, int r
 }
 
 /* out[cell] is the sum of in[] at cell - back and at `apart` further right, down, and both. */
-static inline void add_fours(const float *restrict in, float *restrict out, cell_grid grid, int back,
-                             int apart)
+static inline void add_fours(const float *restrict in, float *restrict out, cell_grid grid,
+                             int back, int apart)
 {
     const int columns = grid.columns, down = apart * columns;
     for (int cell = back; cell < columns * grid.rows - columns - 1; cell++)

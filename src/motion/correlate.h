@@ -6,11 +6,11 @@
 
 /* With a and b the two pictures' detail, and ' the derivative along the cell's shift: */
 typedef enum {
-    SUM_NEW,      /* a * a */
-    SUM_OLD,      /* b * b */
-    SUM_SHARED,   /* a * b */
+    SUM_NEW,       /* a * a */
+    SUM_OLD,       /* b * b */
+    SUM_SHARED,    /* a * b */
     SUM_STIFFNESS, /* a' * b': noise, which the two do not share, drops out */
-    SUM_PULL,     /* (a - b) * (a' + b') / 2; over the stiffness, it is the rise still missing */
+    SUM_PULL,      /* (a - b) * (a' + b') / 2; over the stiffness, it is the rise still missing */
     SUM_KINDS
 } sum_kind;
 

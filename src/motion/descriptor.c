@@ -35,9 +35,11 @@ descriptor descriptor_at(const descriptor_pattern *pattern, grey level, feature 
             samples[i] = centre[pattern->offsets[i]];
     } else {
         for (int i = 0; i < DESCRIPTOR_BITS; i++)
-            samples[i] = grey_row(level, clamp_int(point.y_px + pattern->y_px[i], 0,
-                                                   level.height_px - 1))[clamp_int(
-                point.x_px + pattern->x_px[i], 0, level.width_px - 1)];
+            samples[i] = grey_row(
+                level,
+                clamp_int(point.y_px + pattern->y_px[i], 0,
+                          level.height_px -
+                              1))[clamp_int(point.x_px + pattern->x_px[i], 0, level.width_px - 1)];
     }
     /* The top bit of a sample is its sign. Any order of the bits will do. */
     descriptor result = {{0}};

@@ -2,7 +2,7 @@
 
 typedef struct {
     plane_sums all, inner; /* inner cells' windows do not reach over the edge */
-    double bumps, noise, depth;
+    double bumps, noise, depth, likeness_percent;
     int bump_count, lag;
     float reach[HULL_POINTS];
     int hull[HULL_POINTS];
@@ -29,7 +29,8 @@ static void extend_hull(tally *t, int cell, float x, float y)
     static const float directions[HULL_POINTS / 2][2] = {{1, 0}, {5, 2},  {1, 1},  {2, 5},
                                                          {0, 1}, {-2, 5}, {-1, 1}, {-5, 2}};
     for (int k = 0; k < HULL_POINTS; k++) {
-        const float reach = (k % 2 ? -1.0F : 1.0F) * (directions[k / 2][0] * x + directions[k / 2][1] * y);
+        const float reach =
+            (k % 2 ? -1.0F : 1.0F) * (directions[k / 2][0] * x + directions[k / 2][1] * y);
         if (t->all.count == 1 || reach > t->reach[k]) {
             t->reach[k] = reach;
             t->hull[k] = cell;
@@ -56,6 +57,7 @@ static void tally_planes(const relief *ground, const regions_memory *memory, con
         const double w = ground->inverse_depths[i], weight = 1.0 / square(ground->sigmas[i]);
         plane_sums_add(&t->all, ideal, w, weight);
         t->depth += 1.0 / w;
+        t->likeness_percent += ground->likeness_percent[i];
         t->noise += square(ground->sigmas[i] / w);
         if (surrounded(labels, i, columns, 1))
             plane_sums_add(&t->inner, ideal, w, weight);
@@ -85,6 +87,30 @@ static void tally_bumps(const relief *ground, const uint8_t *labels, tally *tall
     }
 }
 
+/* From afar a window averages a stone with the ground around it, and leaves a low bump well inside
+ * the plane's tolerance. Against the cells just around it, it still stands out. */
+static void drop_bumps(const relief *ground, double flatness, uint8_t *labels)
+{
+    const int c = ground->grid.columns;
+    const float *w = ground->inverse_depths;
+    const float least = (float)(0.6 * flatness),
+                resolved_w = (float)(ground->grid.pitch / flatness);
+    uint8_t bumps[RELIEF_MAX_CELLS] = {0};
+    for (int i = 3 * c + 3; i < c * (ground->grid.rows - 3) - 3; i++) {
+        if (labels[i] == NO_REGION || w[i] > resolved_w)
+            continue;
+        const float across = w[i] - 0.5F * (w[i - 3] + w[i + 3]);
+        const float along = w[i] - 0.5F * (w[i - 3 * c] + w[i + 3 * c]);
+        const float bump = 0.5F * (across + along), limit = least * w[i] * w[i];
+        bumps[i] = fminf(across, along) > 0.5F * limit &&
+                   bump * bump > limit * limit + 20.0F * ground->sigmas[i] * ground->sigmas[i] &&
+                   labels[i - 3] != NO_REGION && labels[i + 3] != NO_REGION &&
+                   labels[i - 3 * c] != NO_REGION && labels[i + 3 * c] != NO_REGION;
+    }
+    for (int i = 0; i < c * ground->grid.rows; i++)
+        labels[i] = bumps[i] ? NO_REGION : labels[i];
+}
+
 static void describe(const relief *ground, const two_view *view, const tally *t, facet *out)
 {
     const plane_sums *sums = t->inner.count >= 16 ? &t->inner : &t->all;
@@ -103,6 +129,7 @@ static void describe(const relief *ground, const two_view *view, const tally *t,
             ? facet_roughness(t->bumps / t->bump_count * distance2, noise_variance, t->bump_count)
             : facet_roughness(misfit * noise_variance, noise_variance, t->all.count);
     out->noise = sqrt(noise_variance);
+    out->likeness_percent = t->likeness_percent / t->all.count;
     out->roughness = rough.rms;
     /* Bumps narrower than a window are averaged away unseen. */
     out->roughness_sigma = hypot(rough.sigma, 0.12 * out->cell_size);
@@ -113,6 +140,7 @@ void facets_find(const relief *ground, const two_view *view, facet_lengths lengt
 {
     tally tallies[ALIGHT_MAX_SURFACES] = {0};
     out->count = regions_find(ground, lengths.flatness, memory, out->labels);
+    drop_bumps(ground, lengths.flatness, out->labels);
     tally_planes(ground, memory, out->labels, tallies);
     for (int i = 0; i < out->count; i++) {
         tally *t = &tallies[i];

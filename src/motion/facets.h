@@ -12,8 +12,9 @@ typedef struct {
     double fit_sigma_rad;    /* of its direction, from the cells' noise */
     double motion_sigma_rad; /* from the doubt in the camera's motion and lens */
     double roughness, roughness_sigma;
-    double noise;     /* of one cell, across the plane */
-    double cell_size; /* on the ground */
+    double noise;            /* of one cell, across the plane */
+    double cell_size;        /* on the ground */
+    double likeness_percent; /* its cells' mean */
     vec3 hull[HULL_POINTS];
 } facet;
 

@@ -11,13 +11,14 @@ static regression regress_axis(const track_log *log, const rigid *level_from_key
 {
     regression r = {0};
     for (int i = 0; i < log->count * KEY_STRETCHES; i++) {
-        const axis_readings *readings = &log->keys[i / KEY_STRETCHES].positions[i % KEY_STRETCHES][axis];
+        const axis_readings *readings =
+            &log->keys[i / KEY_STRETCHES].positions[i % KEY_STRETCHES][axis];
         if (readings->count == 0)
             continue;
         const double share = 1.0 / readings->count, told_m = readings->position_m * share;
         const double weight = 1.0 / square(doubt * readings->sigma_m * share);
-        const vec3 p =
-            rigid_apply(level_from_keys[i / KEY_STRETCHES], vec3_scale(readings->offset_key, share));
+        const vec3 p = rigid_apply(level_from_keys[i / KEY_STRETCHES],
+                                   vec3_scale(readings->offset_key, share));
         r.weight += weight;
         r.told_m += weight * told_m;
         r.seen = vec3_step(r.seen, p, weight);
@@ -28,8 +29,8 @@ static regression regress_axis(const track_log *log, const rigid *level_from_key
         r.told_m /= r.weight;
         r.seen = vec3_scale(r.seen, 1.0 / r.weight);
         r.product = vec3_step(r.product, r.seen, -r.weight * r.told_m);
-        r.squares = vec3_step(r.squares, (vec3){square(r.seen.x), square(r.seen.y), square(r.seen.z)},
-                              -r.weight);
+        r.squares = vec3_step(
+            r.squares, (vec3){square(r.seen.x), square(r.seen.y), square(r.seen.z)}, -r.weight);
     }
     return r;
 }
@@ -70,7 +71,8 @@ void first_guess_make(const track_log *log, telemetry_doubt doubt, first_guess *
         r[axis] = regress_axis(log, poses, axis, axis < 2 ? doubt.horizontal : doubt.vertical);
         out->has_axis[axis] = r[axis].weight > 0.0;
     }
-    /* Procrustes in the plane. Once the track is long against the noise, it overrules the yaw tags. */
+    /* Procrustes in the plane. Once the track is long against the noise, it overrules the yaw tags.
+     */
     const double along = r[0].product.x + r[1].product.y, across = r[1].product.x - r[0].product.y;
     const double spread = r[0].squares.x + r[0].squares.y;
     const bool track_tells_yaw = hypot(along, across) > 3.0 * sqrt(fmax(spread, 1e-12));

@@ -26,9 +26,11 @@ bool freeze_stands_still(freeze_watch *watch, mat3 now_from_key, double focal_px
 {
     bool still = watch->anchored;
     for (int i = 0; still && i < 4; i++) {
-        const vec2 probe = {(i & 1 ? 100.0 : -100.0) / focal_px, (i & 2 ? 100.0 : -100.0) / focal_px};
-        still = vec2_distance(homography_apply(now_from_key, probe),
-                              homography_apply(watch->anchor_from_key, probe)) < still_px / focal_px;
+        const vec2 probe = {(i & 1 ? 100.0 : -100.0) / focal_px,
+                            (i & 2 ? 100.0 : -100.0) / focal_px};
+        still =
+            vec2_distance(homography_apply(now_from_key, probe),
+                          homography_apply(watch->anchor_from_key, probe)) < still_px / focal_px;
     }
     if (!still) {
         watch->anchored = true;

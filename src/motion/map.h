@@ -1,5 +1,5 @@
-/* The local relief map: a bounded stack of sheets, each the relief of one pair of pictures, anchored
- * to the ground by its pose relative to the current key picture.
+/* The local relief map: a bounded stack of sheets, each the relief of one pair of pictures,
+ * anchored to the ground by its pose relative to the current key picture.
  *
  * Sheets are never resampled or averaged, so an obstacle is not smoothed away, the seam between two
  * measurements is no step, and detail follows height. Lengths are in the chain's own unit, which
@@ -17,10 +17,10 @@ typedef struct {
     two_view view;
     rigid key_from_sheet;
     double time_s;
-    double depth_sigma;  /* shared by all its cells, as a share of the depth */
-    double drift_sigma;  /* of its place, gathered since; a length */
+    shape_sigma shape;     /* shared by all its cells */
+    double drift_sigma;    /* of its place, gathered since; a length */
     double turn_sigma_rad; /* likewise */
-    int serial;          /* counts sheets from 1; 0 for a free slot */
+    int serial;            /* counts sheets from 1; 0 for a free slot */
 } sheet;
 
 typedef struct {

@@ -9,16 +9,17 @@
 static const double wanted_parallax[] = {0.06, 0.13, 0.2};
 static const double least_parallax_px = 14.0;
 
-static const double calibrated_bend_sigma = 0.008, nominal_bend_sigma = 0.08;
-static const double untimed_step_s = 1.0; /* for frames that have no time */
-static const double video_step_s = 0.4;   /* closer frames have not turned or climbed far */
+static const double calibrated_bend_sigma = 0.008;
+static const double one_pair_bend_sigma = 0.02; /* real lenses are not quite of the model's shape */
+static const double untimed_step_s = 1.0;       /* for frames that have no time */
+static const double video_step_s = 0.4;         /* closer frames have not turned or climbed far */
 
 enum { LEAST_KNOWN_DEPTHS = 12, FRAMES_PER_ALIGNMENT = 10 };
 
 void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m, double span_m)
 {
     o->optics = (lens){*camera, 0.0};
-    o->bend_sigma = camera->calibrated ? calibrated_bend_sigma : nominal_bend_sigma;
+    o->bend_sigma = camera->calibrated ? calibrated_bend_sigma : NOMINAL_BEND_SIGMA;
     o->flatness_m = flatness_m;
     o->span_m = span_m;
     o->key = &o->pictures[0];
@@ -27,6 +28,7 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
     o->has_key = o->has_spare = false;
     o->doubt = (telemetry_doubt){1.0, 1.0, 1.0};
     o->watch = (freeze_watch){0};
+    o->good_pair_count = 0;
     o->time_s = 0.0;
     o->last_pose = alight_pose_unknown();
     map_clear(&o->map);
@@ -85,14 +87,16 @@ static recognise_hint hint_from(const odometry *o, const alight_pose *from, doub
     const mat3 turn =
         mat3_mul(mat3_transpose(attitude_ned_from_camera(pose)), attitude_ned_from_camera(from));
     const bool told = !isnan(pose->yaw_deg + from->yaw_deg);
-    return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1]) : 0,
+    return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1])
+                                 : 0,
                             o->time_s - since_s > video_step_s};
 }
 
 /* One bad frame must not cost the map, so the key is kept until two frames match without it. */
 static bool follow(odometry *o, const alight_pose *pose, double previous_s)
 {
-    bool followed = tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose));
+    bool followed =
+        tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose));
     if (!followed && o->has_spare) {
         tracker_start(&o->spare_follower, o->spare, &o->optics, false);
         followed = tracker_follow(&o->spare_follower, o->now,
@@ -112,14 +116,14 @@ static bool follow(odometry *o, const alight_pose *pose, double previous_s)
     return followed;
 }
 
-/* The followed points whose depth is known. Where too few are, the main plane stands in. */
-static bool locate_frame(odometry *o)
+/* From the followed points whose depth is known. Where too few are, the main plane may stand in. */
+static bool locate_frame(odometry *o, bool measured_only)
 {
     const tracker *t = &o->follower;
     const vec3 plane_key = sheet_plane_key(&o->map.sheets[o->map.newest]);
     point_pairs pairs;
     double inverse_depths[MAX_POINT_PAIRS];
-    for (int attempt = 0; attempt < 2; attempt++) {
+    for (int attempt = 0; attempt < (measured_only ? 1 : 2); attempt++) {
         pairs.count = 0;
         for (int i = 0; i < t->pairs.count; i++) {
             const vec2 key = {t->pairs.from_x[i], t->pairs.from_y[i]};
@@ -128,7 +132,7 @@ static bool locate_frame(odometry *o)
             if (attempt > 0 || !isnan(w))
                 point_pairs_add(&pairs, key, (vec2){t->pairs.to_x[i], t->pairs.to_y[i]});
         }
-        if (pairs.count >= 2 * LEAST_KNOWN_DEPTHS - 4 &&
+        if (pairs.count >= max_int(20, measured_only ? t->pairs.count / 2 : 0) &&
             resection_solve(&pairs, inverse_depths, t->now_from_key, plane_key,
                             o->optics.camera.fx_px, &o->key_from_now))
             return true;
@@ -136,25 +140,45 @@ static bool locate_frame(odometry *o)
     return false;
 }
 
-static two_view_priors priors_for(const odometry *o, const alight_pose *pose)
+/* How well the map's depths gave the camera's turn. A map that is tilted by some angle turns the
+ * camera by that times the parallax; one that the lens has bowed does so in sideways travel. */
+static double located_turn_sigma_rad(const odometry *o)
 {
+    const vec3 heading = vec3_unit(o->key_from_now.translation);
+    const double bow_rad = hypot(heading.x, heading.y) * (0.01 + 2.0 * o->bend_sigma);
+    const double tilt_rad = o->map.sheets[o->map.newest].shape.tilt_rad;
+    return hypot(0.03 * RAD_PER_DEG,
+                 homography_parallax(o->follower.now_from_key) * hypot(tilt_rad, bow_rad));
+}
+
+static two_view_priors priors_for(odometry *o, const alight_pose *pose)
+{
+    /* A map that may have taken the wrong solution would only vote for it again. */
+    const sheet *last = o->map.newest >= 0 ? &o->map.sheets[o->map.newest] : NULL;
+    const bool ambiguous = last && last->view.ambiguous;
+    const bool located = last && !ambiguous && locate_frame(o, true);
+    const vec3 none = {NAN, NAN, NAN};
     /* Most of an attitude's error changes slowly, and drops out of a difference. */
     const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->doubt.tilt;
     const double fresh_deg = fmax(0.3 * sigma_deg, fmin(sigma_deg, 0.3));
     const bool told =
         !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
     return (two_view_priors){
-        .down_old = mat3_row(attitude_ned_from_camera(&o->key_pose), 2),
+        .down_old = track_log_told_down(&o->log),
         .down_new = mat3_row(attitude_ned_from_camera(pose), 2),
         .down_sigma_rad = told ? M_SQRT2 * fresh_deg * RAD_PER_DEG : NAN,
-        .plane_old = o->map.newest >= 0 ? sheet_plane_key(&o->map.sheets[o->map.newest])
-                                        : (vec3){NAN, NAN, NAN},
+        .turn = o->key_from_now.rotation,
+        .turn_sigma_rad = located ? located_turn_sigma_rad(o) : NAN,
+        .plane_old = last ? sheet_plane_key(last) : none,
+        .rival_old =
+            ambiguous ? mat3_apply(last->key_from_sheet.rotation, last->view.rival_plane) : none,
+        .lead_old = ambiguous ? fmin(fmax(last->view.lead, 0.0), 14.0) : 0.0,
         .bend_sigma = o->bend_sigma,
         .hold_bend = o->optics.camera.calibrated};
 }
 
-/* The length of the new travel in the chain's unit, from ground that both this pair and the map have
- * measured. Photos that overlap by half share none; then the main plane is taken to go on. */
+/* The length of the new travel in the chain's unit, from ground that both this pair and the map
+ * have measured. Photos that overlap by half share none; then the main plane is taken to go on. */
 static double carry_unit(const odometry *o, const two_view *view, const vec3 *points,
                          const int16_t *features, int count, double *sigma)
 {
@@ -173,7 +197,8 @@ static double carry_unit(const odometry *o, const two_view *view, const vec3 *po
             assumed[assumed_count++] = -log(vec3_dot(plane_key, point_key));
     }
     if (measured_count >= LEAST_KNOWN_DEPTHS) {
-        *sigma = hypot(robust_sigma(measured, measured_count, &median) / sqrt(LEAST_KNOWN_DEPTHS), 2e-3);
+        *sigma =
+            hypot(robust_sigma(measured, measured_count, &median) / sqrt(LEAST_KNOWN_DEPTHS), 2e-3);
     } else if (assumed_count > 0) {
         const vec3 plane_now = mat3_apply(view->best.old_from_new.rotation, view->plane);
         *sigma = 0.02 + robust_sigma(assumed, assumed_count, &median) +
@@ -184,27 +209,44 @@ static double carry_unit(const odometry *o, const two_view *view, const vec3 *po
     return exp(median);
 }
 
-static key_link link_of(const two_view *view, double depth_sigma, double unit_sigma)
+static key_link link_of(const two_view *view, shape_sigma shape, double unit_sigma, bool solve_bend)
 {
     const rigid best = view->best.old_from_new;
     const double length = vec3_norm(best.translation), parallax = length * vec3_norm(view->plane);
+    key_link link = {.old_from_new = best, .unit_sigma = unit_sigma};
     /* The floors stand for what the lens model leaves out, such as a rolling shutter. */
-    double turn_variance = square(5e-4) + square(0.008 * parallax);
-    double travel_variance = square(length) * (square(depth_sigma) + square(3e-3));
+    double turn_variance = square(5e-4) + square(0.005 * parallax);
+    double depth_variance = square(shape.depth) + square(3e-3), travel_variance = 0.0;
     for (int i = 0; i < TWO_VIEW_VARIANTS; i++) {
-        const rigid change = rigid_mul(rigid_inverse(best), view->variants[i].old_from_new);
-        turn_variance += square(vec3_norm(rotation_to_vector(change.rotation)));
-        travel_variance += square(vec3_norm(change.translation));
+        const rigid other = view->variants[i].old_from_new;
+        const vec3 turn =
+            rotation_to_vector(mat3_mul(other.rotation, mat3_transpose(best.rotation)));
+        const vec3 travel = vec3_sub(other.translation, best.translation);
+        if (solve_bend && i == TWO_VIEW_BEND_VARIANT) {
+            /* The unit is the map's: where the ground would be further, the travel is less. */
+            const double per_bend = 1.0 / (view->variants[i].bend - view->best.bend);
+            link.bend = view->best.bend;
+            link.bend_sigma = hypot(view->bend_sigma, one_pair_bend_sigma);
+            link.turn_per_bend_rad = vec3_scale(turn, per_bend);
+            link.travel_per_bend =
+                vec3_scale(vec3_step(travel, best.translation, -shape.depth_by_bend), per_bend);
+            depth_variance -= square(shape.depth_by_bend);
+        } else {
+            turn_variance += vec3_dot(turn, turn);
+            travel_variance += vec3_dot(travel, travel);
+        }
     }
-    return (key_link){best, sqrt(turn_variance), sqrt(travel_variance), unit_sigma};
+    link.turn_sigma_rad = sqrt(turn_variance);
+    link.travel_sigma = sqrt(travel_variance + square(length) * depth_variance);
+    return link;
 }
 
-static void measure_sheet(odometry *o, const parallax_task *task, double depth_sigma)
+static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma shape)
 {
     sheet *layer = map_add_sheet(&o->map);
     layer->view = *task->view;
     layer->time_s = o->time_s;
-    layer->depth_sigma = depth_sigma;
+    layer->shape = shape;
     parallax_measure(task, &o->parallax, &layer->ground);
     /* Without a scale, fmax leaves the shares of the distance. */
     const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->world.metres_per_unit;
@@ -234,24 +276,27 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose)
             vec3_scale(vec2_ray(lens_straighten(bent, view.best.bend)), 1.0 / inverse_depths[i]);
         count += !isnan(inverse_depths[i]);
     }
-    const double depth_sigma = two_view_shape_sigma(&view, points, count).depth;
+    const shape_sigma shape = two_view_shape_sigma(&view, points, count);
     double unit_sigma = 0.0;
     const double length = carry_unit(o, &view, points, features, count, &unit_sigma);
-    if (!isfinite(depth_sigma + length))
+    if (!isfinite(shape.depth + shape.tilt_rad + length))
         return false;
     if (o->map.newest >= 0)
-        unit_sigma = hypot(unit_sigma, 0.5 * hypot(depth_sigma, o->map.sheets[o->map.newest].depth_sigma));
+        unit_sigma =
+            hypot(unit_sigma, 0.5 * hypot(shape.depth, o->map.sheets[o->map.newest].shape.depth));
     two_view_rescale(&view, length);
     for (int i = 0; i < count; i++)
         points[i] = vec3_scale(points[i], length);
-    if (!o->optics.camera.calibrated) {
-        o->optics.bend = fmin(fmax(view.best.bend, -0.05), 0.6);
-        o->bend_sigma = fmax(view.bend_sigma, calibrated_bend_sigma);
+    const bool solve_bend = !o->optics.camera.calibrated;
+    extend_chain(o, link_of(&view, shape, unit_sigma, solve_bend), pose);
+    if (solve_bend && isfinite(o->world.bend)) {
+        o->optics.bend = fmin(fmax(o->world.bend, -0.06), 0.6);
+        o->bend_sigma = fmax(fmin(o->world.bend_sigma, o->bend_sigma), calibrated_bend_sigma);
     }
-    extend_chain(o, link_of(&view, depth_sigma, unit_sigma), pose);
     const lens optics = {o->optics.camera, view.best.bend};
-    measure_sheet(o, &(parallax_task){&o->key->detail, &o->now->detail, &optics, &view, points, count},
-                  depth_sigma);
+    measure_sheet(o,
+                  &(parallax_task){&o->key->detail, &o->now->detail, &optics, &view, points, count},
+                  shape);
     adopt_key(o, &o->now, pose, o->time_s, true);
     return true;
 }
@@ -261,7 +306,12 @@ static void add_turned_key(odometry *o, const alight_pose *pose)
 {
     const double distance = 1.0 / vec3_norm(sheet_plane_key(&o->map.sheets[o->map.newest]));
     const double travel_sigma = 2e-3 * distance + 0.02 * vec3_norm(o->key_from_now.translation);
-    extend_chain(o, (key_link){o->key_from_now, 3e-3, travel_sigma, 3e-3}, pose);
+    extend_chain(o,
+                 (key_link){.old_from_new = o->key_from_now,
+                            .turn_sigma_rad = 3e-3,
+                            .travel_sigma = travel_sigma,
+                            .unit_sigma = 3e-3},
+                 pose);
     adopt_key(o, &o->now, pose, o->time_s, true);
 }
 
@@ -289,16 +339,25 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
     const double progress = parallax / wanted_parallax[min_int(o->chain_sheets, 2)];
     if (o->first_pair_count == 0)
         o->first_pair_count = t->pairs.count;
-    const bool fading = 5 * t->pairs.count < 3 * o->first_pair_count ||
-                        3 * t->pairs.count < o->key->leading_count;
-    const bool due = progress >= 1.0 || fading || o->time_s - o->last_followed_s > video_step_s;
+    /* A video frame that suddenly matches badly is blurred or half lost, and would make a bad key.
+     */
+    const bool video = o->time_s - o->last_followed_s <= video_step_s;
+    const bool poor = video && 4 * t->pairs.count < 3 * o->good_pair_count &&
+                      o->time_s - o->last_good_s <= video_step_s;
+    if (!poor) {
+        o->good_pair_count = t->pairs.count;
+        o->last_good_s = o->time_s;
+    }
+    const bool fading = !poor && (5 * t->pairs.count < 3 * o->first_pair_count ||
+                                  4 * t->pairs.count < o->key->leading_count);
+    const bool due = !poor && (progress >= 1.0 || fading || !video);
     o->last_followed_s = o->time_s;
     if (due && parallax * o->optics.camera.fx_px >= least_parallax_px && add_stereo_key(o, pose))
         return telemetry_agrees(o, pose) ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 
     const bool mapped = o->map.newest >= 0;
-    if (!mapped || !locate_frame(o)) {
-        if (fading || progress > 2.0) {
+    if (!mapped || !locate_frame(o, false)) {
+        if (due && (fading || progress > 2.0)) {
             start_chain(o, pose, o->time_s);
             adopt_key(o, &o->now, pose, o->time_s, true);
         }
@@ -308,7 +367,8 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
     if (fading) {
         add_turned_key(o, pose);
     } else if (agrees) {
-        track_log_add_pose(&o->log, pose, o->time_s, o->key_from_now, (int)(progress * KEY_STRETCHES));
+        track_log_add_pose(&o->log, pose, o->time_s, o->key_from_now,
+                           (int)(progress * KEY_STRETCHES));
         if (++o->frames_since_alignment >= FRAMES_PER_ALIGNMENT)
             align(o);
     }

@@ -1,7 +1,7 @@
 /* Follows the camera from frame to frame, and keeps the map and its tie to the world.
  *
- * A frame that has moved far enough from the key picture becomes the next key: the pair gives a link
- * in the chain and a sheet of the map. Photos do so every time, video frames now and then. */
+ * A frame that has moved far enough from the key picture becomes the next key: the pair gives a
+ * link in the chain and a sheet of the map. Photos do so every time, video frames now and then. */
 #ifndef ALIGHT_MOTION_ODOMETRY_H
 #define ALIGHT_MOTION_ODOMETRY_H
 
@@ -29,6 +29,8 @@ typedef struct {
     tracker follower, spare_follower;
     double key_inverse_depths[MAX_FEATURES]; /* NAN where the map has none */
     int first_pair_count;                    /* in the first frame after the key */
+    int good_pair_count;                     /* in the last frame that was not poor */
+    double last_good_s;
     int chain_sheets, frames_since_alignment;
     double bend_sigma;
     track_log log;

@@ -4,9 +4,9 @@
  *     m + (e.xy - m * e.z) * rise,    rise = d / (1 + e.z * d).
  *
  * That holds for any direction of travel, a descent included. A sweep finds the rise roughly. Then
- * the old picture is warped by the relief itself, which undoes the stretch on slanted faces, and the
- * rest comes from gradients. Smoothness only proposes: a cell counts as measured only if its own
- * pixels correlate. */
+ * the old picture is warped by the relief itself, which undoes the stretch on slanted faces, and
+ * the rest comes from gradients. Smoothness only proposes: a cell counts as measured only if its
+ * own pixels correlate. */
 #include "motion/parallax.h"
 
 #include "base/simd.h"
@@ -152,15 +152,25 @@ typedef struct {
     float correction, correlation, variance;
 } window_fit;
 
-static inline window_fit fit_window(float (*sums)[RELIEF_MAX_CELLS], int i, float pixel_count,
+static inline float energy_of(const float (*sums)[RELIEF_MAX_CELLS], int i)
+{
+    return sqrtf(sums[SUM_NEW][i] * sums[SUM_OLD][i]) + 1.0F;
+}
+
+static inline float correlation_of(const float (*sums)[RELIEF_MAX_CELLS], int i)
+{
+    return min_float(sums[SUM_SHARED][i] / energy_of(sums, i), 0.998F);
+}
+
+static inline window_fit fit_window(const float (*sums)[RELIEF_MAX_CELLS], int i, float pixel_count,
                                     float shift_px2)
 {
-    const float energy = sqrtf(sums[SUM_NEW][i] * sums[SUM_OLD][i]) + 1.0F;
+    const float energy = energy_of(sums, i);
     /* Texture that runs along the shift, or none, holds nothing. */
     const float stiffness = max_float(sums[SUM_STIFFNESS][i], 1e-3F * energy * shift_px2 + 1e-20F);
     const float reach = 1.0F / sqrtf(shift_px2 + 1e-20F);
     const float correction = clamp_float(sums[SUM_PULL][i] / stiffness, -reach, reach);
-    const float correlation = min_float(sums[SUM_SHARED][i] / energy, 0.998F);
+    const float correlation = correlation_of(sums, i);
     const float miss_variance = 2.0F * (1.0F - correlation) * energy / pixel_count;
     return (window_fit){correction, correlation,
                         pixels_per_sample * miss_variance / stiffness +
@@ -193,6 +203,12 @@ ALIGHT_VECTORISED static void correct_rises(const job *j)
     }
 }
 
+static inline int unmatched_state(const parallax_memory *m, int i)
+{
+    const bool textured = m->sums.narrow[SUM_NEW][i] > 64.0F * textured_rms * textured_rms;
+    return textured ? CELL_UNMATCHED : CELL_BLANK;
+}
+
 ALIGHT_VECTORISED static void judge_cells(const job *j)
 {
     const cell_grid grid = j->grid;
@@ -207,13 +223,14 @@ ALIGHT_VECTORISED static void judge_cells(const job *j)
             const float w = on_plane + rise_to_excess(m->rises[i], epipole_z);
             const float gain = 1.0F - epipole_z * m->rises[i], variance = out->sigmas[i];
             const float sigma = sqrtf(max_float(variance, 0.0F)) / (gain * gain);
-            const bool textured = m->sums.narrow[SUM_NEW][i] > 64.0F * textured_rms * textured_rms;
             const bool precise = (sigma < worst_relative_sigma * w) & (w > 0.2F * on_plane);
             const int matched = precise ? CELL_MEASURED : CELL_UNSEEN;
-            const int state = variance >= 0.0F ? matched : (textured ? CELL_UNMATCHED : CELL_BLANK);
+            const int state = variance >= 0.0F ? matched : unmatched_state(m, i);
             out->states[i] = out->states[i] == CELL_UNSEEN ? CELL_UNSEEN : state;
             out->inverse_depths[i] = out->states[i] == CELL_MEASURED ? w : on_plane;
             out->sigmas[i] = sigma;
+            out->likeness_percent[i] =
+                (uint8_t)(int)(100.0F * max_float(correlation_of(m->sums.narrow, i), 0.0F));
         }
     }
 }
@@ -221,26 +238,25 @@ ALIGHT_VECTORISED static void judge_cells(const job *j)
 /* Noise correlates here and there by chance; a real thing is a few cells wide at one depth. */
 ALIGHT_VECTORISED static void drop_specks(const job *j)
 {
-    const int columns = j->grid.columns, first = 2 * columns + 2, end = j->cell_count - first;
+    const int columns = j->grid.columns;
     parallax_memory *restrict m = j->memory;
     uint8_t *restrict states = j->out->states;
     for (int i = 0; i < j->cell_count; i++) {
-        m->smoothed[i] = states[i] == CELL_MEASURED ? m->rises[i] : INFINITY;
-        m->weights[i] = 0.0F;
+        const float gap = states[i] == CELL_UNSEEN ? -INFINITY : INFINITY;
+        m->smoothed[i] = states[i] == CELL_MEASURED ? m->rises[i] : gap;
     }
-    for (int k = 0; k < 25; k++) {
-        const int offset = (k / 5 - 2) * columns + k % 5 - 2;
-        for (int i = first; i < end; i++) {
-            const float apart = m->smoothed[i + offset] - m->rises[i];
-            const float apart_px2 = apart * apart * (m->shift_x_px[i] * m->shift_x_px[i] +
-                                                     m->shift_y_px[i] * m->shift_y_px[i]);
-            m->weights[i] += apart_px2 < 16.0F ? 1.0F : 0.0F;
+    for (int i = 2 * columns + 2; i < j->cell_count - 2 * columns - 2; i++) {
+        const float shift_px2 =
+            m->shift_x_px[i] * m->shift_x_px[i] + m->shift_y_px[i] * m->shift_y_px[i];
+        int alike = 0, unseen = 0;
+#pragma GCC unroll 25
+        for (int k = 0; k < 25; k++) {
+            const float apart = m->smoothed[i + (k / 5 - 2) * columns + k % 5 - 2] - m->rises[i];
+            alike += apart * apart * shift_px2 < 16.0F;
+            unseen += apart == -INFINITY;
         }
-    }
-    for (int i = 0; i < j->cell_count; i++) {
-        const bool textured = m->sums.narrow[SUM_NEW][i] > 64.0F * textured_rms * textured_rms;
-        const bool speck = (states[i] == CELL_MEASURED) & (m->weights[i] < 11.0F);
-        states[i] = speck ? (textured ? CELL_UNMATCHED : CELL_BLANK) : states[i];
+        const int doubted = unseen > 25 / 3 ? CELL_UNSEEN : unmatched_state(m, i);
+        states[i] = ((states[i] == CELL_MEASURED) & (alike < 11)) ? doubted : states[i];
     }
 }
 
@@ -248,7 +264,8 @@ void parallax_measure(const parallax_task *task, parallax_memory *memory, relief
 {
     const alight_camera *camera = &task->optics->camera;
     const rigid old_from_new = task->view->best.old_from_new;
-    const mat3 h = mat3_add_outer(old_from_new.rotation, old_from_new.translation, task->view->plane);
+    const mat3 h =
+        mat3_add_outer(old_from_new.rotation, old_from_new.translation, task->view->plane);
     out->grid = (cell_grid){
         camera->width_px / MESH_PITCH_PX + 1,
         camera->height_px / MESH_PITCH_PX + 1,
@@ -278,7 +295,8 @@ void parallax_measure(const parallax_task *task, parallax_memory *memory, relief
     choose_range(&j, &sweep);
     sweep_rises(&sweep, &memory->sweep, memory->rises);
 
-    const grey new_image = warp_by_mesh(task->new_detail->levels[0], 0, positions, memory->new_pixels);
+    const grey new_image =
+        warp_by_mesh(task->new_detail->levels[0], 0, positions, memory->new_pixels);
     for (int i = 0; i < j.cell_count; i++)
         memory->weights[i] = out->states[i] == CELL_UNSEEN ? 0.0F : 1.0F;
     for (int pass = 0; pass < REFINEMENTS; pass++) {

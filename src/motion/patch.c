@@ -21,7 +21,8 @@ typedef int32_t row_integers __attribute__((vector_size(SIDE * sizeof(int32_t)))
 
 static inline float total(const row_vector *v)
 {
-    return (((*v)[0] + (*v)[4]) + ((*v)[2] + (*v)[6])) + (((*v)[1] + (*v)[5]) + ((*v)[3] + (*v)[7]));
+    return (((*v)[0] + (*v)[4]) + ((*v)[2] + (*v)[6])) +
+           (((*v)[1] + (*v)[5]) + ((*v)[3] + (*v)[7]));
 }
 
 /* The key's patch as the other picture would show it. */
@@ -67,7 +68,8 @@ static inline float slide(const stencil *s, grey level, vec2 *centre_px, float p
     float correlation = 0.0F;
     for (int step = 0; step < MAX_STEPS; step++) {
         const double left = centre_px->x - 3.5, top = centre_px->y - 3.5;
-        if (!(left >= 0 && top >= 0 && left < level.width_px - SIDE && top < level.height_px - SIDE))
+        if (!(left >= 0 && top >= 0 && left < level.width_px - SIDE &&
+              top < level.height_px - SIDE))
             return 0.0F;
         const float right = (float)(left - (int)left), lower = (float)(top - (int)top);
         const uint8_t *row = grey_row(level, (int)top) + (int)left;

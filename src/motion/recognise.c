@@ -5,11 +5,11 @@
 #include "motion/descriptor.h"
 
 enum {
-    TURNS = 32,        /* a descriptor bears about half a step */
-    PROBES = 200,      /* features that test one turn */
-    ANCHORS = 48,      /* matches tried as the seed of a consensus */
-    CONVINCING = 12,   /* agreeing probes that end the search */
-    WORTH_A_LOOK = 5,  /* fewer happen by chance */
+    TURNS = 32,       /* a descriptor bears about half a step */
+    PROBES = 200,     /* features that test one turn */
+    ANCHORS = 48,     /* matches tried as the seed of a consensus */
+    CONVINCING = 12,  /* agreeing probes that end the search */
+    WORTH_A_LOOK = 5, /* fewer happen by chance */
     LEAST_INLIERS = 8,
 };
 
@@ -149,9 +149,8 @@ static bool fit_homography(const search *s, likeness guess, int anchor, mat3 *no
     const double c = guess.zoom * cos(guess.turn_rad), n = guess.zoom * sin(guess.turn_rad);
     const vec2 key = feature_ideal(s, s->key, s->key_index[anchor]);
     const vec2 now = feature_ideal(s, s->now, s->now_index[anchor]);
-    const mat3 similarity = {{{c, -n, now.x - c * key.x + n * key.y},
-                              {n, c, now.y - n * key.x - c * key.y},
-                              {0, 0, 1}}};
+    const mat3 similarity = {
+        {{c, -n, now.x - c * key.x + n * key.y}, {n, c, now.y - n * key.x - c * key.y}, {0, 0, 1}}};
     const double pixel = 1.0 / s->optics->camera.fx_px;
     *now_from_key = homography_refine(&pairs, similarity, 20.0 * pixel, 3.0 * pixel);
     return homography_count_inliers(&pairs, *now_from_key, 6.0 * pixel) >= LEAST_INLIERS;

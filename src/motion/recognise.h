@@ -11,7 +11,7 @@ typedef struct {
 } recognise_hint;
 
 typedef struct {
-    mat3 now_from_key;             /* homography of the main plane, good to a few pixels */
+    mat3 now_from_key;              /* homography of the main plane, good to a few pixels */
     int16_t partners[MAX_FEATURES]; /* for each key feature, one of now's or -1; unverified */
 } recognition;
 

@@ -44,7 +44,8 @@ ALIGHT_VECTORISED static void survey_cells(const splitter *s)
                            fabsf(w[i - c] + w[i + c] - 2 * w[i]) +
                            fabsf(w[i - c - 1] + w[i + c + 1] - 2 * w[i]) +
                            fabsf(w[i - c + 1] + w[i + c - 1] - 2 * w[i]);
-        m->gradient_x[i] = measured == 9 ? (falling + rising + w[i + 1] - w[i - 1]) * per_span : NAN;
+        m->gradient_x[i] =
+            measured == 9 ? (falling + rising + w[i + 1] - w[i - 1]) * per_span : NAN;
         m->gradient_y[i] = (falling - rising + w[i + c] - w[i - c]) * per_span;
         m->ranks[i] = measured == 9 ? 0.25F * bows / sigmas[i] : INFINITY;
     }
@@ -60,7 +61,8 @@ static inline void add_cell(const splitter *s, plane_sums *sums, int cell)
 static inline double excess(const splitter *s, vec3 plane, int cell, double deviations)
 {
     const double w = s->ground->inverse_depths[cell];
-    const double miss = w - plane_inverse_depth(plane, (vec2){s->memory->x[cell], s->memory->y[cell]});
+    const double miss =
+        w - plane_inverse_depth(plane, (vec2){s->memory->x[cell], s->memory->y[cell]});
     return square(miss) / (square(s->tolerance * w) * vec3_dot(plane, plane) +
                            square(deviations * s->ground->sigmas[cell]));
 }
@@ -234,8 +236,13 @@ static int keep_largest(const splitter *s, const uint8_t *owners)
 
 int regions_find(const relief *ground, double tolerance, regions_memory *memory, uint8_t *labels)
 {
-    splitter s = {ground,    memory, labels, tolerance, ground->grid.columns,
-                  ground->grid.columns * ground->grid.rows, 0};
+    splitter s = {ground,
+                  memory,
+                  labels,
+                  tolerance,
+                  ground->grid.columns,
+                  ground->grid.columns * ground->grid.rows,
+                  0};
     uint8_t owners[MAX_REGIONS] = {0};
     memset(labels, NO_REGION, s.cell_count);
     memset(memory->tried, 0, s.cell_count);

@@ -8,7 +8,7 @@
 enum { NO_REGION = 255, MAX_REGIONS = 250 };
 
 typedef struct {
-    float x[RELIEF_MAX_CELLS], y[RELIEF_MAX_CELLS]; /* each cell's ideal point */
+    float x[RELIEF_MAX_CELLS], y[RELIEF_MAX_CELLS];                   /* each cell's ideal point */
     float gradient_x[RELIEF_MAX_CELLS], gradient_y[RELIEF_MAX_CELLS]; /* of inverse depth, or NAN */
     float ranks[RELIEF_MAX_CELLS];
     int32_t queue[RELIEF_MAX_CELLS];

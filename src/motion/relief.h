@@ -1,7 +1,7 @@
 /* The relief that one pair of pictures shows, on a grid of cells over the newer picture.
  *
- * The grid is that of a pinhole camera with the lens's focal length, so its rays are regular. A cell
- * is a node of the warping mesh, and is measured on the 8 by 8 pixels around it. */
+ * The grid is that of a pinhole camera with the lens's focal length, so its rays are regular. A
+ * cell is a node of the warping mesh, and is measured on the 8 by 8 pixels around it. */
 #ifndef ALIGHT_MOTION_RELIEF_H
 #define ALIGHT_MOTION_RELIEF_H
 
@@ -30,6 +30,7 @@ typedef struct {
     cell_grid grid;
     uint8_t states[RELIEF_MAX_CELLS];
     float inverse_depths[RELIEF_MAX_CELLS], sigmas[RELIEF_MAX_CELLS]; /* where measured */
+    uint8_t likeness_percent[RELIEF_MAX_CELLS]; /* the correlation of its own window */
 } relief;
 
 /* Neighbouring cells share pixels: this many make one independent measurement. */

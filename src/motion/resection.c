@@ -36,8 +36,8 @@ static rigid guess_from_plane(mat3 now_from_key, vec3 plane_key)
 {
     const vec3 normal = vec3_unit(plane_key), u = vec3_perpendicular(normal);
     const vec3 v = vec3_cross(normal, u);
-    const double length = sqrt(vec3_norm(mat3_apply(now_from_key, u)) *
-                               vec3_norm(mat3_apply(now_from_key, v)));
+    const double length =
+        sqrt(vec3_norm(mat3_apply(now_from_key, u)) * vec3_norm(mat3_apply(now_from_key, v)));
     const mat3 h = mat3_scale(now_from_key, copysign(1.0 / length, mat3_determinant(now_from_key)));
     const vec3 u_now = vec3_unit(mat3_apply(h, u));
     const vec3 normal_now = vec3_unit(vec3_cross(u_now, mat3_apply(h, v)));

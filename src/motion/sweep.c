@@ -132,7 +132,8 @@ ALIGHT_VECTORISED void sweep_rises(const sweep_task *task, sweep_memory *memory,
     add_paths(task, memory, 1);
     add_paths(task, memory, -1);
     for (int cell = 0; cell < task->columns * task->rows; cell++)
-        rises[cell] = task->states[cell] == CELL_UNSEEN
-                          ? 0.0F
-                          : task->lowest_rise + task->rise_step * cheapest_step(memory->totals[cell]);
+        rises[cell] =
+            task->states[cell] == CELL_UNSEEN
+                ? 0.0F
+                : task->lowest_rise + task->rise_step * cheapest_step(memory->totals[cell]);
 }

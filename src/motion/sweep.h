@@ -1,8 +1,8 @@
 /* Finds each cell's parallax to about a pixel, by semi-global matching (Hirschmuller, 2008) on the
  * signs of the detail at half size.
  *
- * The old picture comes warped onto the main plane. What is off that plane is then displaced along a
- * known direction, by an amount in proportion to one number per cell: its `rise`. */
+ * The old picture comes warped onto the main plane. What is off that plane is then displaced along
+ * a known direction, by an amount in proportion to one number per cell: its `rise`. */
 #ifndef ALIGHT_MOTION_SWEEP_H
 #define ALIGHT_MOTION_SWEEP_H
 

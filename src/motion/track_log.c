@@ -18,8 +18,8 @@ static void add_direction(direction_readings *readings, vec3 direction_key, doub
     readings->sigma_rad += sigma_deg * RAD_PER_DEG;
 }
 
-void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s, rigid key_from_frame,
-                        int stretch)
+void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
+                        rigid key_from_frame, int stretch)
 {
     key_record *key = &log->keys[log->count - 1];
     for (int axis = 0; axis < 3; axis++) {
@@ -42,4 +42,16 @@ void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s, 
         key->mounted_down_key = vec3_add(key->mounted_down_key, mat3_row(ned_from_key, 2));
     if (!isnan(pose->yaw_deg))
         add_direction(&key->north, mat3_row(ned_from_key, 0), pose->yaw_sigma_deg);
+}
+
+vec3 track_log_told_down(const track_log *log)
+{
+    vec3 down = {0, 0, 0};
+    for (int i = max_int(log->count - 4, 0); i < log->count; i++) {
+        const key_record *key = &log->keys[i];
+        down = vec3_scale(mat3_apply(mat3_transpose(key->link.old_from_new.rotation), down), 0.7);
+        if (key->down.count > 0)
+            down = vec3_add(down, vec3_unit(key->down.direction_key));
+    }
+    return vec3_unit(down);
 }

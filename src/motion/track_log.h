@@ -11,6 +11,10 @@ typedef struct {
     rigid old_from_new;
     double turn_sigma_rad, travel_sigma;
     double unit_sigma; /* how well the unit of length carried over, as a share */
+    /* The lens's bend that it was measured with, how well the pair shows that, and how the link
+     * would change with it. bend_sigma is 0 where the bend is not in question. */
+    double bend, bend_sigma;
+    vec3 turn_per_bend_rad, travel_per_bend;
 } key_link;
 
 /* The frames of one stretch of flight after a key, summed, for one axis of NED. */
@@ -45,8 +49,12 @@ typedef struct {
 void track_log_add_key(track_log *log, key_link link, double time_s);
 
 /* Adds a frame's telemetry to the newest key. */
-void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s, rigid key_from_frame,
-                        int stretch);
+void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
+                        rigid key_from_frame, int stretch);
+
+/* Gravity in the newest key's camera by the last few keys' telemetry, with its bias left in. Each
+ * reading's own noise averages out, and links that keep turning the wrong way add up. */
+vec3 track_log_told_down(const track_log *log);
 
 static inline double pose_position_m(const alight_pose *pose, int axis)
 {

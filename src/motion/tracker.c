@@ -26,8 +26,8 @@ static bool predict(const tracker *t, mat3 now_from_key, int index, patch *shape
                             point->key_ideal.y + (i == 2) * step};
         const vec2 moved = homography_apply(now_from_key, ideal);
         key[i] = lens_pixel(&t->optics, ideal);
-        now[i] =
-            lens_pixel(&t->optics, (vec2){moved.x + point->parallax.x, moved.y + point->parallax.y});
+        now[i] = lens_pixel(&t->optics,
+                            (vec2){moved.x + point->parallax.x, moved.y + point->parallax.y});
     }
     const double a = now[1].x - now[0].x, b = now[2].x - now[0].x;
     const double c = now[1].y - now[0].y, d = now[2].y - now[0].y, area = a * d - b * c;
@@ -76,11 +76,13 @@ static bool scout(tracker *t, const picture *now, mat3 *guess)
     return homography_count_inliers(&t->pairs, *guess, 3.0 * pixel) >= needed;
 }
 
-/* Aligns the features that lead or have a partner, starting at the partner where there is one. */
-static void align_features(tracker *t, const picture *now, mat3 guess, const int16_t *partners)
+/* Aligns the features that lead or have a partner, starting at the partner where there is one.
+ * Returns how many were in view. */
+static int align_features(tracker *t, const picture *now, mat3 guess, const int16_t *partners)
 {
     const int count = partners ? t->key->feature_count : t->key->leading_count;
     const pyramid *key = &t->key->detail;
+    int tried = 0;
     t->pairs.count = 0;
     for (int i = 0; i < count && t->pairs.count < MAX_POINT_PAIRS; i++) {
         const bool partnered = partners && partners[i] >= 0, leads = i < t->key->leading_count;
@@ -89,12 +91,16 @@ static void align_features(tracker *t, const picture *now, mat3 guess, const int
         const bool in_view = (leads || partnered) && predict(t, guess, i, &shape, &now_px);
         if (!in_view)
             continue;
+        tried++;
         vec2 partner_px = partnered ? feature_pixel(now->features[partners[i]]) : now_px;
         if (partnered && patch_align(key, &now->detail, shape, 1, 0, &partner_px))
             add_pair(t, i, partner_px, (vec2){0, 0});
         else if (leads && patch_align(key, &now->detail, shape, partners ? 2 : 1, 0, &now_px))
             add_pair(t, i, now_px, (vec2){0, 0});
+        else
+            t->tracks[i].parallax = (vec2){0, 0}; /* it may have come from a false match */
     }
+    return tried;
 }
 
 static bool settle(tracker *t, mat3 guess, bool near)
@@ -102,8 +108,8 @@ static bool settle(tracker *t, mat3 guess, bool near)
     const double pixel = 1.0 / t->optics.camera.fx_px;
     if (t->pairs.count < LEAST_PAIRS)
         return false;
-    const mat3 now_from_key = homography_refine(&t->pairs, guess, (near ? 2.0 : 5.0) * pixel,
-                                                2.0 * pixel);
+    const mat3 now_from_key =
+        homography_refine(&t->pairs, guess, (near ? 2.0 : 5.0) * pixel, 2.0 * pixel);
     if (homography_count_inliers(&t->pairs, now_from_key, 4.0 * pixel) < LEAST_PAIRS * 3 / 4)
         return false;
     t->frame_step = mat3_mul(now_from_key, mat3_inverse(t->now_from_key));
@@ -119,11 +125,17 @@ static bool settle(tracker *t, mat3 guess, bool near)
 bool tracker_follow(tracker *t, picture *now, recognise_hint hint)
 {
     const mat3 guesses[2] = {mat3_mul(t->frame_step, t->now_from_key), t->now_from_key};
+    const double pixel = 1.0 / t->optics.camera.fx_px;
     for (int i = 0; i < 2; i++) {
         mat3 guess = guesses[i];
         if (!scout(t, now, &guess))
             continue;
-        align_features(t, now, guess, NULL);
+        const int tried = align_features(t, now, guess, NULL);
+        if (3 * t->pairs.count < 2 * tried && t->pairs.count >= LEAST_PAIRS) {
+            /* The guess may have held in only a part of the picture. */
+            guess = homography_refine(&t->pairs, guess, 8.0 * pixel, 2.0 * pixel);
+            align_features(t, now, guess, NULL);
+        }
         if (settle(t, guess, true))
             return true;
     }

@@ -1,6 +1,6 @@
 /* Minimises the Sampson distance to the epipolar lines, from both motions that the homography
- * allows. Flat ground fits the two equally, so the priors choose, and what they leave open goes into
- * the deviations. */
+ * allows. Flat ground fits the two equally, so the priors choose, and what they leave open goes
+ * into the deviations. */
 #include "motion/two_view.h"
 
 #include "base/cholesky.h"
@@ -9,10 +9,12 @@
 #include "base/statistics.h"
 #include "geometry/plane.h"
 
-enum { PARAMETERS = 6, PRIORS = 4, LEAST_INLIERS = 16 };
+enum { PARAMETERS = 6, PRIORS = 7, LEAST_INLIERS = 16 };
 
 /* Lens and shutter errors are shared by neighbouring points, so more than this add no knowledge. */
 static const double independent_points = 80.0;
+static const double same_plane_rad = 1.5 * RAD_PER_DEG;
+static const double expected_prior_score = 6.0;
 
 typedef struct {
     point_pairs bent; /* with the lens's bend put back, so that another can be tried */
@@ -40,22 +42,38 @@ static inline vec2 new_point(const point_pairs *bent, int i, double bend)
     return lens_straighten((vec2){bent->to_x[i], bent->to_y[i]}, bend);
 }
 
-static void prior_residuals(const epipolar_fit *fit, stereo s, double *out)
+/* With Cauchy's loss, so that a prior that lies gives way to the pictures. */
+static void add_soft_prior(vec3 miss, double sigma, double *out)
 {
-    const two_view_priors *priors = fit->priors;
-    const bool told = isfinite(priors->down_sigma_rad);
-    /* Untold, a camera keeps its tilt to within about 10 degrees. */
-    const vec3 miss = told ? vec3_sub(mat3_apply(s.old_from_new.rotation, priors->down_new),
-                                      priors->down_old)
-                           : vec3_cross(mat3_row(s.old_from_new.rotation, 2), (vec3){0, 0, 1});
-    const double sigma_rad = told ? priors->down_sigma_rad : 10.0 * RAD_PER_DEG;
-    /* Cauchy's loss, so that an attitude that lies gives way to the pictures. */
-    const double excess = vec3_dot(miss, miss) / square(2.5 * sigma_rad) + 1e-12;
-    const vec3 deviations = vec3_scale(miss, sqrt(log1p(excess) / excess) / sigma_rad);
+    const double excess = vec3_dot(miss, miss) / square(3.0 * sigma) + 1e-12;
+    const vec3 deviations =
+        isnan(sigma) ? (vec3){0, 0, 0} : vec3_scale(miss, sqrt(log1p(excess) / excess) / sigma);
     out[0] = deviations.x;
     out[1] = deviations.y;
     out[2] = deviations.z;
-    out[3] = (s.bend - fit->start.bend) / fit->bend_sigma;
+}
+
+static void prior_residuals(const epipolar_fit *fit, stereo s, double *out)
+{
+    const two_view_priors *priors = fit->priors;
+    const mat3 turn = s.old_from_new.rotation;
+    if (isfinite(priors->down_sigma_rad))
+        add_soft_prior(vec3_sub(mat3_apply(turn, priors->down_new), priors->down_old),
+                       priors->down_sigma_rad, out);
+    else /* untold, a camera keeps its tilt to within about 10 degrees */
+        add_soft_prior(vec3_cross(mat3_row(turn, 2), (vec3){0, 0, 1}), 10.0 * RAD_PER_DEG, out);
+    add_soft_prior(rotation_to_vector(mat3_mul(turn, mat3_transpose(priors->turn))),
+                   priors->turn_sigma_rad, out + 3);
+    out[6] = (s.bend - fit->start.bend) / fit->bend_sigma;
+}
+
+/* The squared gradient of an epipolar line's equation, where the noise is: before straightening.
+ * Taken after it, the fit would favour a lens that shrinks the picture. */
+static inline double bent_gradient2(vec3 line, double x, double y, double bend)
+{
+    const double gain = 1.0 / (1.0 - bend * (x * x + y * y));
+    const double radial = 2.0 * bend * gain * (line.x * x + line.y * y);
+    return square(gain) * (square(line.x + radial * x) + square(line.y + radial * y));
 }
 
 ALIGHT_VECTORISED static void epipolar_misses_px(const void *context, const double *parameters,
@@ -72,12 +90,9 @@ ALIGHT_VECTORISED static void epipolar_misses_px(const void *context, const doub
         const vec2 old = old_point(&fit->bent, i, s.bend), new = new_point(&fit->bent, i, s.bend);
         const vec3 in_old = mat3_apply(essential, vec2_ray(new));
         const vec3 in_new = mat3_apply(transposed, vec2_ray(old));
-        /* Straightening stretches the noise too; unheeded, that would favour a lens that shrinks. */
-        const double old_stretch = 1.0 + 2.0 * s.bend * (square(old.x) + square(old.y));
-        const double new_stretch = 1.0 + 2.0 * s.bend * (square(new.x) + square(new.y));
         out[i] = fit->focal_px * vec3_dot(vec2_ray(old), in_old) /
-                 sqrt((square(in_old.x) + square(in_old.y)) * square(old_stretch) +
-                      (square(in_new.x) + square(in_new.y)) * square(new_stretch) + 1e-12);
+                 sqrt(bent_gradient2(in_old, fit->bent.from_x[i], fit->bent.from_y[i], s.bend) +
+                      bent_gradient2(in_new, fit->bent.to_x[i], fit->bent.to_y[i], s.bend) + 1e-12);
     }
     prior_residuals(fit, s, out + count);
 }
@@ -100,7 +115,7 @@ typedef struct {
     double parameters[PARAMETERS];
     double noise_px, score;
     int inliers;
-    double inverse_depths[MAX_POINT_PAIRS];
+    double misses_px[MAX_POINT_PAIRS + PRIORS], inverse_depths[MAX_POINT_PAIRS];
 } solution;
 
 static double inlier_noise_px(const double *misses_px, int count)
@@ -120,7 +135,7 @@ static void set_noise(fit_problem *problem, double noise_px)
 }
 
 /* Triangulates the pairs that fit, and refits the main plane to them. */
-static void find_structure(const epipolar_fit *fit, const double *misses_px, solution *s)
+static void find_structure(const epipolar_fit *fit, solution *s)
 {
     double weights[MAX_POINT_PAIRS];
     const double bend = s->motion.bend;
@@ -128,7 +143,7 @@ static void find_structure(const epipolar_fit *fit, const double *misses_px, sol
     for (int i = 0; i < fit->bent.count; i++) {
         const double w = triangulate(s->motion.old_from_new, old_point(&fit->bent, i, bend),
                                      new_point(&fit->bent, i, bend), &weights[i]);
-        const bool fits = fabs(misses_px[i]) < 4.0 * s->noise_px && w > 0.0;
+        const bool fits = fabs(s->misses_px[i]) < 4.0 * s->noise_px && w > 0.0;
         s->inverse_depths[i] = fits ? w : NAN;
         s->inliers += fits;
     }
@@ -148,46 +163,75 @@ static void find_structure(const epipolar_fit *fit, const double *misses_px, sol
 
 static void refine(epipolar_fit *fit, plane_motion start, double bend, solution *s)
 {
-    double misses_px[FIT_MAX_RESIDUALS];
+    double *misses_px = s->misses_px;
     fit->start = (stereo){start.to_from_from, bend};
-    *s = (solution){.plane = start.plane,
-                    .problem = {epipolar_misses_px, fit, PARAMETERS, fit->bent.count, PRIORS, 0, 0}};
+    *s =
+        (solution){.plane = start.plane,
+                   .problem = {epipolar_misses_px, fit, PARAMETERS, fit->bent.count, PRIORS, 0, 0}};
     epipolar_misses_px(fit, s->parameters, misses_px);
     s->noise_px = fmax(inlier_noise_px(misses_px, fit->bent.count), 0.5);
-    for (int pass = 0; pass < 2; pass++) {
+    for (int pass = 0; pass < 3; pass++) {
         set_noise(&s->problem, s->noise_px);
         fit_minimise(&s->problem, s->parameters, 8);
         epipolar_misses_px(fit, s->parameters, misses_px);
         s->noise_px = inlier_noise_px(misses_px, fit->bent.count);
     }
     s->motion = stereo_at(&fit->start, s->parameters);
-    find_structure(fit, misses_px, s);
+    set_noise(&s->problem, s->noise_px);
+    find_structure(fit, s);
 }
 
-/* In squared deviations, at a noise level that both solutions share. */
-static double score(epipolar_fit *fit, plane_motion start, solution *s, double noise_px)
+/* What the priors hold against a solution, in squared deviations. */
+static double prior_score(const epipolar_fit *fit, stereo motion, vec3 plane)
 {
-    if (s->inliers < LEAST_INLIERS || !isfinite(s->plane.z))
-        return INFINITY;
-    fit->start.old_from_new = start.to_from_from;
-    set_noise(&s->problem, noise_px);
-    const double unexplained = 1.0 - (double)s->inliers / fit->bent.count;
-    const vec3 plane_old = mat3_apply(s->motion.old_from_new.rotation, s->plane);
-    const double surprise = isfinite(fit->priors->plane_old.z)
-                                ? vec3_angle_rad(plane_old, fit->priors->plane_old) / 0.3
-                                : vec3_angle_rad(s->plane, (vec3){0, 0, 1}) / 0.6;
-    return fit_minimise(&s->problem, s->parameters, 0) + 100.0 * unexplained + square(surprise);
+    const two_view_priors *priors = fit->priors;
+    const vec3 plane_old = mat3_apply(motion.old_from_new.rotation, plane);
+    /* The main plane is the one that it was; or else ground, and no wall. */
+    double score = isfinite(priors->plane_old.z)
+                       ? square(vec3_angle_rad(plane_old, priors->plane_old) / 0.3)
+                       : square(square(vec3_angle_rad(plane, priors->down_new) / 0.7));
+    if (vec3_angle_rad(plane_old, priors->rival_old) < vec3_angle_rad(plane_old, priors->plane_old))
+        score += priors->lead_old;
+    double residuals[PRIORS];
+    prior_residuals(fit, motion, residuals);
+    for (int i = 0; i < PRIORS - 1; i++)
+        score += square(residuals[i]);
+    return score;
+}
+
+/* How far the points favour b over a. On a plane they differ by noise alone, which must not count.
+ */
+static double points_score(const solution *a, const solution *b, int count)
+{
+    const double noise_px = fmin(a->noise_px, b->noise_px), outlier = 16.0;
+    double sum = 0.0, squares = 1e-9;
+    for (int i = 0; i < count; i++) {
+        const double cost_a = isnan(a->inverse_depths[i])
+                                  ? outlier
+                                  : fmin(square(a->misses_px[i] / noise_px), outlier);
+        const double cost_b = isnan(b->inverse_depths[i])
+                                  ? outlier
+                                  : fmin(square(b->misses_px[i] / noise_px), outlier);
+        sum += cost_a - cost_b;
+        squares += square(cost_a - cost_b);
+    }
+    const double deviations = sum / sqrt(squares);
+    return copysign(10.0 * fmax(fabs(deviations) - 7.0, 0.0), deviations);
 }
 
 static bool find_variants(epipolar_fit *fit, const solution *best, two_view *out)
 {
+    /* Where the priors and the pictures disagree, one of them errs by more than it says. */
+    const double strain = (prior_score(fit, best->motion, best->plane) - fit->priors->lead_old) /
+                          expected_prior_score;
+    out->ambiguous = out->ambiguous || strain > 3.0;
     double factor[PARAMETERS * PARAMETERS], bend_variance = 0.0;
     fit->bend_sigma = fit->priors->bend_sigma;
     if (!fit_information_factor(&best->problem, best->parameters, factor))
         return false;
     for (int i = 0; i < PARAMETERS; i++) {
         double moved[PARAMETERS] = {0};
-        moved[i] = 1.0;
+        moved[i] = sqrt(fmax(strain, 1.0));
         cholesky_back_substitute(factor, PARAMETERS, moved);
         bend_variance += square(moved[5]);
         for (int p = 0; p < PARAMETERS; p++)
@@ -198,18 +242,17 @@ static bool find_variants(epipolar_fit *fit, const solution *best, two_view *out
     return true;
 }
 
-/* The share of the way to the rival is the root of its probability. */
+/* In a descent the rival puts the ground square to the travel: level, whatever its slope. So until
+ * it is ruled out, an interval of two deviations must reach it. */
 static stereo toward_rival(const solution *best, const solution *rival)
 {
-    const double share = sqrt(1.0 / (1.0 + exp(0.5 * (rival->score - best->score))));
+    const double share = 0.55;
     const rigid a = best->motion.old_from_new, b = rival->motion.old_from_new;
-    if (!(share > 0.02))
-        return best->motion;
     const vec3 turn = rotation_to_vector(mat3_mul(b.rotation, mat3_transpose(a.rotation)));
-    return (stereo){{mat3_mul(rotation_from_vector(vec3_scale(turn, share)), a.rotation),
-                     vec3_unit(vec3_step(a.translation, vec3_sub(b.translation, a.translation),
-                                         share))},
-                    best->motion.bend};
+    const vec3 travel = vec3_step(a.translation, vec3_sub(b.translation, a.translation), share);
+    return (stereo){
+        {mat3_mul(rotation_from_vector(vec3_scale(turn, share)), a.rotation), vec3_unit(travel)},
+        best->motion.bend};
 }
 
 bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *optics,
@@ -220,7 +263,8 @@ bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *opt
                         .bend_sigma = priors->hold_bend ? 1e-6 : priors->bend_sigma};
     vec2 centre = {0, 0};
     for (int i = 0; i < pairs->count; i++) {
-        const vec2 old = {pairs->from_x[i], pairs->from_y[i]}, new = {pairs->to_x[i], pairs->to_y[i]};
+        const vec2 old = {pairs->from_x[i], pairs->from_y[i]},
+                   new = {pairs->to_x[i], pairs->to_y[i]};
         point_pairs_add(&fit.bent, lens_bend(old, optics->bend), lens_bend(new, optics->bend));
         centre = (vec2){centre.x + new.x / pairs->count, centre.y + new.y / pairs->count};
     }
@@ -228,11 +272,13 @@ bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *opt
     solution solutions[2];
     if (!homography_decompose(mat3_inverse(new_from_old), centre, starts))
         return false;
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         refine(&fit, starts[i], optics->bend, &solutions[i]);
-    const double noise_px = fmin(solutions[0].noise_px, solutions[1].noise_px);
-    for (int i = 0; i < 2; i++)
-        solutions[i].score = score(&fit, starts[i], &solutions[i], noise_px);
+        const solution *s = &solutions[i];
+        const bool whole = s->inliers >= LEAST_INLIERS && isfinite(s->plane.z);
+        solutions[i].score = whole ? prior_score(&fit, s->motion, s->plane) : INFINITY;
+    }
+    solutions[0].score += points_score(&solutions[0], &solutions[1], pairs->count);
     const int chosen = solutions[1].score < solutions[0].score;
     const solution *best = &solutions[chosen];
     if (!isfinite(best->score) || 3 * best->inliers < pairs->count || best->noise_px > 1.0 ||
@@ -240,7 +286,21 @@ bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *opt
         return false;
 
     *out = (two_view){.best = best->motion, .plane = best->plane, .noise_px = best->noise_px};
-    out->variants[PARAMETERS] = toward_rival(best, &solutions[!chosen]);
+    solution *rival = &solutions[!chosen];
+    if (vec3_angle_rad(rival->plane, best->plane) < same_plane_rad) {
+        /* Both slid into one hollow. The start that slid further may still be the true one. */
+        const int far = vec3_angle_rad(starts[1].plane, best->plane) >
+                        vec3_angle_rad(starts[0].plane, best->plane);
+        rival->motion = (stereo){starts[far].to_from_from, best->motion.bend};
+        rival->plane = starts[far].plane;
+        rival->score = best->score - prior_score(&fit, best->motion, best->plane) +
+                       prior_score(&fit, rival->motion, rival->plane);
+    }
+    out->rival_plane = rival->plane;
+    out->lead = rival->score - best->score;
+    out->ambiguous =
+        out->lead < square(3.7) && vec3_angle_rad(rival->plane, best->plane) > same_plane_rad;
+    out->variants[PARAMETERS] = out->ambiguous ? toward_rival(best, rival) : best->motion;
     for (int i = 0; i < pairs->count; i++)
         inverse_depths[i] = best->inverse_depths[i];
     fit.start.old_from_new = starts[chosen].to_from_from;
@@ -264,8 +324,9 @@ static plane_sums remeasure(stereo best, stereo other, const vec3 *points, int c
         const vec2 old = vec3_project(rigid_apply(best.old_from_new, points[i]));
         const vec2 new = lens_straighten(lens_bend(vec3_project(points[i]), best.bend), other.bend);
         double weight = 0.0;
-        const double w = triangulate(
-            other.old_from_new, lens_straighten(lens_bend(old, best.bend), other.bend), new, &weight);
+        const double w =
+            triangulate(other.old_from_new, lens_straighten(lens_bend(old, best.bend), other.bend),
+                        new, &weight);
         plane_sums_add(&sums, new, w, weight);
     }
     return sums;
@@ -274,11 +335,14 @@ static plane_sums remeasure(stereo best, stereo other, const vec3 *points, int c
 shape_sigma two_view_shape_sigma(const two_view *view, const vec3 *points, int count)
 {
     const plane_sums best = remeasure(view->best, view->best, points, count);
-    double tilt_variance = 0.0, depth_variance = 0.0;
+    double tilt_variance = 0.0, depth_variance = 0.0, depth_by_bend = 0.0;
     for (int i = 0; i < TWO_VIEW_VARIANTS; i++) {
         const plane_sums other = remeasure(view->best, view->variants[i], points, count);
         tilt_variance += square(vec3_angle_rad(plane_fit(&best), plane_fit(&other)));
-        depth_variance += square(other.w / other.weight / (best.w / best.weight) - 1.0);
+        const double deeper = best.w / best.weight / (other.w / other.weight) - 1.0;
+        depth_variance += square(deeper);
+        if (i == TWO_VIEW_BEND_VARIANT)
+            depth_by_bend = deeper;
     }
-    return (shape_sigma){sqrt(tilt_variance), sqrt(depth_variance)};
+    return (shape_sigma){sqrt(tilt_variance), sqrt(depth_variance), depth_by_bend};
 }

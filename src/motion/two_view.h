@@ -6,7 +6,7 @@
 #include "geometry/lens.h"
 
 /* One for each of the 6 parameters, and one toward a second solution that is not ruled out. */
-enum { TWO_VIEW_VARIANTS = 7 };
+enum { TWO_VIEW_VARIANTS = 7, TWO_VIEW_BEND_VARIANT = 5 /* the only one with another lens */ };
 
 typedef struct {
     rigid old_from_new;
@@ -19,12 +19,19 @@ typedef struct {
     vec3 plane;                         /* the main one, in the new camera */
     double bend_sigma;
     double noise_px;
+    bool ambiguous; /* the second solution is not ruled out */
+    vec3 rival_plane;
+    double lead; /* over it, in squared deviations */
 } two_view;
 
 typedef struct {
     vec3 down_old, down_new; /* gravity in each camera, by telemetry */
     double down_sigma_rad;   /* of their difference; NAN without telemetry */
+    mat3 turn;               /* old_from_new, by the map's depths */
+    double turn_sigma_rad;   /* NAN without it */
     vec3 plane_old;          /* the main plane so far, in the old camera; NAN if there is none */
+    vec3 rival_old; /* the last pair's second solution, and its evidence against that, or 0 */
+    double lead_old;
     double bend_sigma;
     bool hold_bend; /* keep the lens as it is, though its doubt still counts */
 } two_view_priors;
@@ -38,8 +45,9 @@ bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *opt
 void two_view_rescale(two_view *view, double factor);
 
 typedef struct {
-    double tilt_rad; /* of a plane through the points */
-    double depth;    /* as a share of it */
+    double tilt_rad;      /* of a plane through the points */
+    double depth;         /* as a share of it */
+    double depth_by_bend; /* the lens variant's part of that, with its sign */
 } shape_sigma;
 
 /* What the doubt in the motion and the lens does to points measured with it (new camera). */

@@ -14,8 +14,9 @@ static alight_status check_ranges(const range *ranges, size_t count, alight_erro
     for (const range *r = ranges; r < ranges + count; r++)
         if (!(r->value >= r->lowest && r->value <= r->highest) &&
             !(r->may_be_unknown && isnan(r->value)))
-            return alight_fail(error, ALIGHT_BAD_INPUT, "%s is %g; give %g to %g%s", r->name, r->value,
-                               r->lowest, r->highest, r->may_be_unknown ? ", or leave it unknown" : "");
+            return alight_fail(error, ALIGHT_BAD_INPUT, "%s is %g; give %g to %g%s", r->name,
+                               r->value, r->lowest, r->highest,
+                               r->may_be_unknown ? ", or leave it unknown" : "");
     return ALIGHT_OK;
 }
 

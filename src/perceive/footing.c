@@ -1,6 +1,7 @@
 #include "perceive/footing.h"
 
 #include "base/simd.h"
+#include "perceive/overhang.h"
 #include "perceive/verdict.h"
 
 /* A cell any noisier could hide a car, from the heights at which sites are chosen. */
@@ -54,6 +55,29 @@ static void close_lone_gaps(const relief *ground, uint8_t *footings)
     }
 }
 
+/* A level beach and the shallows beside it can be one surface. */
+ALIGHT_VECTORISED static void mark_restless(const relief *ground, uint8_t *restrict footings)
+{
+    enum { REACH = 3, AREA = (2 * REACH + 1) * (2 * REACH + 1) };
+    const int c = ground->grid.columns;
+    for (int row = REACH; row < ground->grid.rows - REACH; row++) {
+        uint16_t sums[RELIEF_MAX_COLUMNS] = {0};
+        for (int k = row - REACH; k <= row + REACH; k++)
+            for (int i = 0; i < c; i++) /* a gap blocks by itself, and is not counted twice */
+                sums[i] += ground->states[k * c + i] == CELL_MEASURED
+                               ? ground->likeness_percent[k * c + i]
+                               : (int)FIRM_LIKENESS_PERCENT;
+        for (int i = REACH; i < c - REACH; i++) {
+            uint16_t sum = 0;
+            for (int k = -REACH; k <= REACH; k++)
+                sum += sums[i + k];
+            const bool restless = sum < (int)(0.95 * FIRM_LIKENESS_PERCENT * AREA);
+            uint8_t *cell = &footings[row * c + i];
+            *cell = (restless & (*cell == FOOTING_GOOD)) ? FOOTING_UNKNOWN : *cell;
+        }
+    }
+}
+
 void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footings)
 {
     const relief *ground = &layer->ground;
@@ -65,13 +89,22 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
     for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
         const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
         const bool precise = sigma < worst_relative_sigma * w || sigma < 0.5 * tallest * w * w;
-        if (ground->states[i] == CELL_MEASURED)
-            footings[i] = precise ? by_label[layer->faces.labels[i]] : FOOTING_UNKNOWN;
-        else
+        if (ground->states[i] != CELL_MEASURED) {
             footings[i] = ground->states[i] == CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
+            continue;
+        }
+        /* A noisy cell approves nothing, but can still show something tall. */
+        footings[i] = by_label[layer->faces.labels[i]];
+        if (!precise &&
+            (footings[i] == FOOTING_GOOD ||
+             w - plane_inverse_depth(layer->view.plane, cell_ideal_at(ground->grid, i)) <
+                 5.0 * sigma))
+            footings[i] = FOOTING_UNKNOWN;
     }
     mark_steps(layer, tallest, footings);
     close_lone_gaps(ground, footings);
+    mark_restless(ground, footings);
+    overhang_mark(view, layer, by_label, footings);
 }
 
 typedef struct {
@@ -107,7 +140,8 @@ ALIGHT_VECTORISED double footing_room(const sheet *layer, const uint8_t *footing
         for (int column = 0; column < grid.columns; column++) {
             const int i = first + column;
             const float x = first_x + (float)column * (float)grid.pitch;
-            const float on_plane = plane.x * x + plane.y * y + plane.z, w = ground->inverse_depths[i];
+            const float on_plane = plane.x * x + plane.y * y + plane.z,
+                        w = ground->inverse_depths[i];
             const bool blocks = (footings[i] >= least_blocking) & (on_plane > 0.0F);
             const bool overhead = (ground->states[i] == CELL_MEASURED) &
                                   (w - on_plane > rise * w + 4.0F * ground->sigmas[i]);

@@ -18,9 +18,9 @@ typedef struct {
     vec3 centre, plane, down;
 } stance;
 
-/* The horizontal distance, up to `farthest`, to the nearest cell whose footing is `least_blocking` or
- * worse, or that was measured more than `headroom` above the plane. The second finds a branch over
- * the point, which the picture shows somewhere else. */
+/* The horizontal distance, up to `farthest`, to the nearest cell whose footing is `least_blocking`
+ * or worse, or that was measured more than `headroom` above the plane. The second finds a branch
+ * over the point, which the picture shows somewhere else. */
 double footing_room(const sheet *layer, const uint8_t *footings, stance place, int least_blocking,
                     double headroom, double farthest);
 

@@ -1,11 +1,11 @@
 /* The point below is often not measured itself: a descent has no parallax there, and photos may not
- * overlap that far. The nearest measured cells stand in, each carried there along its own plane, and
- * the deviation grows with the distance. */
+ * overlap that far. The nearest measured cells stand in, each carried there along its own plane,
+ * and the deviation grows with the distance. */
 #include "perceive/height.h"
 
 #include "base/statistics.h"
 
-enum { WANTED_CELLS = 40, LEAST_CELLS = 12, MAX_SAMPLES = 15 * 15 };
+enum { WANTED_CELLS = 20, LEAST_CELLS = 12, SEARCH_STEPS = 9, MAX_SAMPLES = 15 * 15 };
 
 static const double unseen_slope_sigma = 0.04; /* of ground between the cells and the point below */
 static const double widest_search = 0.6;       /* ideal: about 30 degrees */
@@ -25,7 +25,8 @@ static void gather(const sheet *layer, vec3 camera, vec3 down, vec2 centre, doub
     out->distance = out->noise = 0.0;
     for (int j = -steps; j <= steps; j++) {
         for (int i = -steps; i <= steps; i++) {
-            const int cell = cell_at(ground->grid, (vec2){centre.x + i * step, centre.y + j * step});
+            const int cell =
+                cell_at(ground->grid, (vec2){centre.x + i * step, centre.y + j * step});
             if (cell < 0 || ground->states[cell] != CELL_MEASURED)
                 continue;
             /* Only a cell's own face can be followed, and only as far as it is likely to go. */
@@ -34,8 +35,9 @@ static void gather(const sheet *layer, vec3 camera, vec3 down, vec2 centre, doub
             const vec3 plane = label == 0 || steps < 7 ? own : layer->view.plane;
             const vec3 offset = vec3_sub(relief_point(ground, cell), camera);
             const double facing = vec3_dot(plane, down) / vec3_norm(plane);
-            out->heights[out->count++] = facing > 0.3 ? vec3_dot(plane, offset) / vec3_dot(plane, down)
-                                                      : vec3_dot(down, offset);
+            out->heights[out->count++] = facing > 0.3
+                                             ? vec3_dot(plane, offset) / vec3_dot(plane, down)
+                                             : vec3_dot(down, offset);
             out->distance += vec3_norm(vec3_cross(offset, down));
             out->noise += ground->sigmas[cell] / square(ground->inverse_depths[cell]);
         }
@@ -53,9 +55,11 @@ static estimate height_by_sheet(const frame_view *view, const sheet *layer)
     if (!(below.z > 0.0 && vec3_dot(vec3_sub(below, camera), down) > 0.0))
         return none;
     samples found = {0};
-    double reach = 4.0 * layer->ground.grid.pitch;
-    for (; found.count < WANTED_CELLS && reach < widest_search; reach *= 1.5)
+    for (int step = 0; step <= SEARCH_STEPS && found.count < WANTED_CELLS; step++) {
+        const double nearest = 2.0 * layer->ground.grid.pitch;
+        const double reach = nearest * pow(widest_search / nearest, (double)step / SEARCH_STEPS);
         gather(layer, camera, down, vec3_project(below), reach, &found);
+    }
     if (found.count < LEAST_CELLS)
         return none;
     const double distance = found.distance / found.count, noise = found.noise / found.count;
@@ -66,28 +70,34 @@ static estimate height_by_sheet(const frame_view *view, const sheet *layer)
     const double variance =
         square(spread) + square(noise) * CELLS_PER_SAMPLE / found.count +
         square(unseen_slope_sigma * distance) + square(layer->drift_sigma) +
-        square(layer->depth_sigma * below.z) +
+        square(layer->shape.depth * below.z) +
         square(height * tilt_rad) * (square(tan(fmin(slope_rad, 1.3))) + 0.5 * square(tilt_rad));
     return height > 0.0 ? (estimate){height, sqrt(variance)} : none;
 }
 
 estimate height_measure_m(const frame_view *view, int *slot)
 {
-    estimate best = {NAN, INFINITY};
+    estimate heights[MAP_SHEETS], best = {NAN, INFINITY};
     double best_rank = INFINITY;
     *slot = -1;
     for (int i = 0; i < MAP_SHEETS; i++) {
         const sheet *layer = &view->map->sheets[i];
         /* The newest sheet does not expire here: every frame is still being matched against it. */
-        if (i != view->map->newest && !view_trusts(view, layer))
-            continue;
-        const estimate height = height_by_sheet(view, layer);
-        const double rank = height.sigma * (1.0 + 0.5 * (view->map->serial - layer->serial));
+        const bool usable = i == view->map->newest || view_trusts(view, layer);
+        heights[i] = usable ? height_by_sheet(view, layer) : (estimate){NAN, NAN};
+        const double rank = heights[i].sigma * (1.0 + 0.5 * (view->map->serial - layer->serial));
         if (rank < best_rank) {
-            best = height;
+            best = heights[i];
             best_rank = rank;
             *slot = i;
         }
+    }
+    /* At the edge of a tree or a roof, sheets disagree on what is below. */
+    const double own_sigma = best.sigma;
+    for (int i = 0; i < MAP_SHEETS; i++) {
+        const double apart = fabs(heights[i].value - best.value);
+        if (apart > 3.0 * hypot(heights[i].sigma, own_sigma))
+            best.sigma = fmax(best.sigma, apart / INTERVAL_SIGMAS);
     }
     const double shared = hypot(view->world->scale_sigma, view_focal_sigma(view));
     return (estimate){best.value * view->metres_per_unit,

@@ -4,7 +4,8 @@
 
 #include "perceive/verdict.h"
 
-/* In metres; NAN if no sheet has ground near that point. *slot is the sheet that it rests on, or -1. */
+/* In metres; NAN if no sheet has ground near that point. *slot is the sheet that it rests on, or
+ * -1. */
 estimate height_measure_m(const frame_view *view, int *slot);
 
 #endif

@@ -17,6 +17,7 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_ROUGHNESS] = {"roughness", "the ground may be too rough"},
         [ALIGHT_WHY_SIZE] = {"size", "no clear patch is large enough"},
         [ALIGHT_WHY_RESOLUTION] = {"resolution", "too far away to see small obstacles"},
+        [ALIGHT_WHY_TEXTURE] = {"texture", "too faint or restless to be firm ground"},
         [ALIGHT_WHY_GRAVITY] = {"gravity", "the camera's tilt is not known well enough"},
         [ALIGHT_WHY_SCALE] = {"scale", "no scale: needs position, or a climb or descent"},
         [ALIGHT_WHY_NO_PARALLAX] = {"no_parallax", "no parallax yet"},
@@ -24,6 +25,7 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_FROZEN] = {"frozen", "the picture is frozen"},
         [ALIGHT_WHY_TELEMETRY] = {"telemetry", "telemetry contradicts the pictures"},
         [ALIGHT_WHY_NO_GROUND] = {"no_ground", "no measured ground is level and clear"},
+        [ALIGHT_WHY_NOT_BELOW] = {"not_below", "nothing is measured straight below"},
     };
     const bool known = (size_t)why < sizeof wordings / sizeof *wordings;
     return known ? wordings[why] : (wording){"unknown", "unknown"};

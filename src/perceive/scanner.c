@@ -11,8 +11,8 @@
 /* Past this a deviation no longer describes the error, and nothing is said in metres. */
 static const double worst_relative_sigma = 0.25;
 
-/* Sized for the largest picture, so that a frame allocates nothing; what a small one leaves untouched
- * is never resident. */
+/* Sized for the largest picture, so that a frame allocates nothing; what a small one leaves
+ * untouched is never resident. */
 struct alight_scanner {
     alight_options options;
     alight_camera measured_camera;
@@ -72,9 +72,10 @@ static alight_camera shrunk_camera(const alight_frame *frame, int factor)
 
 static bool same_camera(const alight_camera *a, const alight_camera *b)
 {
-    bool same = a->width_px == b->width_px && a->height_px == b->height_px && a->fx_px == b->fx_px &&
-                a->fy_px == b->fy_px && a->cx_px == b->cx_px && a->cy_px == b->cy_px &&
-                a->lens_model == b->lens_model && a->calibrated == b->calibrated;
+    bool same = a->width_px == b->width_px && a->height_px == b->height_px &&
+                a->fx_px == b->fx_px && a->fy_px == b->fy_px && a->cx_px == b->cx_px &&
+                a->cy_px == b->cy_px && a->lens_model == b->lens_model &&
+                a->calibrated == b->calibrated;
     for (int i = 0; i < 8; i++)
         same = same && a->distortion[i] == b->distortion[i];
     return same;
@@ -87,7 +88,8 @@ static alight_why why_no_site(const alight_scanner *scanner)
         return ALIGHT_WHY_SCALE;
     if (!view_trusts(view, &view->map->sheets[view->map->newest]))
         return ALIGHT_WHY_NO_PARALLAX;
-    const bool gravity = scanner->list.count > 0 && scanner->list.surfaces[0].why == ALIGHT_WHY_GRAVITY;
+    const bool gravity =
+        scanner->list.count > 0 && scanner->list.surfaces[0].why == ALIGHT_WHY_GRAVITY;
     return gravity ? ALIGHT_WHY_GRAVITY : ALIGHT_WHY_NO_GROUND;
 }
 
@@ -110,7 +112,7 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
         result->height_sigma_m = height_m.sigma;
         result->height_from = ALIGHT_HEIGHT_MOTION;
     } else {
-        result->why_no_height = scaled ? ALIGHT_WHY_NO_PARALLAX : ALIGHT_WHY_SCALE;
+        result->why_no_height = scaled ? ALIGHT_WHY_NOT_BELOW : ALIGHT_WHY_SCALE;
     }
     spots_update(view, &scanner->book);
     surfaces_list(view, &scanner->book, &scanner->list);
@@ -129,7 +131,8 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     if (result)
         *result = (alight_result){.height_m = NAN, .height_sigma_m = NAN};
     if (!scanner || !frame || !result)
-        return alight_fail(error, ALIGHT_BAD_INPUT, "scanner, frame or result is NULL; give all three");
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "scanner, frame or result is NULL; give all three");
     const alight_status status = check_frame(frame, scanner->last_time_s, error);
     if (status != ALIGHT_OK)
         return status;

@@ -29,15 +29,17 @@ static spot moved_within(spot disc, vec3 centre)
 /* Low down, a wide disc can fill the picture while its centre is outside. */
 static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot disc)
 {
-    const vec3 ahead = rigid_apply(rigid_inverse(now_from_sheet),
-                                   plane_point(plane_moved(now_from_sheet, disc.plane), (vec2){0, 0}));
+    const vec3 ahead =
+        rigid_apply(rigid_inverse(now_from_sheet),
+                    plane_point(plane_moved(now_from_sheet, disc.plane), (vec2){0, 0}));
     const vec3 way = vec3_sub(ahead, disc.centre);
     const double spare = disc.radius - 1.05 * view->limits->radius_m / view->metres_per_unit;
-    return moved_within(disc, vec3_step(disc.centre, way, fmin(fmax(spare, 0.0) / vec3_norm(way), 1.0)));
+    return moved_within(disc,
+                        vec3_step(disc.centre, way, fmin(fmax(spare, 0.0) / vec3_norm(way), 1.0)));
 }
 
-/* Room counts most, by its logarithm. Ground is preferred to what stands on it, level to sloping, and
- * a recent sheet to an old one. */
+/* Room counts most, by its logarithm. Ground is preferred to what stands on it, level to sloping,
+ * and a recent sheet to an old one. */
 static void consider(const frame_view *view, int slot, spot disc, double bonus, offer *best)
 {
     const sheet *layer = &view->map->sheets[slot];
@@ -77,8 +79,9 @@ static alight_site describe(const frame_view *view, const offer *best)
     const rigid now_from_sheet = view_now_from_sheet(view, layer);
     const vec3 centre = best->disc.centre, centre_now = rigid_apply(now_from_sheet, centre);
     const vec2 pixel = lens_pixel(&view->optics, vec3_project(centre_now));
-    const vec3 offset_m = vec3_scale(
-        mat3_apply(world->ned_from_key, rigid_apply(layer->key_from_sheet, centre)), view->metres_per_unit);
+    const vec3 offset_m =
+        vec3_scale(mat3_apply(world->ned_from_key, rigid_apply(layer->key_from_sheet, centre)),
+                   view->metres_per_unit);
     const double sigma_m =
         sqrt(square(hypot(offset_m.x, offset_m.y)) *
                  (square(world->scale_sigma) + square(fmin(world->yaw_sigma_rad, M_SQRT2))) +
@@ -103,7 +106,8 @@ static alight_site describe(const frame_view *view, const offer *best)
         const vec3 level = vec3_step(vec3_scale(u, cos(angle_rad)), v, sin(angle_rad));
         const vec3 along = vec3_step(level, down, -vec3_dot(plane, level) / vec3_dot(plane, down));
         const vec2 rim = lens_pixel_clamped(
-            &view->optics, rigid_apply(now_from_sheet, vec3_step(centre, along, best->disc.radius)));
+            &view->optics,
+            rigid_apply(now_from_sheet, vec3_step(centre, along, best->disc.radius)));
         site.outline_px[i][0] = rim.x;
         site.outline_px[i][1] = rim.y;
     }
@@ -115,9 +119,9 @@ bool site_choose(const frame_view *view, const spot_book *book, site_choice *cho
 {
     const sheet *sheets = view->map->sheets;
     const bool remembered = choice->serial > 0 && sheets[choice->slot].serial == choice->serial;
-    const vec3 last_centre_key = remembered
-                                     ? rigid_apply(sheets[choice->slot].key_from_sheet, choice->centre)
-                                     : (vec3){NAN, NAN, NAN};
+    const vec3 last_centre_key =
+        remembered ? rigid_apply(sheets[choice->slot].key_from_sheet, choice->centre)
+                   : (vec3){NAN, NAN, NAN};
     offer best = {.slot = -1, .score = -INFINITY};
     for (int slot = 0; slot < MAP_SHEETS; slot++)
         if (view_trusts(view, &sheets[slot]) && book->sheets[slot].serial == sheets[slot].serial)

@@ -7,7 +7,8 @@
 enum {
     STRAIGHT = 5, /* chamfer distances between cells */
     DIAGONAL = 7,
-    LEAST_RADIUS_CELLS = 3, /* a smaller disc has too few measurements, whatever its size in metres */
+    LEAST_RADIUS_CELLS =
+        3, /* a smaller disc has too few measurements, whatever its size in metres */
     FIT_RADIUS_CELLS = 12,
     TILE_CELLS = 6,
     MAX_TRIES = 3 * SPOTS_PER_SHEET,
@@ -24,9 +25,10 @@ static void find_distances(cell_grid grid, const uint8_t *footings, uint16_t *di
                                    min_int(distances[i - c - 1], distances[i - c + 1]) + DIAGONAL);
     for (int i = count - c - 2; i > c; i--)
         if (distances[i])
-            distances[i] = min_int(
-                distances[i], min_int(min_int(distances[i + 1], distances[i + c]) + STRAIGHT,
-                                      min_int(distances[i + c + 1], distances[i + c - 1]) + DIAGONAL));
+            distances[i] =
+                min_int(distances[i],
+                        min_int(min_int(distances[i + 1], distances[i + c]) + STRAIGHT,
+                                min_int(distances[i + c + 1], distances[i + c - 1]) + DIAGONAL));
 }
 
 /* The cells on a surface within reach of a cell, every `stride`th. */
@@ -35,8 +37,10 @@ static plane_sums sum_disc(const sheet *layer, int cell, int reach, int stride)
     const relief *ground = &layer->ground;
     const int columns = ground->grid.columns, column = cell % columns, row = cell / columns;
     plane_sums sums = {0};
-    for (int j = max_int(row - reach, 0); j <= min_int(row + reach, ground->grid.rows - 1); j += stride) {
-        for (int i = max_int(column - reach, 0); i <= min_int(column + reach, columns - 1); i += stride) {
+    for (int j = max_int(row - reach, 0); j <= min_int(row + reach, ground->grid.rows - 1);
+         j += stride) {
+        for (int i = max_int(column - reach, 0); i <= min_int(column + reach, columns - 1);
+             i += stride) {
             const int other = j * columns + i;
             if (layer->faces.labels[other] != NO_REGION &&
                 square(i - column) + square(j - row) <= square(reach) + 1.0)
@@ -56,8 +60,9 @@ static bool touchdown_fails(const frame_view *view, const sheet *layer, int cell
     const estimate slope_deg = verdict_slope_deg(
         view, layer, plane, hypot(facet_fit_sigma_rad(&sums, plane), motion_sigma_rad));
     const double per_w_m = view->metres_per_unit * sums.weight / (sums.w * vec3_norm(plane));
-    const roughness rough_m = facet_roughness(plane_misfit(&sums, plane) / sums.weight * square(per_w_m),
-                                              sums.count / sums.weight * square(per_w_m), sums.count);
+    const roughness rough_m =
+        facet_roughness(plane_misfit(&sums, plane) / sums.weight * square(per_w_m),
+                        sums.count / sums.weight * square(per_w_m), sums.count);
     return verdict_against(slope_deg, view->limits->max_slope_deg) == ALIGHT_UNSAFE ||
            verdict_against((estimate){rough_m.rms, rough_m.sigma}, view->limits->max_roughness_m) ==
                ALIGHT_UNSAFE;
@@ -154,8 +159,8 @@ static void find_spots(const frame_view *view, const sheet *layer, uint16_t *dis
     }
 }
 
-/* Shrinks a sheet's spots by what another sheet shows. A witness that is older may have seen a thing
- * that has left since, so on the ground it counts only if it looked from much closer. */
+/* Shrinks a sheet's spots by what another sheet shows. A witness that is older may have seen a
+ * thing that has left since, so on the ground it counts only if it looked from much closer. */
 static void cross_check(const frame_view *view, const sheet *owner, sheet_spots *found,
                         const sheet *witness, const uint8_t *witness_footings)
 {
@@ -175,10 +180,9 @@ static void cross_check(const frame_view *view, const sheet *owner, sheet_spots 
             fabs(place.centre.y) > -grid.first.y * place.centre.z + 2.0 * disc->radius)
             continue;
         const bool closer = 1.5 * place.centre.z < disc->centre.z;
-        disc->radius = footing_room(witness, witness_footings, place,
-                                    newer || closer ? FOOTING_BAD : FOOTING_BAD + 1,
-                                    headroom(view, newer ? owner : witness, disc->centre),
-                                    disc->radius);
+        disc->radius = footing_room(
+            witness, witness_footings, place, newer || closer ? FOOTING_BAD : FOOTING_BAD + 1,
+            headroom(view, newer ? owner : witness, disc->centre), disc->radius);
         if (disc->radius < needed)
             found->spots[i--] = found->spots[--found->count];
     }
@@ -195,7 +199,8 @@ void spots_update(const frame_view *view, spot_book *book)
     find_spots(view, newest, book->distances, fresh);
     for (int i = 0; i < MAP_SHEETS; i++) {
         const sheet *older = &map->sheets[i];
-        if (i == map->newest || !view_trusts(view, older) || book->sheets[i].serial != older->serial)
+        if (i == map->newest || !view_trusts(view, older) ||
+            book->sheets[i].serial != older->serial)
             continue;
         cross_check(view, older, &book->sheets[i], newest, fresh->footings);
         cross_check(view, newest, fresh, older, book->sheets[i].footings);

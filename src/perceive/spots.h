@@ -27,8 +27,8 @@ typedef struct {
     uint16_t distances[RELIEF_MAX_CELLS];
 } spot_book;
 
-/* Finds the newest sheet's spots, if that is still to do. What it shows wrong with the older sheets'
- * spots shrinks those, and the other way round. */
+/* Finds the newest sheet's spots, if that is still to do. What it shows wrong with the older
+ * sheets' spots shrinks those, and the other way round. */
 void spots_update(const frame_view *view, spot_book *book);
 
 #endif

@@ -5,7 +5,8 @@
 #include <string.h>
 
 /* False if too little of it is left in the picture. */
-static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *face, alight_box *box)
+static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *face,
+                     alight_box *box)
 {
     vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     double reach_px = 0.0; /* of a cell's window */
@@ -14,11 +15,13 @@ static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *
         const vec2 pixel = lens_pixel_clamped(&view->optics, point);
         low = (vec2){fmin(low.x, pixel.x), fmin(low.y, pixel.y)};
         high = (vec2){fmax(high.x, pixel.x), fmax(high.y, pixel.y)};
-        reach_px += 0.5 * face->cell_size * view->optics.camera.fx_px / vec3_norm(point) / HULL_POINTS;
+        reach_px +=
+            0.5 * face->cell_size * view->optics.camera.fx_px / vec3_norm(point) / HULL_POINTS;
     }
     const double left = fmax(low.x + 0.5 - reach_px, 0.0), top = fmax(low.y + 0.5 - reach_px, 0.0);
-    *box = (alight_box){left, top, fmin(high.x + 0.5 + reach_px, view->optics.camera.width_px) - left,
-                        fmin(high.y + 0.5 + reach_px, view->optics.camera.height_px) - top};
+    *box =
+        (alight_box){left, top, fmin(high.x + 0.5 + reach_px, view->optics.camera.width_px) - left,
+                     fmin(high.y + 0.5 + reach_px, view->optics.camera.height_px) - top};
     return fmin(box->width_px, box->height_px) > 2.0 * reach_px;
 }
 
@@ -47,7 +50,8 @@ void surfaces_paint(const frame_view *view, const surface_list *list, uint8_t *m
 {
     const sheet *layer = &view->map->sheets[view->map->newest];
     const rigid sheet_from_now = rigid_inverse(view_now_from_sheet(view, layer));
-    const lens optics = {camera_resized(&view->optics.camera, width_px, height_px), view->optics.bend};
+    const lens optics = {camera_resized(&view->optics.camera, width_px, height_px),
+                         view->optics.bend};
     /* Blocks of half a cell lose nothing. */
     const int block_px = max_int(width_px / (2 * layer->ground.grid.columns - 2), 1);
     for (int y = 0; y < height_px; y += block_px) {

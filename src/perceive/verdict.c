@@ -10,7 +10,8 @@ alight_verdict verdict_against(estimate figure, double limit)
 estimate verdict_slope_deg(const frame_view *view, const sheet *layer, vec3 plane,
                            double shape_sigma_rad)
 {
-    /* A wrong focal length stretches the scene along the view, which turns what is oblique to it. */
+    /* A wrong focal length stretches the scene along the view, which turns what is oblique to it.
+     */
     const double oblique_rad = vec3_angle_rad(plane, (vec3){0, 0, 1});
     const double focal_sigma_rad = 0.5 * sin(2.0 * oblique_rad) * view_focal_sigma(view);
     const double sigma_rad = sqrt(square(shape_sigma_rad) + square(view->world->tilt_sigma_rad) +
@@ -26,9 +27,12 @@ static alight_why doubt_about(const frame_view *view, const facet *face, estimat
     const double unit_m = view->metres_per_unit;
     if (verdict_against(slope_deg, limits->max_slope_deg) != ALIGHT_SAFE) {
         const double gravity_sigma_deg = view->world->tilt_sigma_rad / RAD_PER_DEG;
-        return 2.0 * INTERVAL_SIGMAS * gravity_sigma_deg > limits->max_slope_deg ? ALIGHT_WHY_GRAVITY
-                                                                                : ALIGHT_WHY_SLOPE;
+        return 2.0 * INTERVAL_SIGMAS * gravity_sigma_deg > limits->max_slope_deg
+                   ? ALIGHT_WHY_GRAVITY
+                   : ALIGHT_WHY_SLOPE;
     }
+    if (face->likeness_percent < FIRM_LIKENESS_PERCENT)
+        return ALIGHT_WHY_TEXTURE;
     if (isnan(unit_m))
         return ALIGHT_WHY_SCALE;
     if (!has_room)
@@ -43,8 +47,8 @@ alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, cons
                                 bool has_room)
 {
     const double unit_m = view->metres_per_unit;
-    const estimate slope_deg = verdict_slope_deg(view, layer, face->plane,
-                                                 hypot(face->fit_sigma_rad, face->motion_sigma_rad));
+    const estimate slope_deg = verdict_slope_deg(
+        view, layer, face->plane, hypot(face->fit_sigma_rad, face->motion_sigma_rad));
     const estimate roughness_m = {
         face->roughness * unit_m,
         hypot(face->roughness_sigma, face->roughness * view->world->scale_sigma) * unit_m};
@@ -61,7 +65,8 @@ alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, cons
     } else {
         surface.why = doubt_about(view, face, slope_deg, by_roughness, has_room);
         surface.verdict = surface.why == ALIGHT_WHY_NONE ? ALIGHT_SAFE : ALIGHT_UNKNOWN;
-        surface.candidate = surface.why == ALIGHT_WHY_NONE || surface.why == ALIGHT_WHY_RESOLUTION ||
+        surface.candidate = surface.why == ALIGHT_WHY_NONE ||
+                            surface.why == ALIGHT_WHY_RESOLUTION ||
                             surface.why == ALIGHT_WHY_ROUGHNESS;
     }
     return surface;

@@ -4,6 +4,10 @@
 
 #include "perceive/view.h"
 
+/* Firm ground looks alike from both places, at 90 % or so. A lake's bed through ripples, leaves and
+ * tall grass still give a depth, but at 70 %. */
+#define FIRM_LIKENESS_PERCENT 80.0
+
 typedef struct {
     double value, sigma;
 } estimate;

@@ -13,7 +13,7 @@ typedef struct {
     const relief_map *map;
     const alignment *world;
     rigid now_from_key;
-    lens optics;           /* in the pixels that results are given in */
+    lens optics;            /* in the pixels that results are given in */
     double metres_per_unit; /* NAN while it is not known well enough to use */
     double time_s;
 } frame_view;
@@ -25,7 +25,8 @@ static inline rigid view_now_from_sheet(const frame_view *view, const sheet *lay
 
 static inline vec3 view_down_sheet(const frame_view *view, const sheet *layer)
 {
-    return mat3_apply(mat3_transpose(layer->key_from_sheet.rotation), alignment_down_key(view->world));
+    return mat3_apply(mat3_transpose(layer->key_from_sheet.rotation),
+                      alignment_down_key(view->world));
 }
 
 static inline bool view_trusts(const frame_view *view, const sheet *layer)
