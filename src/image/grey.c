@@ -7,9 +7,10 @@
 
 int alight_shrink_factor(int width_px, int height_px)
 {
+    /* 1, 2, 3, 4, 6, 8, 12: a JPEG decoder does the powers of two in them almost for free. */
     int factor = 1;
     while ((int64_t)(width_px / factor) * (height_px / factor) > GREY_MAX_PIXELS)
-        factor++;
+        factor += factor < 4 ? 1 : factor / (factor % 3 ? 2 : 3);
     return factor;
 }
 
@@ -58,6 +59,8 @@ ALIGHT_VECTORISED grey grey_shrink(const alight_image *image, int factor, uint8_
                 fold_columns(sums, 1, count, grey_row(out, y) + x);
             else if (factor == 2)
                 fold_columns(sums, 2, count, grey_row(out, y) + x);
+            else if (factor == 3)
+                fold_columns(sums, 3, count, grey_row(out, y) + x);
             else if (factor == 4)
                 fold_columns(sums, 4, count, grey_row(out, y) + x);
             else

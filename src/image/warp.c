@@ -2,15 +2,13 @@
 
 #include "base/simd.h"
 
-#include <string.h>
-
 /* Three loops, so that only the loads are left unvectorised. */
 ALIGHT_VECTORISED void warp_sample(grey source, const float *restrict x_px,
                                    const float *restrict y_px, int count, uint8_t *restrict out)
 {
     int32_t offsets[GREY_MAX_SIDE_PX];
-    uint16_t right_shares[GREY_MAX_SIDE_PX], lower_shares[GREY_MAX_SIDE_PX];
-    uint8_t upper[GREY_MAX_SIDE_PX][2], lower[GREY_MAX_SIDE_PX][2];
+    uint32_t right_shares[GREY_MAX_SIDE_PX], lower_shares[GREY_MAX_SIDE_PX];
+    uint32_t corners[GREY_MAX_SIDE_PX];
     const float last_x = (float)source.width_px - 1.01F, last_y = (float)source.height_px - 1.01F;
     for (int i = 0; i < count; i++) {
         const int x = (int)(clamp_float(x_px[i], 0.0F, last_x) * 256.0F);
@@ -22,14 +20,16 @@ ALIGHT_VECTORISED void warp_sample(grey source, const float *restrict x_px,
     const uint8_t *next_row = source.pixels + source.width_px;
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++) {
-        memcpy(upper[i], source.pixels + offsets[i], 2);
-        memcpy(lower[i], next_row + offsets[i], 2);
+        const uint8_t *upper = source.pixels + offsets[i], *lower = next_row + offsets[i];
+        corners[i] = (uint16_t)(upper[0] | upper[1] << 8) |
+                     (uint32_t)(uint16_t)(lower[0] | lower[1] << 8) << 16;
     }
     for (int i = 0; i < count; i++) {
-        const uint16_t right = right_shares[i], left = 256 - right;
-        const uint16_t top = upper[i][0] * left + upper[i][1] * right;
-        const uint16_t bottom = lower[i][0] * left + lower[i][1] * right;
-        out[i] = (top * (256 - lower_shares[i]) + bottom * lower_shares[i] + 32768) >> 16;
+        /* The upper and the lower row at once, in the two halves of a word. */
+        const uint32_t rows = (corners[i] & 0xFF00FFU) * (256 - right_shares[i]) +
+                              (corners[i] >> 8 & 0xFF00FFU) * right_shares[i];
+        out[i] = ((rows & 0xFFFFU) * (256 - lower_shares[i]) + (rows >> 16) * lower_shares[i] +
+                  32768) >> 16;
     }
 }
 

@@ -3,53 +3,60 @@
 #include "base/simd.h"
 #include "image/pyramid.h"
 
-#include <string.h>
+typedef struct {
+    float of[SUM_KINDS][GREY_MAX_SIDE_PX + 16]; /* the spare keeps rows out of one cache set */
+} column_sums;
 
-typedef float pixel_columns[SUM_KINDS][GREY_MAX_SIDE_PX];
-
-static inline void add_pixel_row(const uint8_t *restrict a, const uint8_t *restrict b, int width_px,
-                                 const float *restrict half_x, const float *restrict half_y,
-                                 pixel_columns sums)
+/* Sums four rows of pixels. a and b point at the first, and have a row above and one below. */
+static inline void sum_columns(const uint8_t *restrict a, const uint8_t *restrict b,
+                               ptrdiff_t width_px, const float *restrict half_x,
+                               const float *restrict half_y, column_sums *restrict out)
 {
-    for (int x = 1; x < width_px - 1; x++) {
-        const float va = (float)(a[x] - DETAIL_ZERO), vb = (float)(b[x] - DETAIL_ZERO);
-        const float da = (float)(a[x + 1] - a[x - 1]) * half_x[x] +
-                         (float)(a[x + width_px] - a[x - width_px]) * half_y[x];
-        const float db = (float)(b[x + 1] - b[x - 1]) * half_x[x] +
-                         (float)(b[x + width_px] - b[x - width_px]) * half_y[x];
-        sums[SUM_NEW][x] += va * va;
-        sums[SUM_OLD][x] += vb * vb;
-        sums[SUM_SHARED][x] += va * vb;
-        sums[SUM_STIFFNESS][x] += da * db;
-        sums[SUM_PULL][x] += (va - vb) * (da + db) * 0.5F;
+    for (ptrdiff_t x = 0; x < width_px; x++) {
+        float aa = 0.0F, bb = 0.0F, ab = 0.0F, stiffness = 0.0F, pull = 0.0F;
+#pragma GCC unroll 4
+        for (int k = 0; k < MESH_PITCH_PX; k++) {
+            const ptrdiff_t i = x + k * width_px;
+            const float va = (float)(a[i] - DETAIL_ZERO), vb = (float)(b[i] - DETAIL_ZERO);
+            const float da = (float)(a[i + 1] - a[i - 1]) * half_x[x] +
+                             (float)(a[i + width_px] - a[i - width_px]) * half_y[x];
+            const float db = (float)(b[i + 1] - b[i - 1]) * half_x[x] +
+                             (float)(b[i + width_px] - b[i - width_px]) * half_y[x];
+            aa += va * va;
+            bb += vb * vb;
+            ab += va * vb;
+            stiffness += da * db;
+            pull += (va - vb) * (da + db);
+        }
+        out->of[SUM_NEW][x] = aa;
+        out->of[SUM_OLD][x] = bb;
+        out->of[SUM_SHARED][x] = ab;
+        out->of[SUM_STIFFNESS][x] = stiffness;
+        out->of[SUM_PULL][x] = 0.5F * pull;
     }
 }
 
 /* Sums the pixels between four nodes, at the index of the top left one. */
 static inline void sum_blocks(grey new_image, grey old_image, int columns, int row,
-                              const float *shift_x_px, const float *shift_y_px,
-                              float (*blocks)[RELIEF_MAX_CELLS])
+                              const float *restrict shift_x_px, const float *restrict shift_y_px,
+                              float (*restrict blocks)[RELIEF_MAX_CELLS])
 {
-    pixel_columns sums;
+    column_sums sums;
     float half_x[GREY_MAX_SIDE_PX], half_y[GREY_MAX_SIDE_PX];
-    const int first = row * columns, width_px = new_image.width_px;
-    for (int column = 0; column < columns - 1; column++) {
+    const ptrdiff_t first = (ptrdiff_t)row * columns;
+    for (ptrdiff_t column = 0; column < columns - 1; column++) {
         for (int k = 0; k < MESH_PITCH_PX; k++) {
-            const int cell = first + column, x = column * MESH_PITCH_PX + k;
+            const ptrdiff_t cell = first + column, x = column * MESH_PITCH_PX + k;
             half_x[x] = 0.25F * (shift_x_px[cell] + shift_x_px[cell + columns + 1]);
             half_y[x] = 0.25F * (shift_y_px[cell] + shift_y_px[cell + columns + 1]);
         }
     }
-    for (int kind = 0; kind < SUM_KINDS; kind++)
-        memset(sums[kind], 0, width_px * sizeof(float));
-    for (int k = 0; k < MESH_PITCH_PX; k++) {
-        const int y = clamp_int(row * MESH_PITCH_PX + k, 1, new_image.height_px - 2);
-        add_pixel_row(grey_row(new_image, y), grey_row(old_image, y), width_px, half_x, half_y,
-                      sums);
-    }
+    const int y = clamp_int(row * MESH_PITCH_PX, 1, new_image.height_px - 1 - MESH_PITCH_PX);
+    sum_columns(grey_row(new_image, y), grey_row(old_image, y), new_image.width_px, half_x, half_y,
+                &sums);
     for (int kind = 0; kind < SUM_KINDS; kind++) {
         for (ptrdiff_t column = 0; column < columns - 1; column++) {
-            const float *four = sums[kind] + column * MESH_PITCH_PX;
+            const float *four = sums.of[kind] + column * MESH_PITCH_PX;
             blocks[kind][first + column] = (four[0] + four[1]) + (four[2] + four[3]);
         }
     }

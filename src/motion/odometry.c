@@ -7,7 +7,7 @@
 /* Parallax is travel as a share of the distance to the ground. The first sheets come early, so that
  * there is an answer; later ones wait, as depth improves in proportion. */
 static const double wanted_parallax[] = {0.06, 0.13, 0.2};
-static const double least_parallax_px = 14.0;
+static const double least_parallax_px = 14.0, hover_parallax = 0.002;
 
 static const double calibrated_bend_sigma = 0.008;
 static const double one_pair_bend_sigma = 0.02; /* real lenses are not quite of the model's shape */
@@ -88,25 +88,32 @@ static recognise_hint hint_from(const odometry *o, const alight_pose *from, doub
         mat3_mul(mat3_transpose(attitude_ned_from_camera(pose)), attitude_ned_from_camera(from));
     const bool told = !isnan(pose->yaw_deg + from->yaw_deg);
     return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1])
-                                 : 0,
-                            o->time_s - since_s > video_step_s};
+                                 : 0, told, o->time_s - since_s > video_step_s};
 }
 
-/* One bad frame must not cost the map, so the key is kept until two frames match without it. */
+static bool follow_spare(odometry *o, const alight_pose *pose)
+{
+    if (!o->has_spare)
+        return false;
+    picture_find_features(o->spare);
+    tracker_start(&o->spare_follower, o->spare, &o->optics, false);
+    if (!tracker_follow(&o->spare_follower, o->now, hint_from(o, &o->spare_pose, o->spare_time_s, pose)))
+        return false;
+    start_chain(o, &o->spare_pose, o->spare_time_s);
+    adopt_key(o, &o->spare, &o->spare_pose, o->spare_time_s, false);
+    o->follower = o->spare_follower;
+    return true;
+}
+
+/* A few bad video frames must not cost the map, so the key is kept until two frames match without
+ * it. Among photos the one before is far likelier to match, and is tried first. */
 static bool follow(odometry *o, const alight_pose *pose, double previous_s)
 {
-    bool followed =
-        tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose));
-    if (!followed && o->has_spare) {
-        tracker_start(&o->spare_follower, o->spare, &o->optics, false);
-        followed = tracker_follow(&o->spare_follower, o->now,
-                                  hint_from(o, &o->spare_pose, o->spare_time_s, pose));
-        if (followed) {
-            start_chain(o, &o->spare_pose, o->spare_time_s);
-            adopt_key(o, &o->spare, &o->spare_pose, o->spare_time_s, false);
-            o->follower = o->spare_follower;
-        }
-    }
+    const bool video = o->time_s - previous_s <= video_step_s;
+    const bool followed =
+        (!video && follow_spare(o, pose)) ||
+        tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose)) ||
+        (video && o->time_s - o->last_followed_s > video_step_s && follow_spare(o, pose));
     o->has_spare = !followed;
     if (!followed) {
         swap_pictures(&o->spare, &o->now);
@@ -360,6 +367,10 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
         if (due && (fading || progress > 2.0)) {
             start_chain(o, pose, o->time_s);
             adopt_key(o, &o->now, pose, o->time_s, true);
+        } else if (!mapped && parallax < hover_parallax) {
+            /* A hover needs no depth to be placed, and its many readings steady the first scale. */
+            const mat3 turn = resection_by_plane(t->now_from_key, (vec3){0, 0, 1}).rotation;
+            track_log_add_pose(&o->log, pose, o->time_s, (rigid){mat3_transpose(turn), {0, 0, 0}}, 0);
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }

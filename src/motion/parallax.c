@@ -260,6 +260,19 @@ ALIGHT_VECTORISED static void drop_specks(const job *j)
     }
 }
 
+static float find_nearest_ratio(const relief *ground, vec3 plane)
+{
+    float ratio = 1.0F;
+    for (int row = 0, i = 0; row < ground->grid.rows; row++) {
+        for (int column = 0; column < ground->grid.columns; column++, i++) {
+            const float w = (float)plane_inverse_depth(plane, cell_ideal(ground->grid, column, row));
+            if (ground->inverse_depths[i] > ratio * w && ground->states[i] == CELL_MEASURED)
+                ratio = ground->inverse_depths[i] / w;
+        }
+    }
+    return ratio;
+}
+
 void parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out)
 {
     const alight_camera *camera = &task->optics->camera;
@@ -311,4 +324,5 @@ void parallax_measure(const parallax_task *task, parallax_memory *memory, relief
     drop_unseen(&j, positions, false);
     judge_cells(&j);
     drop_specks(&j);
+    out->nearest_ratio = find_nearest_ratio(out, task->view->plane);
 }

@@ -7,6 +7,7 @@
 enum {
     TURNS = 32,       /* a descriptor bears about half a step */
     PROBES = 200,     /* features that test one turn */
+    MATCHED = 1000, /* features matched once the turn is known */
     ANCHORS = 48,     /* matches tried as the seed of a consensus */
     CONVINCING = 12,  /* agreeing probes that end the search */
     WORTH_A_LOOK = 5, /* fewer happen by chance */
@@ -111,8 +112,8 @@ static int probe_turns(search *s, recognise_hint hint, likeness *best)
     const int zoom_count = hint.thorough ? 5 : 1, turn_count = hint.thorough ? TURNS : 6;
     int best_count = 0;
     for (int z = 0; z < zoom_count; z++) {
-        /* A large climb is tried only with a small turn. */
-        for (int t = 0; t < (z < 3 ? turn_count : 6); t++) {
+        /* A climb is tried only near the hint, or a small one at any turn if there is no hint. */
+        for (int t = 0; t < (z < (hint.told ? 1 : 3) ? turn_count : 6); t++) {
             const int outward = (t / 2 + 1) / 2 * (t / 2 % 2 ? 1 : -1);
             likeness guess = {hint.turn_rad + M_PI * (t % 2) + outward * 2.0 * M_PI / TURNS,
                               zooms[z]};
@@ -170,7 +171,7 @@ bool recognise(const picture *key, const picture *now, const lens *optics, recog
     if (probe_turns(&s, hint, &guess) < WORTH_A_LOOK)
         return false;
     int anchor = 0;
-    match_features(&s, guess, MAX_FEATURES, key->feature_count);
+    match_features(&s, guess, MATCHED, min_int(key->feature_count, MATCHED));
     if (best_consensus(&s, &guess, &anchor) < LEAST_INLIERS)
         return false;
     for (int i = 0; i < key->feature_count; i++)

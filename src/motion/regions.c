@@ -34,9 +34,12 @@ ALIGHT_VECTORISED static void survey_cells(const splitter *s)
     const float *restrict w = s->ground->inverse_depths, *restrict sigmas = s->ground->sigmas;
     const uint8_t *restrict states = s->ground->states;
     const int c = s->columns, end = s->cell_count - c - 1;
+    for (int i = 0; i <= c; i++)
+        m->gradient_x[i] = m->gradient_x[end + i] = NAN;
     const float per_span = 1.0F / (6.0F * (float)grid.pitch);
     for (int i = c + 1; i < end; i++) {
         int measured = 0;
+        #pragma GCC unroll 9
         for (int k = 0; k < 9; k++)
             measured += states[i + (k / 3 - 1) * c + k % 3 - 1] == CELL_MEASURED;
         const float falling = w[i + c + 1] - w[i - c - 1], rising = w[i - c + 1] - w[i + c - 1];
@@ -57,22 +60,33 @@ static inline void add_cell(const splitter *s, plane_sums *sums, int cell)
                    s->ground->inverse_depths[cell], 1.0 / square(s->ground->sigmas[cell]));
 }
 
-/* The squared distance from the plane, as a share of what is allowed. */
-static inline double excess(const splitter *s, vec3 plane, int cell, double deviations)
+/* A plane with what the tests need of it, as they run for every cell. */
+typedef struct {
+    float x, y, z, slack2, lean2, noise_to_lean;
+} gauge;
+
+static gauge gauge_of(const splitter *s, vec3 plane)
 {
-    const double w = s->ground->inverse_depths[cell];
-    const double miss =
-        w - plane_inverse_depth(plane, (vec2){s->memory->x[cell], s->memory->y[cell]});
-    return square(miss) / (square(s->tolerance * w) * vec3_dot(plane, plane) +
-                           square(deviations * s->ground->sigmas[cell]));
+    const double length2 = vec3_dot(plane, plane);
+    return (gauge){(float)plane.x, (float)plane.y, (float)plane.z,
+                   (float)(square(s->tolerance) * length2),
+                   (float)(square(lean_tolerance_rad) * length2), (float)(1.6 / s->ground->grid.pitch)};
 }
 
-static inline bool leans_alike(const splitter *s, vec3 plane, int cell)
+/* The squared distance from the plane, as a share of what is allowed. */
+static inline float excess(const splitter *s, const gauge *plane, int cell, float deviations)
 {
-    const double noise = 1.6 * s->ground->sigmas[cell] / s->ground->grid.pitch;
-    return square(s->memory->gradient_x[cell] - plane.x) +
-               square(s->memory->gradient_y[cell] - plane.y) <
-           square(noise) + square(lean_tolerance_rad) * vec3_dot(plane, plane);
+    const float w = s->ground->inverse_depths[cell], noise = deviations * s->ground->sigmas[cell];
+    const float miss = w - (plane->x * s->memory->x[cell] + plane->y * s->memory->y[cell] + plane->z);
+    return miss * miss / (plane->slack2 * w * w + noise * noise);
+}
+
+/* False where the lean is not known, which includes every cell that is not measured. */
+static inline bool leans_alike(const splitter *s, const gauge *plane, int cell)
+{
+    const float noise = plane->noise_to_lean * s->ground->sigmas[cell];
+    const float x = s->memory->gradient_x[cell] - plane->x, y = s->memory->gradient_y[cell] - plane->y;
+    return x * x + y * y < noise * noise + plane->lean2;
 }
 
 static void grow_from(splitter *s, int seed)
@@ -82,22 +96,27 @@ static void grow_from(splitter *s, int seed)
     plane_sums sums = {0};
     for (int k = 0; k < 9; k++)
         add_cell(s, &sums, seed + (k / 3 - 1) * s->columns + k % 3 - 1);
-    vec3 plane = plane_fit(&sums);
+    gauge plane = gauge_of(s, plane_fit(&sums));
+    uint8_t *restrict labels = s->labels;
+    const uint8_t label = (uint8_t)s->count;
     int size = 0, refit_at = 8;
+    /* Once the plane is sure, it grows by runs along a row, which mispredict fewer branches. */
     m->queue[size++] = seed;
-    s->labels[seed] = (uint8_t)s->count;
+    labels[seed] = label;
     for (int head = 0; head < size; head++) {
         for (int k = 0; k < 4; k++) {
-            const int cell = m->queue[head] + steps[k];
-            if (s->labels[cell] != NO_REGION || s->ground->states[cell] != CELL_MEASURED ||
-                !leans_alike(s, plane, cell) || excess(s, plane, cell, 3.0) > 1.0)
-                continue;
-            s->labels[cell] = (uint8_t)s->count;
-            m->queue[size++] = cell;
-            add_cell(s, &sums, cell);
+            const int run = k < 2 ? 1 + size / 64 : 1;
+            for (int n = 0, cell = m->queue[head] + steps[k]; n < run; n++, cell += steps[k]) {
+                if (labels[cell] != NO_REGION || !leans_alike(s, &plane, cell) ||
+                    excess(s, &plane, cell, 3.0F) > 1.0F)
+                    break;
+                labels[cell] = label;
+                m->queue[size++] = cell;
+                add_cell(s, &sums, cell);
+            }
         }
         if (size >= refit_at) {
-            plane = plane_fit(&sums);
+            plane = gauge_of(s, plane_fit(&sums));
             refit_at = size * 5 / 4;
         }
     }
@@ -134,17 +153,19 @@ static void attach_edges(const splitter *s)
     regions_memory *m = s->memory;
     const int steps[4] = {-1, 1, -s->columns, s->columns};
     int waiting = 0;
+    gauge gauges[MAX_REGIONS];
+    for (int r = 0; r < s->count; r++)
+        gauges[r] = gauge_of(s, m->planes[r]);
     for (int i = 0; i < s->cell_count; i++)
         if (s->labels[i] == NO_REGION && s->ground->states[i] == CELL_MEASURED)
             m->queue[waiting++] = i;
     for (int pass = 0; pass < EDGE_PASSES; pass++) {
         for (int n = 0; n < waiting; n++) {
-            double least = 1.0;
+            float least = 1.0F;
             m->tried[n] = NO_REGION;
             for (int k = 0; k < 4; k++) {
                 const uint8_t label = s->labels[m->queue[n] + steps[k]];
-                const double share =
-                    label == NO_REGION ? INFINITY : excess(s, m->planes[label], m->queue[n], 4.0);
+                const float share = label == NO_REGION ? INFINITY : excess(s, &gauges[label], m->queue[n], 4.0F);
                 if (share < least) {
                     least = share;
                     m->tried[n] = label;

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     cell_grid grid;
+    float nearest_ratio; /* the most that a measured inverse depth is, over the main plane's */
     uint8_t states[RELIEF_MAX_CELLS];
     float inverse_depths[RELIEF_MAX_CELLS], sigmas[RELIEF_MAX_CELLS]; /* where measured */
     uint8_t likeness_percent[RELIEF_MAX_CELLS]; /* the correlation of its own window */

@@ -32,7 +32,7 @@ ALIGHT_VECTORISED static void misses_px(const void *context, const double *param
 }
 
 /* The homography is R + t * transpose(plane), so it turns directions within the plane by R. */
-static rigid guess_from_plane(mat3 now_from_key, vec3 plane_key)
+rigid resection_by_plane(mat3 now_from_key, vec3 plane_key)
 {
     const vec3 normal = vec3_unit(plane_key), u = vec3_perpendicular(normal);
     const vec3 v = vec3_cross(normal, u);
@@ -51,7 +51,7 @@ static rigid guess_from_plane(mat3 now_from_key, vec3 plane_key)
 bool resection_solve(const point_pairs *pairs, const double *inverse_depths, mat3 now_from_key,
                      vec3 plane_key, double focal_px, rigid *key_from_now)
 {
-    const resection r = {pairs, inverse_depths, guess_from_plane(now_from_key, plane_key),
+    const resection r = {pairs, inverse_depths, resection_by_plane(now_from_key, plane_key),
                          1.0 / vec3_norm(plane_key), focal_px};
     double parameters[6] = {0}, misses[FIT_MAX_RESIDUALS];
     fit_problem problem = {misses_px, &r, 6, 2 * pairs->count, 0, 6.0, 1.0};

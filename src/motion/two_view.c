@@ -320,7 +320,7 @@ void two_view_rescale(two_view *view, double factor)
 static plane_sums remeasure(stereo best, stereo other, const vec3 *points, int count)
 {
     plane_sums sums = {0};
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i += 1 + count / 64) {
         const vec2 old = vec3_project(rigid_apply(best.old_from_new, points[i]));
         const vec2 new = lens_straighten(lens_bend(vec3_project(points[i]), best.bend), other.bend);
         double weight = 0.0;

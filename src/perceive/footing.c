@@ -123,6 +123,35 @@ static inline float level_distance2(float x, float y, float depth, point centre,
     return d.x * d.x + d.y * d.y + d.z * d.z - vertical * vertical;
 }
 
+typedef struct {
+    int left, top, right, bottom; /* the last two are past the end */
+} cell_window;
+
+/* The cells that can show the column over a disc, up to the highest thing in the sheet. */
+static cell_window column_window(const sheet *layer, stance place, double radius)
+{
+    const cell_grid grid = layer->ground.grid;
+    const vec3 u = vec3_perpendicular(place.down), v = vec3_cross(place.down, u);
+    vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (int k = 0; k < 8; k++) {
+        const vec3 level = vec3_step(vec3_step(place.centre, u, k & 1 ? radius : -radius), v,
+                                     k & 2 ? radius : -radius);
+        const vec3 plane =
+            k & 4 ? vec3_scale(layer->view.plane, layer->ground.nearest_ratio) : place.plane;
+        const vec3 corner = vec3_step(level, place.down,
+                                      (1.0 - vec3_dot(plane, level)) / vec3_dot(plane, place.down));
+        if (!(corner.z > 0.0))
+            return (cell_window){0, 0, grid.columns, grid.rows};
+        const vec2 ideal = vec3_project(corner);
+        low = (vec2){fmin(low.x, ideal.x), fmin(low.y, ideal.y)};
+        high = (vec2){fmax(high.x, ideal.x), fmax(high.y, ideal.y)};
+    }
+    return (cell_window){(int)fmin(fmax((low.x - grid.first.x) / grid.pitch, 0), grid.columns),
+                         (int)fmin(fmax((low.y - grid.first.y) / grid.pitch, 0), grid.rows),
+                         (int)fmin(fmax((high.x - grid.first.x) / grid.pitch + 1, 0), grid.columns),
+                         (int)fmin(fmax((high.y - grid.first.y) / grid.pitch + 1, 0), grid.rows)};
+}
+
 ALIGHT_VECTORISED double footing_room(const sheet *layer, const uint8_t *footings, stance place,
                                       int least_blocking, double headroom, double farthest)
 {
@@ -135,9 +164,11 @@ ALIGHT_VECTORISED double footing_room(const sheet *layer, const uint8_t *footing
     float nearest2[RELIEF_MAX_COLUMNS];
     for (int column = 0; column < grid.columns; column++)
         nearest2[column] = far2;
-    for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
+    const cell_window window = column_window(layer, place, farthest);
+    for (int row = window.top; row < window.bottom; row++) {
+        const int first = row * grid.columns;
         const float y = (float)cell_ideal(grid, 0, row).y;
-        for (int column = 0; column < grid.columns; column++) {
+        for (int column = window.left; column < window.right; column++) {
             const int i = first + column;
             const float x = first_x + (float)column * (float)grid.pitch;
             const float on_plane = plane.x * x + plane.y * y + plane.z,

@@ -97,7 +97,7 @@ static bool measure_spot(const frame_view *view, const sheet *layer, const uint8
     const stance place = {out->centre, out->plane, view_down_sheet(view, layer)};
     /* What blocks a cell may reach into the cell beside it. */
     out->radius = footing_room(layer, footings, place, FOOTING_UNKNOWN,
-                               headroom(view, layer, out->centre), out->centre.z) -
+                               headroom(view, layer, out->centre), 1.1 * (clear_cells + 2) * cell_size) -
                   cell_size;
     return out->radius >= needed;
 }
@@ -173,12 +173,6 @@ static void cross_check(const frame_view *view, const sheet *owner, sheet_spots 
         const stance place = {rigid_apply(witness_from_owner, disc->centre),
                               plane_moved(witness_from_owner, disc->plane),
                               view_down_sheet(view, witness)};
-        const double reach = LENS_MAX_IDEAL_RADIUS * place.centre.z + disc->radius;
-        const cell_grid grid = witness->ground.grid;
-        if (hypot(place.centre.x, place.centre.y) > reach ||
-            fabs(place.centre.x) > -grid.first.x * place.centre.z + 2.0 * disc->radius ||
-            fabs(place.centre.y) > -grid.first.y * place.centre.z + 2.0 * disc->radius)
-            continue;
         const bool closer = 1.5 * place.centre.z < disc->centre.z;
         disc->radius = footing_room(
             witness, witness_footings, place, newer || closer ? FOOTING_BAD : FOOTING_BAD + 1,
