@@ -51,27 +51,48 @@ descriptor descriptor_at(const descriptor_pattern *pattern, grey level, feature 
     return result;
 }
 
-static inline int differing_bits(const descriptor *a, const descriptor *b, int first_word)
+void descriptor_set_add(descriptor_set *set, descriptor member)
 {
-    return __builtin_popcountll(a->words[first_word] ^ b->words[first_word]) +
-           __builtin_popcountll(a->words[first_word + 1] ^ b->words[first_word + 1]);
+    for (int k = 0; k < DESCRIPTOR_WORDS; k++)
+        set->words[k][set->count] = member.words[k];
+    set->count++;
 }
 
-ALIGHT_VECTORISED int descriptor_find(descriptor wanted, const descriptor *candidates, int count,
-                                      int *lead_bits)
+/* Ranks hold the differing bits above the index, so that the least is the best. */
+static inline void rank_two_best(descriptor wanted, const descriptor_set *set, uint32_t best[2])
 {
-    int best = -1, best_bits = MOST_DIFFERENT_BITS + 10, next_bits = best_bits;
-    for (int i = 0; i < count; i++) {
-        const int bits =
-            differing_bits(&wanted, &candidates[i], 0) + differing_bits(&wanted, &candidates[i], 2);
-        if (__builtin_expect(bits >= next_bits, 1))
-            continue;
-        next_bits = max_int(bits, best_bits);
-        if (bits < best_bits) {
-            best_bits = bits;
-            best = i;
-        }
+    uint32_t ranks[MAX_FEATURES], first = UINT32_MAX, second = UINT32_MAX;
+    for (int i = 0; i < set->count; i++) {
+        uint64_t bits = 0;
+        for (int k = 0; k < DESCRIPTOR_WORDS; k++)
+            bits += __builtin_popcountll(wanted.words[k] ^ set->words[k][i]);
+        ranks[i] = (uint32_t)bits << 16 | (uint32_t)i;
     }
-    *lead_bits = next_bits - best_bits;
-    return best_bits <= MOST_DIFFERENT_BITS && *lead_bits >= LEAST_LEAD_BITS ? best : -1;
+    for (int i = 0; i < set->count; i++)
+        first = ranks[i] < first ? ranks[i] : first;
+    for (int i = 0; i < set->count; i++) {
+        const uint32_t rank = ranks[i] - first - 1; /* the first wraps to the top */
+        second = rank < second ? rank : second;
+    }
+    best[0] = first;
+    best[1] = second + first + 1;
+}
+
+ALIGHT_VECTORISED static void rank_plainly(descriptor wanted, const descriptor_set *set, uint32_t best[2])
+{
+    rank_two_best(wanted, set, best);
+}
+
+ALIGHT_VECTOR_POPCOUNT static void rank_in_vectors(descriptor wanted, const descriptor_set *set, uint32_t best[2])
+{
+    rank_two_best(wanted, set, best);
+}
+
+int descriptor_find(descriptor wanted, const descriptor_set *set, int *lead_bits)
+{
+    uint32_t best[2];
+    (ALIGHT_HAS_VECTOR_POPCOUNT() ? rank_in_vectors : rank_plainly)(wanted, set, best);
+    const int bits = (int)(best[0] >> 16);
+    *lead_bits = min_int((int)(best[1] >> 16), MOST_DIFFERENT_BITS + 10) - bits;
+    return bits <= MOST_DIFFERENT_BITS && *lead_bits >= LEAST_LEAD_BITS ? (int)(best[0] & 0xFFFF) : -1;
 }

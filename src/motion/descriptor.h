@@ -14,6 +14,11 @@ typedef struct {
 } descriptor;
 
 typedef struct {
+    int count;
+    uint64_t words[DESCRIPTOR_WORDS][MAX_FEATURES + 8]; /* the spare keeps them out of one cache set */
+} descriptor_set;
+
+typedef struct {
     int8_t x_px[DESCRIPTOR_BITS], y_px[DESCRIPTOR_BITS];
     int32_t offsets[DESCRIPTOR_BITS];
     int reach_px;
@@ -23,8 +28,10 @@ void descriptor_pattern_init(descriptor_pattern *pattern, grey level, double tur
 
 descriptor descriptor_at(const descriptor_pattern *pattern, grey level, feature point);
 
-/* The index of the one candidate that is clearly the most alike, or -1. *lead_bits is how far it is
+void descriptor_set_add(descriptor_set *set, descriptor member);
+
+/* The index of the one member that is clearly the most alike, or -1. *lead_bits is how far it is
  * ahead of the next. */
-int descriptor_find(descriptor wanted, const descriptor *candidates, int count, int *lead_bits);
+int descriptor_find(descriptor wanted, const descriptor_set *set, int *lead_bits);
 
 #endif

@@ -179,7 +179,7 @@ static two_view_priors priors_for(odometry *o, const alight_pose *pose)
         .plane_old = last ? sheet_plane_key(last) : none,
         .rival_old =
             ambiguous ? mat3_apply(last->key_from_sheet.rotation, last->view.rival_plane) : none,
-        .lead_old = ambiguous ? fmin(fmax(last->view.lead, 0.0), 14.0) : 0.0,
+        .lead_old = ambiguous ? last->view.lead : 0.0,
         .bend_sigma = o->bend_sigma,
         .hold_bend = o->optics.camera.calibrated};
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const picture *key, *now;
     const lens *optics;
-    descriptor now_descriptors[MAX_FEATURES];
+    descriptor_set now_descriptors;
     int match_count;
     int16_t key_index[MAX_FEATURES], now_index[MAX_FEATURES];
     uint8_t lead_bits[MAX_FEATURES];
@@ -39,7 +39,7 @@ static void match_features(search *s, likeness guess, int wanted, int among)
         const int i = n * among / wanted;
         int lead_bits = 0;
         const int partner = descriptor_find(descriptor_at(&pattern, level, s->key->features[i]),
-                                            s->now_descriptors, s->now->feature_count, &lead_bits);
+                                            &s->now_descriptors, &lead_bits);
         if (partner >= 0) {
             s->key_index[s->match_count] = (int16_t)i;
             s->now_index[s->match_count] = (int16_t)partner;
@@ -165,7 +165,7 @@ bool recognise(const picture *key, const picture *now, const lens *optics, recog
     descriptor_pattern upright;
     descriptor_pattern_init(&upright, level, 0.0, 1.0);
     for (int i = 0; i < now->feature_count; i++)
-        s.now_descriptors[i] = descriptor_at(&upright, level, now->features[i]);
+        descriptor_set_add(&s.now_descriptors, descriptor_at(&upright, level, now->features[i]));
 
     likeness guess = {0.0, 1.0};
     if (probe_turns(&s, hint, &guess) < WORTH_A_LOOK)

@@ -18,7 +18,6 @@ typedef struct {
     stereo variants[TWO_VIEW_VARIANTS]; /* independent errors of one standard deviation each */
     vec3 plane;                         /* the main one, in the new camera */
     double bend_sigma;
-    double noise_px;
     bool ambiguous; /* the second solution is not ruled out */
     vec3 rival_plane;
     double lead; /* over it, in squared deviations */
