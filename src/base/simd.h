@@ -7,7 +7,7 @@
     __attribute__((flatten, target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 /* Counting bits in vectors is in no level of x86-64, so its one user asks for it by name. */
 #define ALIGHT_VECTOR_POPCOUNT __attribute__((flatten, target("arch=x86-64-v4,avx512vpopcntdq")))
-#define ALIGHT_HAS_VECTOR_POPCOUNT() \
+#define ALIGHT_HAS_VECTOR_POPCOUNT()                                                               \
     (__builtin_cpu_supports("x86-64-v4") && __builtin_cpu_supports("avx512vpopcntdq"))
 #else
 #define ALIGHT_VECTORISED

@@ -28,8 +28,9 @@ ALIGHT_VECTORISED void warp_sample(grey source, const float *restrict x_px,
         /* The upper and the lower row at once, in the two halves of a word. */
         const uint32_t rows = (corners[i] & 0xFF00FFU) * (256 - right_shares[i]) +
                               (corners[i] >> 8 & 0xFF00FFU) * right_shares[i];
-        out[i] = ((rows & 0xFFFFU) * (256 - lower_shares[i]) + (rows >> 16) * lower_shares[i] +
-                  32768) >> 16;
+        out[i] =
+            ((rows & 0xFFFFU) * (256 - lower_shares[i]) + (rows >> 16) * lower_shares[i] + 32768) >>
+            16;
     }
 }
 

@@ -63,14 +63,16 @@ static void link_residuals(const smoother *s, int index, const double *old, cons
     const double travels_m[3] = {travel_m.x, travel_m.y, travel_m.z};
     const double turns_rad[3] = {turn.x, turn.y, turn.z};
     const double elapsed_s = key->time_s - s->log->keys[index - 1].time_s;
-    const double travel_sigma_m =
-        key->link.travel_sigma * (s->scaled ? s->guess.metres_per_unit : 1);
+    const vec3 heading = vec3_unit(vec3_add(link->old_from_new.translation, (vec3){0, 0, 1e-12}));
+    const double unit_m = s->scaled ? s->guess.metres_per_unit : 1.0;
     for (int axis = 0; axis < 3; axis++) {
         const axis_readings *first = &key->positions[0][axis];
         const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
         const double drift_m2 = square(sigma_m) * fmin(elapsed_s / drift_time_s, 2.0);
-        out[axis] =
-            (new[axis] - old[axis] - travels_m[axis]) / sqrt(square(travel_sigma_m) + drift_m2);
+        const double along = square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
+        const double travel_m2 = square(unit_m) * (along * square(link->along_sigma) +
+                                                   (1.0 - along) * square(link->across_sigma));
+        out[axis] = (new[axis] - old[axis] - travels_m[axis]) / sqrt(travel_m2 + drift_m2);
         out[3 + axis] = turns_rad[axis] / key->link.turn_sigma_rad;
     }
     out[6] = (new[6] - old[6]) / link->unit_sigma;

@@ -78,12 +78,14 @@ static inline void rank_two_best(descriptor wanted, const descriptor_set *set, u
     best[1] = second + first + 1;
 }
 
-ALIGHT_VECTORISED static void rank_plainly(descriptor wanted, const descriptor_set *set, uint32_t best[2])
+ALIGHT_VECTORISED static void rank_plainly(descriptor wanted, const descriptor_set *set,
+                                           uint32_t best[2])
 {
     rank_two_best(wanted, set, best);
 }
 
-ALIGHT_VECTOR_POPCOUNT static void rank_in_vectors(descriptor wanted, const descriptor_set *set, uint32_t best[2])
+ALIGHT_VECTOR_POPCOUNT static void rank_in_vectors(descriptor wanted, const descriptor_set *set,
+                                                   uint32_t best[2])
 {
     rank_two_best(wanted, set, best);
 }
@@ -94,5 +96,6 @@ int descriptor_find(descriptor wanted, const descriptor_set *set, int *lead_bits
     (ALIGHT_HAS_VECTOR_POPCOUNT() ? rank_in_vectors : rank_plainly)(wanted, set, best);
     const int bits = (int)(best[0] >> 16);
     *lead_bits = min_int((int)(best[1] >> 16), MOST_DIFFERENT_BITS + 10) - bits;
-    return bits <= MOST_DIFFERENT_BITS && *lead_bits >= LEAST_LEAD_BITS ? (int)(best[0] & 0xFFFF) : -1;
+    return bits <= MOST_DIFFERENT_BITS && *lead_bits >= LEAST_LEAD_BITS ? (int)(best[0] & 0xFFFF)
+                                                                        : -1;
 }

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     int count;
-    uint64_t words[DESCRIPTOR_WORDS][MAX_FEATURES + 8]; /* the spare keeps them out of one cache set */
+    uint64_t words[DESCRIPTOR_WORDS]
+                  [MAX_FEATURES + 8]; /* the spare keeps them out of one cache set */
 } descriptor_set;
 
 typedef struct {

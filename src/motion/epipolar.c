@@ -18,8 +18,7 @@ static stereo stereo_at(const epipolar_fit *fit, const double *p)
     const vec3 travel = start.translation, u = vec3_perpendicular(travel);
     const vec3 moved = vec3_step(vec3_step(travel, u, p[3]), vec3_cross(travel, u), p[4]);
     const mat3 turn = rotation_from_vector((vec3){p[0], p[1], p[2]});
-    return (stereo){{mat3_mul(turn, start.rotation), vec3_unit(moved)},
-                    fit->task->bend + p[5]};
+    return (stereo){{mat3_mul(turn, start.rotation), vec3_unit(moved)}, fit->task->bend + p[5]};
 }
 
 static inline vec2 old_point(const point_pairs *bent, int i, double bend)
@@ -43,7 +42,8 @@ static void add_soft_prior(vec3 miss, double sigma, double *out)
     out[2] = deviations.z;
 }
 
-static void prior_residuals(const epipolar_fit *fit, stereo s, const double *parameters, double *out)
+static void prior_residuals(const epipolar_fit *fit, stereo s, const double *parameters,
+                            double *out)
 {
     const two_view_priors *priors = fit->task->priors;
     const mat3 turn = s.old_from_new.rotation;
@@ -55,9 +55,11 @@ static void prior_residuals(const epipolar_fit *fit, stereo s, const double *par
     add_soft_prior(rotation_to_vector(mat3_mul(turn, mat3_transpose(priors->turn))),
                    priors->turn_sigma_rad, out + 3);
     const vec3 plane = fit->start.plane;
-    const double sideways = vec3_norm(vec3_cross(fit->start.to_from_from.translation, vec3_unit(plane)));
+    const double sideways =
+        vec3_norm(vec3_cross(fit->start.to_from_from.translation, vec3_unit(plane)));
     add_soft_prior((vec3){parameters[0], parameters[1], parameters[2]},
-                   start_slope_sigma_rad * vec3_norm(plane) * (1.0 + 20.0 * pow(sideways, 4.0)), out + MOTION_PRIORS);
+                   start_slope_sigma_rad * vec3_norm(plane) * (1.0 + 20.0 * pow(sideways, 4.0)),
+                   out + MOTION_PRIORS);
     out[MOTION_PRIORS + 3] = parameters[5] / fit->bend_sigma;
 }
 
@@ -82,12 +84,16 @@ ALIGHT_VECTORISED static void epipolar_misses_px(const void *context, const doub
     const int count = fit->task->bent.count;
     const double focal_px = fit->task->focal_px;
     for (int i = 0; i < count; i++) {
-        const vec2 old = old_point(&fit->task->bent, i, s.bend), new = new_point(&fit->task->bent, i, s.bend);
+        const vec2 old = old_point(&fit->task->bent, i, s.bend),
+                   new = new_point(&fit->task->bent, i, s.bend);
         const vec3 in_old = mat3_apply(essential, vec2_ray(new));
         const vec3 in_new = mat3_apply(transposed, vec2_ray(old));
-        out[i] = focal_px * vec3_dot(vec2_ray(old), in_old) /
-                 sqrt(bent_gradient2(in_old, fit->task->bent.from_x[i], fit->task->bent.from_y[i], s.bend) +
-                      bent_gradient2(in_new, fit->task->bent.to_x[i], fit->task->bent.to_y[i], s.bend) + 1e-12);
+        out[i] =
+            focal_px * vec3_dot(vec2_ray(old), in_old) /
+            sqrt(bent_gradient2(in_old, fit->task->bent.from_x[i], fit->task->bent.from_y[i],
+                                s.bend) +
+                 bent_gradient2(in_new, fit->task->bent.to_x[i], fit->task->bent.to_y[i], s.bend) +
+                 1e-12);
     }
     prior_residuals(fit, s, parameters, out + count);
 }
@@ -130,8 +136,9 @@ static void find_structure(const epipolar_task *task, epipolar_fit *fit)
     const double bend = fit->motion.bend;
     fit->inliers = 0;
     for (int i = 0; i < task->bent.count; i++) {
-        const double w = epipolar_triangulate(fit->motion.old_from_new, old_point(&task->bent, i, bend),
-                                     new_point(&task->bent, i, bend), &weights[i]);
+        const double w =
+            epipolar_triangulate(fit->motion.old_from_new, old_point(&task->bent, i, bend),
+                                 new_point(&task->bent, i, bend), &weights[i]);
         const bool fits = fabs(fit->misses_px[i]) < 4.0 * fit->noise_px && w > 0.0;
         fit->inverse_depths[i] = fits ? w : NAN;
         fit->inliers += fits;
@@ -150,7 +157,8 @@ static void find_structure(const epipolar_task *task, epipolar_fit *fit)
     }
 }
 
-void epipolar_accept(const epipolar_task *task, plane_motion start, double noise_px, epipolar_fit *out)
+void epipolar_accept(const epipolar_task *task, plane_motion start, double noise_px,
+                     epipolar_fit *out)
 {
     *out = (epipolar_fit){.task = task,
                           .start = start,

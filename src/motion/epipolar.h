@@ -24,14 +24,16 @@ typedef struct {
     double noise_px;
     int inliers;
     double misses_px[MAX_POINT_PAIRS + EPIPOLAR_PRIORS];
-    double inverse_depths[MAX_POINT_PAIRS]; /* in the new camera; NAN for a pair that does not fit */
+    double
+        inverse_depths[MAX_POINT_PAIRS]; /* in the new camera; NAN for a pair that does not fit */
 } epipolar_fit;
 
 /* Refines a start, which leads from the new camera to the old. */
 void epipolar_refine(const epipolar_task *task, plane_motion start, epipolar_fit *out);
 
 /* Takes a start as it is, and judges the pairs at the given noise. */
-void epipolar_accept(const epipolar_task *task, plane_motion start, double noise_px, epipolar_fit *out);
+void epipolar_accept(const epipolar_task *task, plane_motion start, double noise_px,
+                     epipolar_fit *out);
 
 /* What telemetry and the map hold against the motion, in squared deviations. */
 double epipolar_prior_cost(const epipolar_fit *fit);

@@ -6,8 +6,8 @@
 
 /* Parallax is travel as a share of the distance to the ground. The first sheets come early, so that
  * there is an answer; later ones wait, as depth improves in proportion. */
-static const double wanted_parallax[] = {0.06, 0.13, 0.2};
-static const double least_parallax_px = 14.0, hover_parallax = 0.002;
+static const double wanted_parallax[] = {0.08, 0.15, 0.2};
+static const double least_parallax_px = 14.0;
 
 static const double calibrated_bend_sigma = 0.008;
 static const double one_pair_bend_sigma = 0.02; /* real lenses are not quite of the model's shape */
@@ -67,7 +67,7 @@ static void adopt_key(odometry *o, picture **image, const alight_pose *pose, dou
 static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 {
     map_clear(&o->map);
-    o->chain_sheets = o->log.count = 0;
+    o->chain_sheets = o->log.count = o->unplaced_count = 0;
     o->expected_doubt = o->doubt;
     track_log_add_key(&o->log, (key_link){0}, time_s);
     track_log_add_pose(&o->log, pose, time_s, rigid_identity(), 0);
@@ -75,7 +75,7 @@ static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 
 static void extend_chain(odometry *o, key_link link, const alight_pose *pose)
 {
-    map_advance(&o->map, link.old_from_new, link.turn_sigma_rad, link.travel_sigma);
+    map_advance(&o->map, link.old_from_new, link.turn_sigma_rad, hypot(link.along_sigma, link.across_sigma));
     track_log_add_key(&o->log, link, o->time_s);
     track_log_add_pose(&o->log, pose, o->time_s, rigid_identity(), 0);
     align(o);
@@ -88,7 +88,8 @@ static recognise_hint hint_from(const odometry *o, const alight_pose *from, doub
         mat3_mul(mat3_transpose(attitude_ned_from_camera(pose)), attitude_ned_from_camera(from));
     const bool told = !isnan(pose->yaw_deg + from->yaw_deg);
     return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1])
-                                 : 0, told, o->time_s - since_s > video_step_s};
+                                 : 0,
+                            told, o->time_s - since_s > video_step_s};
 }
 
 static bool follow_spare(odometry *o, const alight_pose *pose)
@@ -97,7 +98,8 @@ static bool follow_spare(odometry *o, const alight_pose *pose)
         return false;
     picture_find_features(o->spare);
     tracker_start(&o->spare_follower, o->spare, &o->optics, false);
-    if (!tracker_follow(&o->spare_follower, o->now, hint_from(o, &o->spare_pose, o->spare_time_s, pose)))
+    if (!tracker_follow(&o->spare_follower, o->now,
+                        hint_from(o, &o->spare_pose, o->spare_time_s, pose)))
         return false;
     start_chain(o, &o->spare_pose, o->spare_time_s);
     adopt_key(o, &o->spare, &o->spare_pose, o->spare_time_s, false);
@@ -160,16 +162,16 @@ static double located_turn_sigma_rad(const odometry *o)
 
 static two_view_priors priors_for(odometry *o, const alight_pose *pose)
 {
-    /* A map that may have taken the wrong solution would only vote for it again. */
+    const bool told = !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
     const sheet *last = o->map.newest >= 0 ? &o->map.sheets[o->map.newest] : NULL;
     const bool ambiguous = last && last->view.ambiguous;
-    const bool located = last && !ambiguous && locate_frame(o, true);
+    /* A map that may have taken the wrong solution would only vote for it again, against telemetry.
+     * Without telemetry it at least keeps the chain to one solution. */
+    const bool located = last && !(ambiguous && told) && locate_frame(o, true);
     const vec3 none = {NAN, NAN, NAN};
     /* Most of an attitude's error changes slowly, and drops out of a difference. */
     const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->doubt.tilt;
     const double fresh_deg = fmax(0.3 * sigma_deg, fmin(sigma_deg, 0.3));
-    const bool told =
-        !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
     return (two_view_priors){
         .down_old = track_log_told_down(&o->log),
         .down_new = mat3_row(attitude_ned_from_camera(pose), 2),
@@ -244,7 +246,8 @@ static key_link link_of(const two_view *view, shape_sigma shape, double unit_sig
         }
     }
     link.turn_sigma_rad = sqrt(turn_variance);
-    link.travel_sigma = sqrt(travel_variance + square(length) * depth_variance);
+    link.along_sigma = length * sqrt(depth_variance);
+    link.across_sigma = sqrt(travel_variance + square(0.005 * length));
     return link;
 }
 
@@ -262,6 +265,18 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
         fmax(o->span_m / unit_m, 0.02 * distance)};
     facets_find(&layer->ground, task->view, lengths, &o->scratch.regions, &layer->faces);
     o->chain_sheets++;
+}
+
+/* The frames before the first sheet have the most leverage on the scale, and its plane places them. */
+static void log_unplaced_frames(odometry *o, const two_view *view)
+{
+    const vec3 plane_key = plane_moved(view->best.old_from_new, view->plane);
+    for (int n = max_int(o->unplaced_count - UNPLACED_FRAMES, 0); n < o->unplaced_count; n++) {
+        const unplaced_frame *frame = &o->unplaced[n % UNPLACED_FRAMES];
+        track_log_add_pose(&o->log, &frame->pose, frame->time_s,
+                           rigid_inverse(resection_by_plane(frame->now_from_key, plane_key)), frame->stretch);
+    }
+    o->unplaced_count = 0;
 }
 
 /* Makes this frame the key, with a sheet from its parallax against the old one. */
@@ -294,6 +309,7 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose)
     two_view_rescale(&view, length);
     for (int i = 0; i < count; i++)
         points[i] = vec3_scale(points[i], length);
+    log_unplaced_frames(o, &view);
     const bool solve_bend = !o->optics.camera.calibrated;
     extend_chain(o, link_of(&view, shape, unit_sigma, solve_bend), pose);
     if (solve_bend && isfinite(o->world.bend)) {
@@ -316,7 +332,7 @@ static void add_turned_key(odometry *o, const alight_pose *pose)
     extend_chain(o,
                  (key_link){.old_from_new = o->key_from_now,
                             .turn_sigma_rad = 3e-3,
-                            .travel_sigma = travel_sigma,
+                            .along_sigma = travel_sigma, .across_sigma = travel_sigma,
                             .unit_sigma = 3e-3},
                  pose);
     adopt_key(o, &o->now, pose, o->time_s, true);
@@ -343,7 +359,11 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
 {
     const tracker *t = &o->follower;
     const double parallax = homography_parallax(t->now_from_key);
-    const double progress = parallax / wanted_parallax[min_int(o->chain_sheets, 2)];
+    /* Sideways travel counts more: it brings ground into view that no sheet covers. */
+    const vec2 centre = homography_apply(t->now_from_key, (vec2){0, 0});
+    const double sideways = fmin(hypot(centre.x, centre.y), parallax);
+    const double progress =
+        hypot(parallax, sideways) / wanted_parallax[min_int(o->chain_sheets, 2)];
     if (o->first_pair_count == 0)
         o->first_pair_count = t->pairs.count;
     /* A video frame that suddenly matches badly is blurred or half lost, and would make a bad key.
@@ -367,10 +387,11 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
         if (due && (fading || progress > 2.0)) {
             start_chain(o, pose, o->time_s);
             adopt_key(o, &o->now, pose, o->time_s, true);
-        } else if (!mapped && parallax < hover_parallax) {
-            /* A hover needs no depth to be placed, and its many readings steady the first scale. */
-            const mat3 turn = resection_by_plane(t->now_from_key, (vec3){0, 0, 1}).rotation;
-            track_log_add_pose(&o->log, pose, o->time_s, (rigid){mat3_transpose(turn), {0, 0, 0}}, 0);
+        } else if (!mapped && !poor) {
+            if (o->unplaced_count == 2 * UNPLACED_FRAMES)
+                o->unplaced_count = UNPLACED_FRAMES; /* the same place in the ring */
+            o->unplaced[o->unplaced_count++ % UNPLACED_FRAMES] =
+                (unplaced_frame){t->now_from_key, *pose, o->time_s, (int)(progress * KEY_STRETCHES)};
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }

@@ -11,6 +11,16 @@
 #include "motion/parallax.h"
 #include "motion/tracker.h"
 
+enum { UNPLACED_FRAMES = 128 };
+
+/* Followed before there was any depth. */
+typedef struct {
+    mat3 now_from_key;
+    alight_pose pose;
+    double time_s;
+    int stretch;
+} unplaced_frame;
+
 typedef struct {
     /* For readers, after a step that returned ALIGHT_WHY_NONE: */
     relief_map map;
@@ -34,6 +44,8 @@ typedef struct {
     int chain_sheets, frames_since_alignment;
     double bend_sigma;
     track_log log;
+    unplaced_frame unplaced[UNPLACED_FRAMES]; /* a ring of the latest */
+    int unplaced_count;
     telemetry_doubt expected_doubt, doubt;
     freeze_watch watch;
     union {

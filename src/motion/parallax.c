@@ -265,7 +265,8 @@ static float find_nearest_ratio(const relief *ground, vec3 plane)
     float ratio = 1.0F;
     for (int row = 0, i = 0; row < ground->grid.rows; row++) {
         for (int column = 0; column < ground->grid.columns; column++, i++) {
-            const float w = (float)plane_inverse_depth(plane, cell_ideal(ground->grid, column, row));
+            const float w =
+                (float)plane_inverse_depth(plane, cell_ideal(ground->grid, column, row));
             if (ground->inverse_depths[i] > ratio * w && ground->states[i] == CELL_MEASURED)
                 ratio = ground->inverse_depths[i] / w;
         }

@@ -7,7 +7,7 @@
 enum {
     TURNS = 32,       /* a descriptor bears about half a step */
     PROBES = 200,     /* features that test one turn */
-    MATCHED = 1000, /* features matched once the turn is known */
+    MATCHED = 1000,   /* features matched once the turn is known */
     ANCHORS = 48,     /* matches tried as the seed of a consensus */
     CONVINCING = 12,  /* agreeing probes that end the search */
     WORTH_A_LOOK = 5, /* fewer happen by chance */

@@ -7,7 +7,7 @@
 
 typedef struct {
     double turn_rad; /* of the picture's content, x toward y: tried first, never trusted */
-    bool told; /* whether turn_rad comes from telemetry */
+    bool told;       /* whether turn_rad comes from telemetry */
     bool thorough;   /* try every turn and zoom, not only those near the hint */
 } recognise_hint;
 

@@ -39,7 +39,7 @@ ALIGHT_VECTORISED static void survey_cells(const splitter *s)
     const float per_span = 1.0F / (6.0F * (float)grid.pitch);
     for (int i = c + 1; i < end; i++) {
         int measured = 0;
-        #pragma GCC unroll 9
+#pragma GCC unroll 9
         for (int k = 0; k < 9; k++)
             measured += states[i + (k / 3 - 1) * c + k % 3 - 1] == CELL_MEASURED;
         const float falling = w[i + c + 1] - w[i - c - 1], rising = w[i - c + 1] - w[i + c - 1];
@@ -68,16 +68,20 @@ typedef struct {
 static gauge gauge_of(const splitter *s, vec3 plane)
 {
     const double length2 = vec3_dot(plane, plane);
-    return (gauge){(float)plane.x, (float)plane.y, (float)plane.z,
+    return (gauge){(float)plane.x,
+                   (float)plane.y,
+                   (float)plane.z,
                    (float)(square(s->tolerance) * length2),
-                   (float)(square(lean_tolerance_rad) * length2), (float)(1.6 / s->ground->grid.pitch)};
+                   (float)(square(lean_tolerance_rad) * length2),
+                   (float)(1.6 / s->ground->grid.pitch)};
 }
 
 /* The squared distance from the plane, as a share of what is allowed. */
 static inline float excess(const splitter *s, const gauge *plane, int cell, float deviations)
 {
     const float w = s->ground->inverse_depths[cell], noise = deviations * s->ground->sigmas[cell];
-    const float miss = w - (plane->x * s->memory->x[cell] + plane->y * s->memory->y[cell] + plane->z);
+    const float miss =
+        w - (plane->x * s->memory->x[cell] + plane->y * s->memory->y[cell] + plane->z);
     return miss * miss / (plane->slack2 * w * w + noise * noise);
 }
 
@@ -85,7 +89,8 @@ static inline float excess(const splitter *s, const gauge *plane, int cell, floa
 static inline bool leans_alike(const splitter *s, const gauge *plane, int cell)
 {
     const float noise = plane->noise_to_lean * s->ground->sigmas[cell];
-    const float x = s->memory->gradient_x[cell] - plane->x, y = s->memory->gradient_y[cell] - plane->y;
+    const float x = s->memory->gradient_x[cell] - plane->x,
+                y = s->memory->gradient_y[cell] - plane->y;
     return x * x + y * y < noise * noise + plane->lean2;
 }
 
@@ -165,7 +170,8 @@ static void attach_edges(const splitter *s)
             m->tried[n] = NO_REGION;
             for (int k = 0; k < 4; k++) {
                 const uint8_t label = s->labels[m->queue[n] + steps[k]];
-                const float share = label == NO_REGION ? INFINITY : excess(s, &gauges[label], m->queue[n], 4.0F);
+                const float share =
+                    label == NO_REGION ? INFINITY : excess(s, &gauges[label], m->queue[n], 4.0F);
                 if (share < least) {
                     least = share;
                     m->tried[n] = label;

@@ -2,7 +2,7 @@
 
 #include "motion/patch.h"
 
-enum { SCOUTS = 48, LEAST_PAIRS = 20 };
+enum { SCOUTS = 48, LEAST_PAIRS = 20, SPREADS = 3 };
 
 void tracker_start(tracker *t, const picture *key, const lens *optics, bool keep_moving)
 {
@@ -122,27 +122,47 @@ static bool settle(tracker *t, mat3 guess, bool near)
     return true;
 }
 
-bool tracker_follow(tracker *t, picture *now, recognise_hint hint)
+/* A guess that holds in only a part of the picture is spread from there. Returns the share of the
+ * features in view that were found. */
+static double align_and_spread(tracker *t, const picture *now, mat3 *guess, const int16_t *partners)
+{
+    const double pixel = 1.0 / t->optics.camera.fx_px;
+    int tried = align_features(t, now, *guess, partners), before = 0;
+    for (int pass = 0; pass < SPREADS && 3 * t->pairs.count < 2 * tried &&
+                       t->pairs.count >= max_int(LEAST_PAIRS / 2, before * 9 / 8);
+         pass++) {
+        before = t->pairs.count;
+        *guess = homography_refine(&t->pairs, *guess, 12.0 * pixel, 2.0 * pixel);
+        tried = align_features(t, now, *guess, partners);
+    }
+    return (double)t->pairs.count / max_int(tried, 1);
+}
+
+static bool follow_by_guess(tracker *t, const picture *now, double least_share)
 {
     const mat3 guesses[2] = {mat3_mul(t->frame_step, t->now_from_key), t->now_from_key};
-    const double pixel = 1.0 / t->optics.camera.fx_px;
     for (int i = 0; i < 2; i++) {
         mat3 guess = guesses[i];
-        if (!scout(t, now, &guess))
-            continue;
-        const int tried = align_features(t, now, guess, NULL);
-        if (3 * t->pairs.count < 2 * tried && t->pairs.count >= LEAST_PAIRS) {
-            /* The guess may have held in only a part of the picture. */
-            guess = homography_refine(&t->pairs, guess, 8.0 * pixel, 2.0 * pixel);
-            align_features(t, now, guess, NULL);
-        }
-        if (settle(t, guess, true))
+        if (scout(t, now, &guess) && align_and_spread(t, now, &guess, NULL) > least_share &&
+            settle(t, guess, true))
             return true;
     }
+    return false;
+}
+
+static bool follow_by_looks(tracker *t, picture *now, recognise_hint hint)
+{
     recognition found;
     picture_find_features(now);
     if (!recognise(t->key, now, &t->optics, hint, &found))
         return false;
-    align_features(t, now, found.now_from_key, found.partners);
+    align_and_spread(t, now, &found.now_from_key, found.partners);
     return settle(t, found.now_from_key, false);
+}
+
+/* After a long step, recognition does better than a guess that only half holds. */
+bool tracker_follow(tracker *t, picture *now, recognise_hint hint)
+{
+    return follow_by_guess(t, now, hint.thorough ? 0.7 : 0.0) || follow_by_looks(t, now, hint) ||
+           (hint.thorough && follow_by_guess(t, now, 0.0));
 }

@@ -20,8 +20,9 @@ static double prior_score(const epipolar_fit *fit)
     const vec3 plane_old = mat3_apply(fit->motion.old_from_new.rotation, fit->plane);
     const double change_rad = vec3_angle_rad(plane_old, priors->plane_old);
     /* The main plane is the one that it was; or else ground, and no wall. */
-    const double surprise = isfinite(change_rad) ? change_rad / 0.3
-                                                 : square(vec3_angle_rad(fit->plane, priors->down_new) / 0.7);
+    const double surprise = isfinite(change_rad)
+                                ? change_rad / 0.3
+                                : square(vec3_angle_rad(fit->plane, priors->down_new) / 0.7);
     const bool switches = vec3_angle_rad(plane_old, priors->rival_old) < change_rad;
     return epipolar_prior_cost(fit) + square(surprise) + (switches ? priors->lead_old : 0.0);
 }
@@ -29,7 +30,8 @@ static double prior_score(const epipolar_fit *fit)
 static double point_cost(const epipolar_fit *fit, int i, double noise_px)
 {
     const double outlier = 16.0;
-    return isnan(fit->inverse_depths[i]) ? outlier : fmin(square(fit->misses_px[i] / noise_px), outlier);
+    return isnan(fit->inverse_depths[i]) ? outlier
+                                         : fmin(square(fit->misses_px[i] / noise_px), outlier);
 }
 
 /* How far b is ahead of a. On a plane the points differ by noise alone, which must not count. */
@@ -43,7 +45,8 @@ static double lead_over(const epipolar_fit *a, const epipolar_fit *b)
         squares += square(gain);
     }
     const double deviations = sum / sqrt(squares);
-    return prior_score(a) - prior_score(b) + copysign(10.0 * fmax(fabs(deviations) - 7.0, 0.0), deviations);
+    return prior_score(a) - prior_score(b) +
+           copysign(10.0 * fmax(fabs(deviations) - 7.0, 0.0), deviations);
 }
 
 /* In a descent the rival puts the ground square to the travel: level, whatever its slope. So until
@@ -65,7 +68,8 @@ static void find_rival(const epipolar_fit *candidates, const epipolar_fit *best,
     double widest_rad = same_plane_rad;
     out->variants[EPIPOLAR_PARAMETERS] = best->motion;
     for (const epipolar_fit *other = candidates; other < candidates + CANDIDATES; other++) {
-        const double apart_rad = vec3_angle_rad(other->plane, best->plane), lead = lead_over(other, best);
+        const double apart_rad = vec3_angle_rad(other->plane, best->plane),
+                     lead = lead_over(other, best);
         if (apart_rad > widest_rad && lead < ruled_out) {
             widest_rad = apart_rad;
             out->ambiguous = true;
@@ -130,9 +134,9 @@ static plane_sums remeasure(stereo best, stereo other, const vec3 *points, int c
         const vec2 old = vec3_project(rigid_apply(best.old_from_new, points[i]));
         const vec2 new = lens_straighten(lens_bend(vec3_project(points[i]), best.bend), other.bend);
         double weight = 0.0;
-        const double w =
-            epipolar_triangulate(other.old_from_new, lens_straighten(lens_bend(old, best.bend), other.bend),
-                        new, &weight);
+        const double w = epipolar_triangulate(
+            other.old_from_new, lens_straighten(lens_bend(old, best.bend), other.bend), new,
+            &weight);
         plane_sums_add(&sums, new, w, weight);
     }
     return sums;

@@ -96,9 +96,10 @@ static bool measure_spot(const frame_view *view, const sheet *layer, const uint8
         return false;
     const stance place = {out->centre, out->plane, view_down_sheet(view, layer)};
     /* What blocks a cell may reach into the cell beside it. */
-    out->radius = footing_room(layer, footings, place, FOOTING_UNKNOWN,
-                               headroom(view, layer, out->centre), 1.1 * (clear_cells + 2) * cell_size) -
-                  cell_size;
+    out->radius =
+        footing_room(layer, footings, place, FOOTING_UNKNOWN, headroom(view, layer, out->centre),
+                     1.1 * (clear_cells + 2) * cell_size) -
+        cell_size;
     return out->radius >= needed;
 }
 
