@@ -69,7 +69,8 @@ static void link_residuals(const smoother *s, int index, const double *old, cons
         const axis_readings *first = &key->positions[0][axis];
         const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
         const double drift_m2 = square(sigma_m) * fmin(elapsed_s / drift_time_s, 2.0);
-        const double along = square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
+        const double along =
+            square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
         const double travel_m2 = square(unit_m) * (along * square(link->along_sigma) +
                                                    (1.0 - along) * square(link->across_sigma));
         out[axis] = (new[axis] - old[axis] - travels_m[axis]) / sqrt(travel_m2 + drift_m2);

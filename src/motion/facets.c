@@ -1,5 +1,7 @@
 #include "motion/facets.h"
 
+#include "base/simd.h"
+
 typedef struct {
     plane_sums all, inner; /* inner cells' windows do not reach over the edge */
     double bumps, noise, depth, likeness_percent;
@@ -87,8 +89,8 @@ static void tally_bumps(const relief *ground, const uint8_t *labels, tally *tall
     }
 }
 
-/* From afar a window averages a stone with the ground around it, and leaves a low bump well inside
- * the plane's tolerance. Against the cells just around it, it still stands out. */
+/* From afar a window averages a stone or a ditch with the ground around it, and leaves a low bump
+ * well inside the plane's tolerance. Against the cells just around it, it still stands out. */
 static void drop_bumps(const relief *ground, double flatness, uint8_t *labels)
 {
     const int c = ground->grid.columns;
@@ -101,10 +103,13 @@ static void drop_bumps(const relief *ground, double flatness, uint8_t *labels)
             continue;
         const float across = w[i] - 0.5F * (w[i - 3] + w[i + 3]);
         const float along = w[i] - 0.5F * (w[i - 3 * c] + w[i + 3 * c]);
-        const float bump = 0.5F * (across + along), limit = least * w[i] * w[i];
-        bumps[i] = fminf(across, along) > 0.5F * limit &&
-                   bump * bump > limit * limit + 20.0F * ground->sigmas[i] * ground->sigmas[i] &&
-                   labels[i - 3] != NO_REGION && labels[i + 3] != NO_REGION &&
+        const float limit = least * w[i] * w[i], noise2 = ground->sigmas[i] * ground->sigmas[i];
+        const float round = 0.5F * (across + along),
+                    long_way = max_float(fabsf(across), fabsf(along));
+        const bool stone = across * along > 0.25F * limit * limit &&
+                           round * round > limit * limit + 20.0F * noise2;
+        const bool ditch = long_way * long_way > 6.0F * limit * limit + 30.0F * noise2;
+        bumps[i] = (stone || ditch) && labels[i - 3] != NO_REGION && labels[i + 3] != NO_REGION &&
                    labels[i - 3 * c] != NO_REGION && labels[i + 3 * c] != NO_REGION;
     }
     for (int i = 0; i < c * ground->grid.rows; i++)

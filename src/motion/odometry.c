@@ -75,7 +75,8 @@ static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 
 static void extend_chain(odometry *o, key_link link, const alight_pose *pose)
 {
-    map_advance(&o->map, link.old_from_new, link.turn_sigma_rad, hypot(link.along_sigma, link.across_sigma));
+    map_advance(&o->map, link.old_from_new, link.turn_sigma_rad,
+                hypot(link.along_sigma, link.across_sigma));
     track_log_add_key(&o->log, link, o->time_s);
     track_log_add_pose(&o->log, pose, o->time_s, rigid_identity(), 0);
     align(o);
@@ -162,7 +163,8 @@ static double located_turn_sigma_rad(const odometry *o)
 
 static two_view_priors priors_for(odometry *o, const alight_pose *pose)
 {
-    const bool told = !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
+    const bool told =
+        !isnan(pose->roll_deg + pose->pitch_deg + o->key_pose.roll_deg + o->key_pose.pitch_deg);
     const sheet *last = o->map.newest >= 0 ? &o->map.sheets[o->map.newest] : NULL;
     const bool ambiguous = last && last->view.ambiguous;
     /* A map that may have taken the wrong solution would only vote for it again, against telemetry.
@@ -267,14 +269,16 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
     o->chain_sheets++;
 }
 
-/* The frames before the first sheet have the most leverage on the scale, and its plane places them. */
+/* The frames before the first sheet have the most leverage on the scale, and its plane places them.
+ */
 static void log_unplaced_frames(odometry *o, const two_view *view)
 {
     const vec3 plane_key = plane_moved(view->best.old_from_new, view->plane);
     for (int n = max_int(o->unplaced_count - UNPLACED_FRAMES, 0); n < o->unplaced_count; n++) {
         const unplaced_frame *frame = &o->unplaced[n % UNPLACED_FRAMES];
         track_log_add_pose(&o->log, &frame->pose, frame->time_s,
-                           rigid_inverse(resection_by_plane(frame->now_from_key, plane_key)), frame->stretch);
+                           rigid_inverse(resection_by_plane(frame->now_from_key, plane_key)),
+                           frame->stretch);
     }
     o->unplaced_count = 0;
 }
@@ -332,7 +336,8 @@ static void add_turned_key(odometry *o, const alight_pose *pose)
     extend_chain(o,
                  (key_link){.old_from_new = o->key_from_now,
                             .turn_sigma_rad = 3e-3,
-                            .along_sigma = travel_sigma, .across_sigma = travel_sigma,
+                            .along_sigma = travel_sigma,
+                            .across_sigma = travel_sigma,
                             .unit_sigma = 3e-3},
                  pose);
     adopt_key(o, &o->now, pose, o->time_s, true);
@@ -390,8 +395,8 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
         } else if (!mapped && !poor) {
             if (o->unplaced_count == 2 * UNPLACED_FRAMES)
                 o->unplaced_count = UNPLACED_FRAMES; /* the same place in the ring */
-            o->unplaced[o->unplaced_count++ % UNPLACED_FRAMES] =
-                (unplaced_frame){t->now_from_key, *pose, o->time_s, (int)(progress * KEY_STRETCHES)};
+            o->unplaced[o->unplaced_count++ % UNPLACED_FRAMES] = (unplaced_frame){
+                t->now_from_key, *pose, o->time_s, (int)(progress * KEY_STRETCHES)};
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }

@@ -11,7 +11,7 @@ typedef struct {
     rigid old_from_new;
     double turn_sigma_rad;
     double along_sigma, across_sigma; /* of the travel */
-    double unit_sigma; /* how well the unit of length carried over, as a share */
+    double unit_sigma;                /* how well the unit of length carried over, as a share */
     /* The lens's bend that it was measured with, how well the pair shows that, and how the link
      * would change with it. bend_sigma is 0 where the bend is not in question. */
     double bend, bend_sigma;
