@@ -29,7 +29,8 @@ ALIGHT_VECTORISED static double evaluate(const fit_problem *problem, const doubl
 {
     const int data_count = problem->data_count, count = data_count + problem->prior_count;
     const double per_scale = 1.0 / problem->outlier_scale, per_sigma = 1.0 / problem->data_sigma;
-    double weighted[FIT_MAX_RESIDUALS];
+    double weighted[FIT_MAX_RESIDUALS] = {0};
+    ASSUME(data_count >= 0 && count >= data_count);
     problem->residuals(problem->context, parameters, residuals);
     for (int i = 0; i < data_count; i++) {
         weights[i] = per_sigma / (1.0 + square(residuals[i] * per_scale));
@@ -67,7 +68,7 @@ ALIGHT_VECTORISED static void linearise(const fit_problem *problem, const double
 double fit_minimise(const fit_problem *problem, double *parameters, int max_iterations)
 {
     const int size = problem->parameter_count;
-    double residuals[FIT_MAX_RESIDUALS], weights[FIT_MAX_RESIDUALS];
+    double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
     double information[MATRIX_SIZE] = {0}, gradient[FIT_MAX_PARAMETERS] = {0};
     double cost = evaluate(problem, parameters, residuals, weights), damping = 1e-7;
     bool linearised = false;
@@ -103,7 +104,8 @@ double fit_minimise(const fit_problem *problem, double *parameters, int max_iter
 
 bool fit_information_factor(const fit_problem *problem, const double *parameters, double *factor)
 {
-    double residuals[FIT_MAX_RESIDUALS], weights[FIT_MAX_RESIDUALS], gradient[FIT_MAX_PARAMETERS];
+    double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
+    double gradient[FIT_MAX_PARAMETERS];
     evaluate(problem, parameters, residuals, weights);
     linearise(problem, parameters, residuals, weights, factor, gradient);
     return cholesky_factor(factor, problem->parameter_count);

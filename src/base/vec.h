@@ -6,6 +6,9 @@
 
 #define RAD_PER_DEG (M_PI / 180.0)
 
+/* States what callers guarantee, for the optimiser and the static analyser. UBSan checks it. */
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+
 typedef struct {
     double x, y;
 } vec2;

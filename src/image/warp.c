@@ -39,7 +39,7 @@ static inline void interpolate_row(const float *restrict nodes, int columns, flo
                                    int pitch_px, float *restrict out)
 {
     const float level_scale = (float)pitch_px / MESH_PITCH_PX;
-    float between[GREY_MAX_SIDE_PX / MESH_PITCH_PX + 1];
+    float between[GREY_MAX_SIDE_PX / MESH_PITCH_PX + 1] = {0};
     for (int i = 0; i < columns; i++)
         between[i] =
             (nodes[i] + share * (nodes[i + columns] - nodes[i]) + 0.5F) * level_scale - 0.5F;
@@ -52,7 +52,7 @@ static inline void interpolate_row(const float *restrict nodes, int columns, flo
 static inline grey warp_at_pitch(grey source, mesh positions, int pitch_px, uint8_t *storage)
 {
     const grey out = {storage, (positions.columns - 1) * pitch_px, (positions.rows - 1) * pitch_px};
-    float x_px[GREY_MAX_SIDE_PX], y_px[GREY_MAX_SIDE_PX];
+    float x_px[GREY_MAX_SIDE_PX] = {0}, y_px[GREY_MAX_SIDE_PX] = {0};
     for (int y = 0; y < out.height_px; y++) {
         const int first = y / pitch_px * positions.columns;
         const float share = ((float)(y % pitch_px) + 0.5F) / (float)pitch_px;

@@ -228,6 +228,7 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
 static alignment read_newest(const smoother *s, const double *factor)
 {
     const int first = s->size - BIASES - PER_KEY;
+    ASSUME(first >= 0 && first <= ALIGNMENT_UNKNOWNS - BIASES - PER_KEY);
     const double *newest = s->unknowns + first;
     double covariance[PER_KEY][PER_KEY];
     for (int p = 3; p < PER_KEY; p++) {
@@ -268,13 +269,6 @@ alignment alignment_solve(const track_log *keys, telemetry_doubt expected, align
         moved = improve(&s, expected, step > 0, memory->information);
     *found = s.doubt;
     if (isnan(moved))
-        return (alignment){s.guess.ned_from_keys[keys->count - 1].rotation,
-                           {NAN, NAN, NAN},
-                           NAN,
-                           NAN,
-                           M_PI,
-                           M_PI,
-                           NAN,
-                           NAN};
+        return (alignment){mat3_identity(), {NAN, NAN, NAN}, NAN, NAN, M_PI, M_PI, NAN, NAN};
     return read_newest(&s, memory->information);
 }

@@ -42,7 +42,7 @@ static inline void sum_blocks(grey new_image, grey old_image, int columns, int r
                               float (*restrict blocks)[RELIEF_MAX_CELLS])
 {
     column_sums sums;
-    float half_x[GREY_MAX_SIDE_PX], half_y[GREY_MAX_SIDE_PX];
+    float half_x[GREY_MAX_SIDE_PX] = {0}, half_y[GREY_MAX_SIDE_PX] = {0};
     const ptrdiff_t first = (ptrdiff_t)row * columns;
     for (ptrdiff_t column = 0; column < columns - 1; column++) {
         for (int k = 0; k < MESH_PITCH_PX; k++) {

@@ -42,6 +42,7 @@ static void extend_hull(tally *t, int cell, float x, float y)
 
 static bool surrounded(const uint8_t *labels, int cell, int columns, int lag)
 {
+    ASSUME(cell - lag >= 0 && cell - lag * columns >= 0);
     const uint8_t label = labels[cell];
     return labels[cell - lag] == label && labels[cell + lag] == label &&
            labels[cell - lag * columns] == label && labels[cell + lag * columns] == label;

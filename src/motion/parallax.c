@@ -87,7 +87,7 @@ ALIGHT_VECTORISED static void lay_out_cells(const job *j)
     const vec3 plane = j->task->view->plane, e = j->epipole;
     const double farthest = 0.1 * vec3_norm(plane);
     for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
-        const bool inner_row = row >= BORDER_CELLS && row < grid.rows - BORDER_CELLS;
+        const int inner_row = row >= BORDER_CELLS && row < grid.rows - BORDER_CELLS;
         for (int column = 0; column < grid.columns; column++) {
             const vec2 ideal = cell_ideal(grid, column, row);
             const bool open = inner_row & (column >= BORDER_CELLS) &

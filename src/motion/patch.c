@@ -101,6 +101,7 @@ ALIGHT_VECTORISED bool patch_align(const pyramid *key, const pyramid *now, patch
                                    int coarsest_level, int finest_level, vec2 *now_px)
 {
     for (int level = coarsest_level; level >= finest_level; level--) {
+        ASSUME(level >= 0);
         const bool last = level == finest_level;
         stencil s;
         cut_stencil(key->levels[level], pyramid_rescale(shape.key_px, level), shape, &s);

@@ -34,6 +34,7 @@ ALIGHT_VECTORISED static void survey_cells(const splitter *s)
     const float *restrict w = s->ground->inverse_depths, *restrict sigmas = s->ground->sigmas;
     const uint8_t *restrict states = s->ground->states;
     const int c = s->columns, end = s->cell_count - c - 1;
+    ASSUME(c > 0 && end > 0);
     for (int i = 0; i <= c; i++)
         m->gradient_x[i] = m->gradient_x[end + i] = NAN;
     const float per_span = 1.0F / (6.0F * (float)grid.pitch);
@@ -141,6 +142,7 @@ static void grow_all(splitter *s)
     static const float roughest[] = {0.5F, 1.0F, 2.0F, 4.0F};
     const int c = s->columns;
     const float *ranks = s->memory->ranks;
+    ASSUME(c > 0);
     for (int pass = 0; pass < 4; pass++) {
         for (int i = 2 * c + 2; i < s->cell_count - 2 * c - 2 && s->count < MAX_REGIONS; i++) {
             if (!(ranks[i] < roughest[pass]) || s->labels[i] != NO_REGION || s->memory->tried[i])

@@ -53,7 +53,7 @@ bool resection_solve(const point_pairs *pairs, const double *inverse_depths, mat
 {
     const resection r = {pairs, inverse_depths, resection_by_plane(now_from_key, plane_key),
                          1.0 / vec3_norm(plane_key), focal_px};
-    double parameters[6] = {0}, misses[FIT_MAX_RESIDUALS];
+    double parameters[6] = {0}, misses[FIT_MAX_RESIDUALS] = {0};
     fit_problem problem = {misses_px, &r, 6, 2 * pairs->count, 0, 6.0, 1.0};
     fit_minimise(&problem, parameters, 3);
     problem.outlier_scale = 1.0;

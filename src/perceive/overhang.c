@@ -108,6 +108,7 @@ void overhang_mark(const frame_view *view, const sheet *layer, const uint8_t *fa
 
     const relief *ground = &layer->ground;
     const int c = ground->grid.columns;
+    ASSUME(c > 0);
     uint8_t blobs[RELIEF_MAX_CELLS];
     find_blobs(ground, blobs);
     for (int i = c + 1; i < c * (ground->grid.rows - 1) - 1; i++) {
