@@ -13,7 +13,8 @@ static void shrinking_averages_blocks(void **state)
     for (int factor = 1; factor <= 8; factor++) {
         const alight_image image = {pixels, WIDTH_PX, HEIGHT_PX, WIDTH_PX + 5, ALIGHT_GREY8};
         const grey small = grey_shrink(&image, factor, out);
-        assert_int_equal(small.width_px, WIDTH_PX / factor);
+        const int width_px = WIDTH_PX / factor;
+        assert_int_equal(small.width_px, width_px);
         for (int i = 0; i < small.width_px * small.height_px; i++) {
             const int left = i % small.width_px * factor, top = i / small.width_px * factor;
             double sum = 0;
