@@ -12,6 +12,7 @@ typedef struct {
     video_facts facts;
     subtitle_log subtitles; /* without a series if there are none */
     bool has_begun;
+    long frames, unplaced_frames; /* the second have neither position nor altitude */
 } open_video;
 
 struct frame_source {
@@ -217,12 +218,33 @@ static source_event read_video(frame_source *source, const input_item *item, sou
                pixels.time_s);
         return SOURCE_REFUSED;
     }
+    if (!source->options.camera_path) /* a calibration has measured both focal lengths */
+        frame->frame.camera.fy_px *= pixels.pixel_aspect;
     frame->frame.image = pixels.grey;
     frame->colour = pixels.colour;
     frame->is_video = true;
     frame->frames_per_s = video->facts.frames_per_s;
     const reading at = video_reading(source, pixels.time_s);
     return deliver(source, item, &at, frame);
+}
+
+/* A log that overlaps the video may still be another flight's, or count milliseconds. */
+static source_event check_coverage(frame_source *source, source_event event,
+                                   const alight_pose *pose, alight_error *error)
+{
+    open_video *video = &source->video;
+    if (event == SOURCE_FRAME) {
+        video->frames++;
+        video->unplaced_frames += isnan(pose->north_m) && isnan(pose->down_m);
+    }
+    if (event != SOURCE_END || !source->options.telemetry_path ||
+        2 * video->unplaced_frames <= video->frames)
+        return event;
+    REFUSE(error,
+           "the telemetry has no position for %ld of its %ld frames; count time_s in seconds from "
+           "the first frame, with a row at least every %g s",
+           video->unplaced_frames, video->frames, READING_MAX_GAP_S);
+    return SOURCE_REFUSED;
 }
 
 /* SOURCE_END is this video's. */
@@ -237,6 +259,7 @@ static source_event next_of_video(frame_source *source, source_frame *frame, ali
         if (wants_subtitles && open_subtitles(source, item, error))
             return SOURCE_REFUSED;
         event = read_video(source, item, frame, error);
+        event = check_coverage(source, event, &frame->frame.pose, error);
     }
     if (event != SOURCE_FRAME)
         end_video(source);

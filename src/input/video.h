@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     alight_image grey, colour; /* grey has the video's own size */
     double time_s;             /* from the start; never decreasing */
+    double pixel_aspect;       /* a grey pixel's width over its height */
 } video_picture;
 
 typedef struct video_reader video_reader;

@@ -44,6 +44,8 @@ static AVCodecContext *open_encoder(clip spec, const AVFormatContext *format)
     codec->pix_fmt = spec.ten_bit ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
     codec->color_range = spec.ten_bit ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     codec->time_base = (AVRational){1, VIDEO_RATE};
+    if (spec.wide_pixels)
+        codec->sample_aspect_ratio = (AVRational){4, 3};
     codec->gop_size = VIDEO_KEY_INTERVAL;
     codec->max_b_frames = spec.ten_bit ? 0 : 1;
     codec->qmin = codec->qmax = 2;
@@ -61,6 +63,7 @@ const char *write_video(const char *path, clip spec)
     AVCodecContext *codec = open_encoder(spec, format);
     AVStream *stream = avformat_new_stream(format, NULL);
     stream->time_base = codec->time_base;
+    stream->sample_aspect_ratio = codec->sample_aspect_ratio;
     stream->avg_frame_rate = av_inv_q(codec->time_base);
     avcodec_parameters_from_context(stream->codecpar, codec);
     if (spec.clockwise_deg) {

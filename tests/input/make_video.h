@@ -9,6 +9,7 @@ typedef struct {
     int frames;
     bool ten_bit;      /* FFV1 in place of MPEG-4 with B-frames */
     int clockwise_deg; /* that a player should turn it by */
+    bool wide_pixels;  /* 4 to 3 */
 } clip;
 
 /* The four quarters, the first growing brighter by two levels with each frame. The extension picks

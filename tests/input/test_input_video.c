@@ -50,6 +50,24 @@ TEST(a_video_is_turned_as_a_player_turns_it)
     }
 }
 
+TEST(pixels_need_not_be_square)
+{
+    const struct {
+        const char *path;
+        clip spec;
+        double fy_over_fx;
+    } cases[] = {{"a.mp4", {.frames = 1}, 1},
+                 {"a.mp4", {1, .wide_pixels = true}, 4.0 / 3},
+                 {"a.mkv", {1, .ten_bit = true, .wide_pixels = true}, 4.0 / 3},
+                 {"a.mp4", {1, .clockwise_deg = 90, .wide_pixels = true}, 3.0 / 4}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const alight_camera camera =
+            only_frame(with_fov(), write_video(cases[i].path, cases[i].spec)).camera;
+        assert_near(camera.fx_px, camera.width_px / 2.0, 1e-9);
+        assert_near(camera.fy_px / camera.fx_px, cases[i].fy_over_fx, 1e-3);
+    }
+}
+
 TEST(a_cut_video_gives_its_good_frames_and_then_says_so)
 {
     const char *paths[] = {"a.mp4", "a.mkv", "a.avi"};
@@ -125,15 +143,33 @@ TEST(telemetry_follows_the_videos_clock)
     assert_refusal(SCAN(options, "a.mp4"), "a.mp4", "no time_s column");
 }
 
+TEST(a_log_that_misses_most_of_the_video_is_reported)
+{
+    write_video("a.mp4", (clip){.frames = 20});
+    source_options options = with_fov();
+    options.telemetry_path = write_text("log.csv", "time_s,alt_m\n0,20\n1.2,10\n");
+    assert_int_equal(SCAN(options, "a.mp4")->refusal_count, 0);
+    const char *cases[][2] = {{"time_s,alt_m\n0,20\n0.5,10\n", "14 of its 20 frames"},
+                              {"time_s,alt_m\n0,20\n1000,15\n2000,10\n", "19 of its 20 frames"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        write_text("log.csv", cases[i][0]);
+        const outcome *result = SCAN(options, "a.mp4");
+        assert_refusal(result, "a.mp4", cases[i][1]);
+        assert_int_equal(result->count, 20);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(every_container_gives_every_frame_at_its_time),
         SCRATCH_TEST(a_video_is_turned_as_a_player_turns_it),
+        SCRATCH_TEST(pixels_need_not_be_square),
         SCRATCH_TEST(a_cut_video_gives_its_good_frames_and_then_says_so),
         SCRATCH_TEST(frames_that_build_on_damage_are_left_out),
         SCRATCH_TEST(what_is_no_timed_video_is_refused),
         SCRATCH_TEST(a_file_name_is_never_an_address),
-        SCRATCH_TEST(telemetry_follows_the_videos_clock)};
+        SCRATCH_TEST(telemetry_follows_the_videos_clock),
+        SCRATCH_TEST(a_log_that_misses_most_of_the_video_is_reported)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,17 @@ static bool convert(conversion *work, const AVFrame *frame, alight_pixel_format 
                      frame->height, planes, strides) > 0;
 }
 
+/* A container may overrule the codec. A live stream belongs to the thread that drains it. */
+static double pixel_aspect(const video_reader *reader)
+{
+    const video_decoder *decoder = &reader->decoder;
+    AVStream *stream = decoder->live ? NULL : decoder->format->streams[decoder->stream->index];
+    const AVRational stored = av_guess_sample_aspect_ratio(decoder->format, stream, reader->frame);
+    if (stored.num == 0)
+        return 1.0;
+    return av_q2d(decoder->quarter_turns % 2 ? av_inv_q(stored) : stored);
+}
+
 static source_event next_picture(video_reader *reader, video_picture *out, alight_error *error)
 {
     AVFrame *frame = reader->frame;
@@ -97,6 +108,7 @@ static source_event next_picture(video_reader *reader, video_picture *out, aligh
         return SOURCE_REFUSED;
     out->grey = (alight_image){frame->data[0], frame->width, frame->height,
                                (size_t)frame->linesize[0], ALIGHT_GREY8};
+    out->pixel_aspect = pixel_aspect(reader);
     const int factor = picture_colour_factor(frame->width, frame->height);
     if ((!has_luma_plane(frame) && !convert(&reader->grey, frame, ALIGHT_GREY8, 1, &out->grey)) ||
         (reader->want_colour &&
