@@ -1,6 +1,7 @@
 #include "cli/scan_arguments.h"
 
 #include "cli/console.h"
+#include "geometry/camera.h"
 
 static const char summary[] =
     "Measures height above ground, slopes and the best landing site in each frame.\n"
@@ -9,8 +10,8 @@ static const char summary[] =
 
 static const char examples[] =
     "Examples:\n"
-    "  alight scan photos/ --out out            camera and position from EXIF\n"
-    "  alight scan DJI_0042.MP4 --fov 74        position from DJI_0042.SRT beside it\n"
+    "  alight scan photos/ --out out                    lens and position from EXIF\n"
+    "  alight scan DJI_0042.MP4 --fov 74 --mount down   position from DJI_0042.SRT\n"
     "  alight scan descent.mp4 --camera camera.yaml --telemetry log.csv --json\n\n"
     "Exit status: 0 done, 1 failed or some input was refused, 2 wrong usage.";
 
@@ -91,12 +92,16 @@ static bool read_limits(const typed_values *typed, alight_options *options)
 static const char *find_misuse(const scan_arguments *arguments)
 {
     const double fov_deg = arguments->source.fov_deg;
+    const alight_camera sample = alight_camera_from_fov(640, 480, fov_deg);
+    const euler_angles mount = arguments->source.mount;
     if (!arguments->inputs)
         return "no input given; name photos, a folder or a video, or see `alight scan --help`";
     if (arguments->camera_path && !isnan(fov_deg))
         return "--camera and --fov both describe the lens; give one of them";
-    if (fov_deg <= 0 || fov_deg >= 180)
-        return "--fov is out of range; give the horizontal angle, between 0 and 180 degrees";
+    if (!isnan(fov_deg) && camera_check(&sample, NULL) != ALIGHT_OK)
+        return "--fov is out of range; give the horizontal angle, 2 to 157 degrees";
+    if (fabs(mount.roll_deg) > 360 || fabs(mount.pitch_deg) > 360 || fabs(mount.yaw_deg) > 360)
+        return "--mount is out of range; give angles of -360 to 360 degrees";
     if (arguments->out_folder && !*arguments->out_folder)
         return "--out is empty; give a folder";
     return NULL;

@@ -5,6 +5,24 @@
 
 #define SITE_COLUMNS "%-9s  %-13s  %-10s  %s"
 
+enum { MAX_SOURCE_COLUMNS = 48 }; /* a longer name widens its own row alone */
+
+/* For the reasons that the user can do something about. */
+static const struct {
+    alight_why why;
+    const char *text;
+} advice[SCAN_TABLE_ADVICE] = {
+    {ALIGHT_WHY_GRAVITY,
+     "Slopes need the camera's tilt: give --telemetry with roll_deg and pitch_deg.\n"
+     "For a video with DJI subtitles, say where the gimbal was set, as in --mount down."},
+    {ALIGHT_WHY_SCALE, "Metres need GPS, or a barometer during a climb or descent: give "
+                       "--telemetry,\nor keep a DJI video's .SRT file beside it."},
+    {ALIGHT_WHY_NO_MATCH, "Each picture must be sharp, and share about half of its ground with the "
+                          "one before."},
+    {ALIGHT_WHY_TELEMETRY, "Check that the telemetry is this flight's and on its clock, and check "
+                           "--mount."},
+};
+
 /* Adding zero turns -0 into 0. */
 static double tenths(double value)
 {
@@ -51,11 +69,12 @@ static char *format_row(scan_table *table, const scan_record *record)
                                   ? text_interval(result->height_m, result->height_sigma_m, "+/-")
                                   : g_strdup("none");
     const int columns = (int)g_utf8_strlen(source, -1);
-    table->source_columns = MAX(table->source_columns, MAX(columns, (int)strlen("source")));
+    const int wanted = CLAMP(columns, (int)strlen("source"), MAX_SOURCE_COLUMNS);
+    table->source_columns = MAX(table->source_columns, wanted);
 
     GString *row = g_string_new(NULL);
     g_string_printf(row, "%5ld  %s%*s  %-14s  %s", record->index, source,
-                    table->source_columns - columns, "", height, site);
+                    MAX(table->source_columns - columns, 0), "", height, site);
     if (!has_height && result->why_no_height != result->why_no_site)
         g_string_append_printf(row, "; no height (%s)", alight_why_text(result->why_no_height));
     return g_string_free(row, FALSE);
@@ -92,6 +111,8 @@ void scan_table_add(scan_table *table, const scan_record *record)
     table->heights += !isnan(result->height_m);
     table->candidates += result->has_site && !result->site.cleared;
     table->cleared += result->has_site && result->site.cleared;
+    for (int i = 0; i < SCAN_TABLE_ADVICE; i++)
+        table->advised[i] += result->why_no_site == advice[i].why;
 
     const bool stands_alone = record->input->starts_flight || !record->input->is_video;
     if (stands_alone)
@@ -120,6 +141,9 @@ void scan_table_end(scan_table *table, long refusals)
     if (table->candidates > 0)
         console_print("A candidate is not cleared to land on: people and small obstacles have not "
                       "been ruled out.\n");
+    for (int i = 0; i < SCAN_TABLE_ADVICE && table->candidates + table->cleared == 0; i++)
+        if (4 * table->advised[i] > table->frames)
+            console_print("%s\n", advice[i].text);
     if (refusals > 0)
         console_print("%ld input%s refused.\n", refusals, refusals == 1 ? " was" : "s were");
 }

@@ -4,9 +4,12 @@
 
 #include "report/record.h"
 
+enum { SCAN_TABLE_ADVICE = 4 };
+
 /* Starts as all zeros. */
 typedef struct {
     long frames, heights, candidates, cleared, rows;
+    long advised[SCAN_TABLE_ADVICE]; /* frames that each piece of advice is for */
     int source_columns;
     char *held_row; /* the latest frame's, if not printed: a video's last frame always is */
     double shown_s;

@@ -78,6 +78,31 @@ static void the_table_explains_itself(void **state)
     expect_text(lines[SURVEY_PHOTOS + 2], "6 frames");
 }
 
+static void a_scan_without_sites_says_what_it_lacks(void **state)
+{
+    (void)state;
+    const char *const log = "image,north_m,east_m,down_m\np0,4,0,0\np1,8,0,0\np2,12,0,0\n"
+                            "p3,16,0,0\np4,20,0,0\np5,24,0,0\n";
+    assert_true(g_file_set_contents("untilted.csv", log, -1, NULL));
+    expect_text(run("scan photos --fov 70")->out, "Metres need");
+    const outcome *ran = run("scan photos --fov 70 --telemetry untilted.csv");
+    expect_text(ran->out, "Slopes need");
+    assert_null(strstr(ran->out, "Metres need"));
+    assert_null(strstr(run("scan " PHOTOS_LOCAL)->out, " need "));
+}
+
+static void one_long_name_does_not_widen_every_row(void **state)
+{
+    (void)state;
+    g_autofree char *name = g_strnfill(200, 'x');
+    assert_int_equal(link("photos/p0.png", name), 0);
+    g_autofree char *command = g_strdup_printf("scan %s photos/p1.png --fov 70", name);
+    g_auto(GStrv) lines = g_strsplit(run(command)->out, "\n", -1);
+    expect_text(lines[1], name);
+    expect_text(lines[2], "p1.png");
+    assert_true(strlen(lines[2]) < 120);
+}
+
 static void options_reach_the_scanner(void **state)
 {
     (void)state;
@@ -155,6 +180,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_keeps_the_contract),
         cmocka_unit_test(the_table_explains_itself),
+        cmocka_unit_test(a_scan_without_sites_says_what_it_lacks),
+        cmocka_unit_test(one_long_name_does_not_widen_every_row),
         cmocka_unit_test(options_reach_the_scanner),
         cmocka_unit_test(a_video_does_not_flood_the_table),
         cmocka_unit_test(a_second_video_is_measured_afresh),
