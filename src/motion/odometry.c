@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "geometry/attitude.h"
+#include "motion/polish.h"
 #include "motion/resection.h"
 
 /* Parallax is travel as a share of the distance to the ground. The first sheets come early, so that
@@ -67,7 +68,7 @@ static void adopt_key(odometry *o, picture **image, const alight_pose *pose, dou
 static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 {
     map_clear(&o->map);
-    o->chain_sheets = o->log.count = o->unplaced_count = 0;
+    o->chain_sheets = o->log.count = o->history.count = o->unplaced_count = 0;
     o->expected_doubt = o->doubt;
     track_log_add_key(&o->log, (key_link){0}, time_s);
     track_log_add_pose(&o->log, pose, time_s, rigid_identity(), 0);
@@ -77,6 +78,7 @@ static void extend_chain(odometry *o, key_link link, const alight_pose *pose)
 {
     map_advance(&o->map, link.old_from_new, link.turn_sigma_rad,
                 hypot(link.along_sigma, link.across_sigma));
+    history_advance(&o->history, o->key->detail.levels[0], link.old_from_new);
     track_log_add_key(&o->log, link, o->time_s);
     track_log_add_pose(&o->log, pose, o->time_s, rigid_identity(), 0);
     align(o);
@@ -259,13 +261,15 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
     layer->view = *task->view;
     layer->time_s = o->time_s;
     layer->shape = shape;
-    parallax_measure(task, &o->parallax, &layer->ground);
+    const grey detail = parallax_measure(task, &o->parallax, &layer->ground);
     /* Without a scale, fmax leaves the shares of the distance. */
     const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->world.metres_per_unit;
     const facet_lengths lengths = {
         fmin(fmax(o->flatness_m / unit_m, 0.002 * distance), 0.03 * distance),
         fmax(o->span_m / unit_m, 0.02 * distance)};
     facets_find(&layer->ground, task->view, lengths, &o->scratch.regions, &layer->faces);
+    polish_facets(&(polish_task){detail, layer->ground.grid, task->optics, &o->history},
+                  o->scratch.regions.queue, &layer->faces);
     o->chain_sheets++;
 }
 

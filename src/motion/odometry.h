@@ -7,6 +7,7 @@
 
 #include "motion/alignment.h"
 #include "motion/freeze.h"
+#include "motion/history.h"
 #include "motion/map.h"
 #include "motion/parallax.h"
 #include "motion/tracker.h"
@@ -44,6 +45,7 @@ typedef struct {
     int chain_sheets, frames_since_alignment;
     double bend_sigma;
     track_log log;
+    key_history history;
     unplaced_frame unplaced[UNPLACED_FRAMES]; /* a ring of the latest */
     int unplaced_count;
     telemetry_doubt expected_doubt, doubt;

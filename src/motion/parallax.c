@@ -274,7 +274,7 @@ static float find_nearest_ratio(const relief *ground, vec3 plane)
     return ratio;
 }
 
-void parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out)
+grey parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out)
 {
     const alight_camera *camera = &task->optics->camera;
     const rigid old_from_new = task->view->best.old_from_new;
@@ -326,4 +326,5 @@ void parallax_measure(const parallax_task *task, parallax_memory *memory, relief
     judge_cells(&j);
     drop_specks(&j);
     out->nearest_ratio = find_nearest_ratio(out, task->view->plane);
+    return new_image;
 }

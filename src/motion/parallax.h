@@ -24,6 +24,8 @@ typedef struct {
     int point_count;
 } parallax_task;
 
-void parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out);
+/* Returns the new picture's detail on the cells' grid, which stays in memory until the next call.
+ */
+grey parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out);
 
 #endif

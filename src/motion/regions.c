@@ -4,6 +4,7 @@
 #include "motion/regions.h"
 
 #include "base/simd.h"
+#include "motion/creases.h"
 
 #include <string.h>
 
@@ -235,18 +236,13 @@ static void merge_coplanar(const splitter *s, uint8_t *owners)
     }
 }
 
-static int keep_largest(const splitter *s, const uint8_t *owners)
+static int keep_largest(const splitter *s)
 {
-    int sizes[MAX_REGIONS] = {0}, kept = 0;
+    int sizes[NO_REGION + 1] = {0}, kept = 0;
     uint8_t ranks[NO_REGION + 1];
-    vec3 planes[ALIGHT_MAX_SURFACES];
     memset(ranks, NO_REGION, sizeof ranks);
-    for (int i = 0; i < s->cell_count; i++) {
-        if (s->labels[i] != NO_REGION) {
-            s->labels[i] = owners[s->labels[i]];
-            sizes[s->labels[i]]++;
-        }
-    }
+    for (int i = 0; i < s->cell_count; i++)
+        sizes[s->labels[i]]++;
     for (; kept < ALIGHT_MAX_SURFACES; kept++) {
         int largest = 0;
         for (int r = 1; r < s->count; r++)
@@ -255,11 +251,9 @@ static int keep_largest(const splitter *s, const uint8_t *owners)
             break;
         sizes[largest] = 0;
         ranks[largest] = (uint8_t)kept;
-        planes[kept] = s->memory->planes[largest];
     }
     for (int i = 0; i < s->cell_count; i++)
         s->labels[i] = ranks[s->labels[i]];
-    memcpy(s->memory->planes, planes, kept * sizeof *planes);
     return kept;
 }
 
@@ -272,12 +266,16 @@ int regions_find(const relief *ground, double tolerance, regions_memory *memory,
                   ground->grid.columns,
                   ground->grid.columns * ground->grid.rows,
                   0};
-    uint8_t owners[MAX_REGIONS] = {0};
+    uint8_t owners[NO_REGION + 1] = {[NO_REGION] = NO_REGION};
     memset(labels, NO_REGION, s.cell_count);
     memset(memory->tried, 0, s.cell_count);
     survey_cells(&s);
     grow_all(&s);
     attach_edges(&s);
     merge_coplanar(&s, owners);
-    return keep_largest(&s, owners);
+    for (int i = 0; i < s.cell_count; i++)
+        labels[i] = owners[labels[i]];
+    s.count = keep_largest(&s);
+    s.count = creases_split(ground, memory, labels, s.count);
+    return keep_largest(&s);
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Labels each cell with its region, largest first, or NO_REGION, and returns their number, at most
  * ALIGHT_MAX_SURFACES. A cell may be off its plane by tolerance (a length) and by its own noise.
- * The planes are left in memory->planes. */
+ */
 int regions_find(const relief *ground, double tolerance, regions_memory *memory, uint8_t *labels);
 
 #endif
