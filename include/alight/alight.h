@@ -141,7 +141,7 @@ typedef struct {
 } alight_site;
 
 typedef struct {
-    double height_m, height_sigma_m; /* straight down to whatever is under the camera */
+    double height_m, height_sigma_m; /* straight down to the ground, or a roof or tree on it */
     alight_height_source height_from;
     alight_why why_no_height;
     const alight_surface *surfaces; /* the scanner's, until its next call; largest first */
@@ -170,8 +170,8 @@ ALIGHT_API alight_status alight_scanner_create(const alight_options *options, al
                                                alight_error *error);
 ALIGHT_API void alight_scanner_destroy(alight_scanner *scanner); /* accepts NULL */
 
-/* Measures the next frame, using only the frames so far. It allocates only when the picture's size
- * changes. A refused frame leaves the scanner as it was and the result empty. */
+/* Measures the next frame, using only the frames so far. It allocates nothing, and needs 256 KB
+ * of stack. A refused frame leaves the scanner as it was and the result empty. */
 ALIGHT_API alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
                                              alight_result *result, alight_error *error);
 

@@ -11,18 +11,21 @@ typedef struct {
     double metres_per_unit; /* NAN until telemetry has moved enough */
     double scale_sigma;     /* as a share */
     double tilt_sigma_rad, yaw_sigma_rad;
+    double tilt_covariance[3]; /* of turns about north and east: xx, xy, yy */
+    double lag_s; /* by which positions are late */
     double bend, bend_sigma; /* of the lens */
 } alignment;
 
 /* How many times its stated deviation each kind of telemetry has turned out to err; at least 1. */
 typedef struct {
     double horizontal, vertical, tilt;
+    double tilt_bias_rad; /* a further error that all attitudes may share */
 } telemetry_doubt;
 
 /* Of a lens that nobody has measured. */
 #define NOMINAL_BEND_SIGMA 0.08
 
-enum { ALIGNMENT_UNKNOWNS = 7 * LOG_KEYS + 5 };
+enum { ALIGNMENT_UNKNOWNS = 7 * LOG_KEYS + 6 };
 
 typedef struct {
     double information[ALIGNMENT_UNKNOWNS * ALIGNMENT_UNKNOWNS];

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Less than any flying camera shakes, even on a gimbal. */
-static const double still_px = 0.12;
+static const double still_px = 0.12, longest_still_s = 1.0;
 
 bool freeze_repeats(freeze_watch *watch, grey image)
 {
@@ -22,7 +22,7 @@ bool freeze_repeats(freeze_watch *watch, grey image)
 }
 
 bool freeze_stands_still(freeze_watch *watch, mat3 now_from_key, double focal_px,
-                         const alight_pose *pose)
+                         const alight_pose *pose, double time_s)
 {
     bool still = watch->anchored;
     for (int i = 0; still && i < 4; i++) {
@@ -36,6 +36,7 @@ bool freeze_stands_still(freeze_watch *watch, mat3 now_from_key, double focal_px
         watch->anchored = true;
         watch->anchor_from_key = now_from_key;
         watch->anchor_pose = *pose;
+        watch->anchor_time_s = time_s;
         return false;
     }
     const alight_pose *anchor = &watch->anchor_pose;
@@ -45,5 +46,5 @@ bool freeze_stands_still(freeze_watch *watch, mat3 now_from_key, double focal_px
     for (int axis = 0; axis < 3; axis++)
         moved = moved || fabs(pose_position_m(pose, axis) - pose_position_m(anchor, axis)) >
                              5.0 * pose_position_sigma_m(pose, axis);
-    return moved;
+    return moved || time_s - watch->anchor_time_s > longest_still_s;
 }

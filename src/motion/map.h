@@ -20,7 +20,8 @@ typedef struct {
     shape_sigma shape;     /* shared by all its cells */
     double drift_sigma;    /* of its place, gathered since; a length */
     double turn_sigma_rad; /* likewise */
-    int serial;            /* counts sheets from 1; 0 for a free slot */
+    int serial; /* counts sheets from 1; 0 for a free slot */
+    bool contradicted; /* set when cells are struck out, for a reader to clear */
 } sheet;
 
 typedef struct {
@@ -37,6 +38,9 @@ void map_advance(relief_map *map, rigid old_from_new, double turn_sigma_rad, dou
 
 /* A sheet for the current key, to be filled: a free one, or else the oldest that is not held. */
 sheet *map_add_sheet(relief_map *map);
+
+/* Strikes out what every sheet has around a point; reach is a share of its depth. */
+void map_contradict(relief_map *map, vec3 point_key, double reach);
 
 /* The main plane of a sheet, in the key's camera. */
 vec3 sheet_plane_key(const sheet *layer);

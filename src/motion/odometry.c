@@ -13,9 +13,8 @@ static const double least_parallax_px = 14.0;
 static const double calibrated_bend_sigma = 0.008;
 static const double one_pair_bend_sigma = 0.02; /* real lenses are not quite of the model's shape */
 static const double untimed_step_s = 1.0;       /* for frames that have no time */
-static const double video_step_s = 0.4;         /* closer frames have not turned or climbed far */
 
-enum { LEAST_KNOWN_DEPTHS = 12, FRAMES_PER_ALIGNMENT = 10 };
+enum { LEAST_KNOWN_DEPTHS = 12 };
 
 void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m, double span_m)
 {
@@ -27,7 +26,7 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
     o->now = &o->pictures[1];
     o->spare = &o->pictures[2];
     o->has_key = o->has_spare = false;
-    o->doubt = (telemetry_doubt){1.0, 1.0, 1.0};
+    anchor_reset(&o->tie);
     o->watch = (freeze_watch){0};
     o->good_pair_count = 0;
     o->time_s = 0.0;
@@ -40,12 +39,6 @@ static void swap_pictures(picture **a, picture **b)
     picture *held = *a;
     *a = *b;
     *b = held;
-}
-
-static void align(odometry *o)
-{
-    o->world = alignment_solve(&o->log, o->expected_doubt, &o->scratch.alignment, &o->doubt);
-    o->frames_since_alignment = 0;
 }
 
 /* Makes *image the key, and leaves the old key's memory there. */
@@ -62,26 +55,23 @@ static void adopt_key(odometry *o, picture **image, const alight_pose *pose, dou
     o->key_from_now = rigid_identity();
     o->first_pair_count = 0;
     o->has_key = true;
-    o->watch.anchored = false;
+    o->watch.anchored = o->changes.prepared = false;
 }
 
 static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 {
     map_clear(&o->map);
-    o->chain_sheets = o->log.count = o->history.count = o->unplaced_count = 0;
-    o->expected_doubt = o->doubt;
-    track_log_add_key(&o->log, (key_link){0}, time_s);
-    track_log_add_pose(&o->log, pose, time_s, rigid_identity(), 0);
+    o->chain_sheets = o->history.count = 0;
+    anchor_start(&o->tie, pose, time_s);
 }
 
-static void extend_chain(odometry *o, key_link link, const alight_pose *pose)
+/* False if telemetry disagrees. */
+static bool extend_chain(odometry *o, key_link link, const alight_pose *pose)
 {
     map_advance(&o->map, link.old_from_new, link.turn_sigma_rad,
                 hypot(link.along_sigma, link.across_sigma));
     history_advance(&o->history, o->key->detail.levels[0], link.old_from_new);
-    track_log_add_key(&o->log, link, o->time_s);
-    track_log_add_pose(&o->log, pose, o->time_s, rigid_identity(), 0);
-    align(o);
+    return anchor_add_key(&o->tie, link, pose, o->time_s);
 }
 
 static recognise_hint hint_from(const odometry *o, const alight_pose *from, double since_s,
@@ -92,7 +82,7 @@ static recognise_hint hint_from(const odometry *o, const alight_pose *from, doub
     const bool told = !isnan(pose->yaw_deg + from->yaw_deg);
     return (recognise_hint){told ? atan2(turn.m[1][0] - turn.m[0][1], turn.m[0][0] + turn.m[1][1])
                                  : 0,
-                            told, o->time_s - since_s > video_step_s};
+                            told, o->time_s - since_s > VIDEO_STEP_S};
 }
 
 static bool follow_spare(odometry *o, const alight_pose *pose)
@@ -114,11 +104,11 @@ static bool follow_spare(odometry *o, const alight_pose *pose)
  * it. Among photos the one before is far likelier to match, and is tried first. */
 static bool follow(odometry *o, const alight_pose *pose, double previous_s)
 {
-    const bool video = o->time_s - previous_s <= video_step_s;
+    const bool video = o->time_s - previous_s <= VIDEO_STEP_S;
     const bool followed =
         (!video && follow_spare(o, pose)) ||
         tracker_follow(&o->follower, o->now, hint_from(o, &o->key_pose, previous_s, pose)) ||
-        (video && o->time_s - o->last_followed_s > video_step_s && follow_spare(o, pose));
+        (video && o->time_s - o->last_followed_s > VIDEO_STEP_S && follow_spare(o, pose));
     o->has_spare = !followed;
     if (!followed) {
         swap_pictures(&o->spare, &o->now);
@@ -174,10 +164,10 @@ static two_view_priors priors_for(odometry *o, const alight_pose *pose)
     const bool located = last && !(ambiguous && told) && locate_frame(o, true);
     const vec3 none = {NAN, NAN, NAN};
     /* Most of an attitude's error changes slowly, and drops out of a difference. */
-    const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->doubt.tilt;
+    const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->tie.doubt.tilt;
     const double fresh_deg = fmax(0.3 * sigma_deg, fmin(sigma_deg, 0.3));
     return (two_view_priors){
-        .down_old = track_log_told_down(&o->log),
+        .down_old = track_log_told_down(&o->tie.log),
         .down_new = mat3_row(attitude_ned_from_camera(pose), 2),
         .down_sigma_rad = told ? M_SQRT2 * fresh_deg * RAD_PER_DEG : NAN,
         .turn = o->key_from_now.rotation,
@@ -263,7 +253,7 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
     layer->shape = shape;
     const grey detail = parallax_measure(task, &o->parallax, &layer->ground);
     /* Without a scale, fmax leaves the shares of the distance. */
-    const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->world.metres_per_unit;
+    const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->tie.world.metres_per_unit;
     const facet_lengths lengths = {
         fmin(fmax(o->flatness_m / unit_m, 0.002 * distance), 0.03 * distance),
         fmax(o->span_m / unit_m, 0.02 * distance)};
@@ -273,22 +263,8 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
     o->chain_sheets++;
 }
 
-/* The frames before the first sheet have the most leverage on the scale, and its plane places them.
- */
-static void log_unplaced_frames(odometry *o, const two_view *view)
-{
-    const vec3 plane_key = plane_moved(view->best.old_from_new, view->plane);
-    for (int n = max_int(o->unplaced_count - UNPLACED_FRAMES, 0); n < o->unplaced_count; n++) {
-        const unplaced_frame *frame = &o->unplaced[n % UNPLACED_FRAMES];
-        track_log_add_pose(&o->log, &frame->pose, frame->time_s,
-                           rigid_inverse(resection_by_plane(frame->now_from_key, plane_key)),
-                           frame->stretch);
-    }
-    o->unplaced_count = 0;
-}
-
 /* Makes this frame the key, with a sheet from its parallax against the old one. */
-static bool add_stereo_key(odometry *o, const alight_pose *pose)
+static bool add_stereo_key(odometry *o, const alight_pose *pose, bool *telemetry_agrees)
 {
     const tracker *t = &o->follower;
     const two_view_priors priors = priors_for(o, pose);
@@ -317,12 +293,12 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose)
     two_view_rescale(&view, length);
     for (int i = 0; i < count; i++)
         points[i] = vec3_scale(points[i], length);
-    log_unplaced_frames(o, &view);
+    anchor_place_held(&o->tie, plane_moved(view.best.old_from_new, view.plane));
     const bool solve_bend = !o->optics.camera.calibrated;
-    extend_chain(o, link_of(&view, shape, unit_sigma, solve_bend), pose);
-    if (solve_bend && isfinite(o->world.bend)) {
-        o->optics.bend = fmin(fmax(o->world.bend, -0.06), 0.6);
-        o->bend_sigma = fmax(fmin(o->world.bend_sigma, o->bend_sigma), calibrated_bend_sigma);
+    *telemetry_agrees = extend_chain(o, link_of(&view, shape, unit_sigma, solve_bend), pose);
+    if (solve_bend && isfinite(o->tie.world.bend)) {
+        o->optics.bend = fmin(fmax(o->tie.world.bend, -0.06), 0.6);
+        o->bend_sigma = fmax(fmin(o->tie.world.bend_sigma, o->bend_sigma), calibrated_bend_sigma);
     }
     const lens optics = {o->optics.camera, view.best.bend};
     measure_sheet(o,
@@ -332,87 +308,76 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose)
     return true;
 }
 
-/* The view has changed without travel, as in a turn: a new key, and no new sheet. */
-static void add_turned_key(odometry *o, const alight_pose *pose)
+/* The view has changed without travel, as in a turn: a new key, and no new sheet. False if telemetry
+ * disagrees. */
+static bool add_turned_key(odometry *o, const alight_pose *pose)
 {
     const double distance = 1.0 / vec3_norm(sheet_plane_key(&o->map.sheets[o->map.newest]));
     const double travel_sigma = 2e-3 * distance + 0.02 * vec3_norm(o->key_from_now.translation);
-    extend_chain(o,
-                 (key_link){.old_from_new = o->key_from_now,
-                            .turn_sigma_rad = 3e-3,
-                            .along_sigma = travel_sigma,
-                            .across_sigma = travel_sigma,
-                            .unit_sigma = 3e-3},
-                 pose);
+    const key_link link = {.old_from_new = o->key_from_now, .turn_sigma_rad = 3e-3,
+                           .along_sigma = travel_sigma, .across_sigma = travel_sigma, .unit_sigma = 3e-3};
+    /* The changed picture is about to be the key, and they would not be found again. */
+    for (int i = 0; i < o->changes.count; i++)
+        map_contradict(&o->map, o->changes.points_key[i], o->changes.reach);
+    o->changes.count = 0;
+    const bool agrees = extend_chain(o, link, pose);
     adopt_key(o, &o->now, pose, o->time_s, true);
+    return agrees;
 }
 
-static bool telemetry_agrees(const odometry *o, const alight_pose *pose)
-{
-    const alignment *world = &o->world;
-    const vec3 offset_m = vec3_scale(o->key_from_now.translation, world->metres_per_unit);
-    const double slack_m = vec3_norm(offset_m) * (world->scale_sigma + world->tilt_sigma_rad +
-                                                  fmin(world->yaw_sigma_rad, 0.5));
-    const double drift = 1.0 + fmin((o->time_s - o->key_time_s) / 60.0, 1.0);
-    for (int axis = 0; axis < 3; axis++) {
-        const double miss_m = pose_position_m(pose, axis) - world->position_m[axis] -
-                              vec3_dot(mat3_row(world->ned_from_key, axis), offset_m);
-        const double doubt = axis < 2 ? o->doubt.horizontal : o->doubt.vertical;
-        if (fabs(miss_m) > 6.0 * hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m))
-            return false;
-    }
-    return true;
-}
+typedef struct {
+    double progress; /* 1 is enough parallax for the next sheet */
+    bool measurable; /* enough for any sheet */
+    bool poor;       /* a video frame that suddenly matches badly: blurred or half lost */
+    bool fading;     /* too little of the key is left */
+    bool due;        /* it should be the next key */
+} frame_standing;
 
-static alight_why place_frame(odometry *o, const alight_pose *pose)
+static frame_standing weigh_frame(odometry *o)
 {
     const tracker *t = &o->follower;
+    const int pair_count = t->pairs.count;
     const double parallax = homography_parallax(t->now_from_key);
     /* Sideways travel counts more: it brings ground into view that no sheet covers. */
     const vec2 centre = homography_apply(t->now_from_key, (vec2){0, 0});
     const double sideways = fmin(hypot(centre.x, centre.y), parallax);
-    const double progress =
-        hypot(parallax, sideways) / wanted_parallax[min_int(o->chain_sheets, 2)];
-    if (o->first_pair_count == 0)
-        o->first_pair_count = t->pairs.count;
-    /* A video frame that suddenly matches badly is blurred or half lost, and would make a bad key.
-     */
-    const bool video = o->time_s - o->last_followed_s <= video_step_s;
-    const bool poor = video && 4 * t->pairs.count < 3 * o->good_pair_count &&
-                      o->time_s - o->last_good_s <= video_step_s;
-    if (!poor) {
-        o->good_pair_count = t->pairs.count;
-        o->last_good_s = o->time_s;
-    }
-    const bool fading = !poor && (5 * t->pairs.count < 3 * o->first_pair_count ||
-                                  4 * t->pairs.count < o->key->leading_count);
-    const bool due = !poor && (progress >= 1.0 || fading || !video);
+    const double enough = parallax * o->optics.camera.fx_px / least_parallax_px;
+    const bool video = o->time_s - o->last_followed_s <= VIDEO_STEP_S;
+    frame_standing s = {
+        .progress = fmin(hypot(parallax, sideways) / wanted_parallax[min_int(o->chain_sheets, 2)], enough),
+        .measurable = enough >= 1.0,
+        .poor = video && 4 * pair_count < 3 * o->good_pair_count && o->time_s - o->last_good_s <= VIDEO_STEP_S};
     o->last_followed_s = o->time_s;
-    if (due && parallax * o->optics.camera.fx_px >= least_parallax_px && add_stereo_key(o, pose))
-        return telemetry_agrees(o, pose) ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
+    if (s.poor)
+        return s;
+    o->first_pair_count = o->first_pair_count ? o->first_pair_count : pair_count;
+    o->good_pair_count = pair_count;
+    o->last_good_s = o->time_s;
+    s.fading = 5 * pair_count < 3 * o->first_pair_count || 4 * pair_count < o->key->leading_count;
+    s.due = s.progress >= 1.0 || s.fading || !video;
+    return s;
+}
+
+static alight_why place_frame(odometry *o, const alight_pose *pose)
+{
+    const frame_standing s = weigh_frame(o);
+    const int stretch = (int)fmin(s.progress * KEY_STRETCHES, KEY_STRETCHES);
+    bool agrees = true;
+    if (s.due && s.measurable && add_stereo_key(o, pose, &agrees))
+        return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 
     const bool mapped = o->map.newest >= 0;
     if (!mapped || !locate_frame(o, false)) {
-        if (due && (fading || progress > 2.0)) {
+        if (s.due && (s.fading || s.progress > 2.0)) {
             start_chain(o, pose, o->time_s);
             adopt_key(o, &o->now, pose, o->time_s, true);
-        } else if (!mapped && !poor) {
-            if (o->unplaced_count == 2 * UNPLACED_FRAMES)
-                o->unplaced_count = UNPLACED_FRAMES; /* the same place in the ring */
-            o->unplaced[o->unplaced_count++ % UNPLACED_FRAMES] = (unplaced_frame){
-                t->now_from_key, *pose, o->time_s, (int)(progress * KEY_STRETCHES)};
+        } else if (!mapped && !s.poor) {
+            anchor_hold(&o->tie, (unplaced_frame){o->follower.now_from_key, *pose, o->time_s, stretch});
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }
-    const bool agrees = telemetry_agrees(o, pose);
-    if (fading) {
-        add_turned_key(o, pose);
-    } else if (agrees) {
-        track_log_add_pose(&o->log, pose, o->time_s, o->key_from_now,
-                           (int)(progress * KEY_STRETCHES));
-        if (++o->frames_since_alignment >= FRAMES_PER_ALIGNMENT)
-            align(o);
-    }
+    changes_find(&o->changes, &o->map, &o->optics, &o->key->detail, &o->now->detail, o->key_from_now);
+    agrees = s.fading ? add_turned_key(o, pose) : anchor_add_frame(&o->tie, o->key_from_now, stretch, pose, o->time_s);
     return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 }
 
@@ -424,6 +389,7 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     o->last_pose = *pose;
     pyramid_build(&o->now->detail, image, shrink_factor, o->scratch.pyramid);
     o->now->has_features = false;
+    o->changes.count = 0;
     if (freeze_repeats(&o->watch, o->now->detail.levels[1]))
         return ALIGHT_WHY_FROZEN;
     if (!o->has_key) {
@@ -433,7 +399,7 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     }
     if (!follow(o, pose, previous_s))
         return ALIGHT_WHY_NO_MATCH;
-    if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose))
+    if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose, o->time_s))
         return ALIGHT_WHY_FROZEN;
     return place_frame(o, pose);
 }

@@ -5,27 +5,19 @@
 #ifndef ALIGHT_MOTION_ODOMETRY_H
 #define ALIGHT_MOTION_ODOMETRY_H
 
-#include "motion/alignment.h"
+#include "motion/anchor.h"
+#include "motion/changes.h"
 #include "motion/freeze.h"
 #include "motion/history.h"
 #include "motion/map.h"
 #include "motion/parallax.h"
 #include "motion/tracker.h"
 
-enum { UNPLACED_FRAMES = 128 };
-
-/* Followed before there was any depth. */
-typedef struct {
-    mat3 now_from_key;
-    alight_pose pose;
-    double time_s;
-    int stretch;
-} unplaced_frame;
-
 typedef struct {
     /* For readers, after a step that returned ALIGHT_WHY_NONE: */
     relief_map map;
-    alignment world;
+    anchor tie;
+    change_watch changes;
     rigid key_from_now;
     lens optics; /* at the size that is measured */
     double time_s;
@@ -42,17 +34,14 @@ typedef struct {
     int first_pair_count;                    /* in the first frame after the key */
     int good_pair_count;                     /* in the last frame that was not poor */
     double last_good_s;
-    int chain_sheets, frames_since_alignment;
+    int chain_sheets;
     double bend_sigma;
-    track_log log;
+    
     key_history history;
-    unplaced_frame unplaced[UNPLACED_FRAMES]; /* a ring of the latest */
-    int unplaced_count;
-    telemetry_doubt expected_doubt, doubt;
     freeze_watch watch;
     union {
         uint8_t pyramid[PYRAMID_BYTES];
-        alignment_memory alignment;
+        
         regions_memory regions;
     } scratch;
     parallax_memory parallax;

@@ -17,7 +17,8 @@ typedef enum {
     CELL_UNSEEN,    /* not in both pictures, or without enough parallax */
     CELL_BLANK,     /* no texture to match */
     CELL_UNMATCHED, /* texture that the other picture lacks: hidden, moving or ragged */
-    CELL_MEASURED
+    CELL_MEASURED,
+    CELL_CHANGED /* contradicted since */
 } cell_state;
 
 typedef struct {

@@ -6,9 +6,18 @@
 
 void track_log_add_key(track_log *log, key_link link, double time_s)
 {
+    log->last_offset_key = rigid_apply(rigid_inverse(link.old_from_new), log->last_offset_key);
+    if (log->count == 0)
+        log->last_time_s = NAN;
     if (log->count == LOG_KEYS)
         memmove(log->keys, log->keys + 1, --log->count * sizeof *log->keys);
     log->keys[log->count++] = (key_record){.link = link, .time_s = time_s};
+}
+
+vec3 track_log_velocity(const track_log *log, vec3 offset_key, double time_s)
+{
+    const double step_s = time_s - log->last_time_s;
+    return step_s > 1e-3 ? vec3_scale(vec3_sub(offset_key, log->last_offset_key), 1.0 / step_s) : (vec3){0, 0, 0};
 }
 
 static void add_direction(direction_readings *readings, vec3 direction_key, double sigma_deg)
@@ -22,6 +31,10 @@ void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
                         rigid key_from_frame, int stretch)
 {
     key_record *key = &log->keys[log->count - 1];
+    /* Without a clock there is no speed for a lag to act on. */
+    const vec3 velocity_key = track_log_velocity(log, key_from_frame.translation, isnan(pose->time_s) ? NAN : time_s);
+    log->last_offset_key = key_from_frame.translation;
+    log->last_time_s = time_s;
     for (int axis = 0; axis < 3; axis++) {
         axis_readings *readings = &key->positions[clamp_int(stretch, 0, KEY_STRETCHES - 1)][axis];
         if (isnan(pose_position_m(pose, axis)))
@@ -30,6 +43,7 @@ void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
             readings->first_s = time_s;
         readings->last_s = time_s;
         readings->offset_key = vec3_add(readings->offset_key, key_from_frame.translation);
+        readings->velocity_key = vec3_add(readings->velocity_key, velocity_key);
         readings->position_m += pose_position_m(pose, axis);
         readings->sigma_m += pose_position_sigma_m(pose, axis);
     }

@@ -5,6 +5,9 @@
 #include "geometry/rigid.h"
 #include <alight/alight.h>
 
+/* Frames closer than this are video: they have not turned or climbed far. */
+#define VIDEO_STEP_S 0.4
+
 enum { LOG_KEYS = 24, KEY_STRETCHES = 4 };
 
 typedef struct {
@@ -21,7 +24,7 @@ typedef struct {
 /* The frames of one stretch of flight after a key, summed, for one axis of NED. */
 typedef struct {
     int count;
-    vec3 offset_key; /* of the camera, by the pictures */
+    vec3 offset_key, velocity_key; /* of the camera, by the pictures */
     double position_m, sigma_m;
     double first_s, last_s;
 } axis_readings;
@@ -44,6 +47,8 @@ typedef struct {
 typedef struct {
     int count;
     key_record keys[LOG_KEYS]; /* oldest first */
+    vec3 last_offset_key; /* of the last frame added */
+    double last_time_s;
 } track_log;
 
 /* Forgets the oldest key when full. The first key's link is not used. */
@@ -52,6 +57,9 @@ void track_log_add_key(track_log *log, key_link link, double time_s);
 /* Adds a frame's telemetry to the newest key. */
 void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
                         rigid key_from_frame, int stretch);
+
+/* Since the last frame added, in units a second; 0 for the first. */
+vec3 track_log_velocity(const track_log *log, vec3 offset_key, double time_s);
 
 /* Gravity in the newest key's camera by the last few keys' telemetry, with its bias left in. Each
  * reading's own noise averages out, and links that keep turning the wrong way add up. */

@@ -90,7 +90,7 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
         const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
         const bool precise = sigma < worst_relative_sigma * w || sigma < 0.5 * tallest * w * w;
         if (ground->states[i] != CELL_MEASURED) {
-            footings[i] = ground->states[i] == CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
+            footings[i] = ground->states[i] >= CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
             continue;
         }
         /* A noisy cell approves nothing, but can still show something tall. */

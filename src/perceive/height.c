@@ -8,10 +8,11 @@
 enum { WANTED_CELLS = 20, LEAST_CELLS = 12, SEARCH_STEPS = 9, MAX_SAMPLES = 15 * 15 };
 
 static const double unseen_slope_sigma = 0.04; /* of ground between the cells and the point below */
+static const double unmatched_share = 0.2;
 static const double widest_search = 0.6;       /* ideal: about 30 degrees */
 
 typedef struct {
-    int count;
+    int count, unmatched;
     double heights[MAX_SAMPLES], distance, noise;
 } samples;
 
@@ -21,12 +22,13 @@ static void gather(const sheet *layer, vec3 camera, vec3 down, vec2 centre, doub
     const relief *ground = &layer->ground;
     const double step = fmax(reach / 7.0, ground->grid.pitch);
     const int steps = min_int((int)(reach / step + 0.5), 7);
-    out->count = 0;
+    out->count = out->unmatched = 0;
     out->distance = out->noise = 0.0;
     for (int j = -steps; j <= steps; j++) {
         for (int i = -steps; i <= steps; i++) {
             const int cell =
                 cell_at(ground->grid, (vec2){centre.x + i * step, centre.y + j * step});
+            out->unmatched += cell >= 0 && ground->states[cell] == CELL_UNMATCHED;
             if (cell < 0 || ground->states[cell] != CELL_MEASURED)
                 continue;
             /* Only a cell's own face can be followed, and only as far as it is likely to go. */
@@ -67,8 +69,9 @@ static estimate height_by_sheet(const frame_view *view, const sheet *layer)
     const double spread = robust_sigma(found.heights, found.count, &height);
     const double slope_rad = vec3_angle_rad(layer->view.plane, down);
     const double tilt_rad = view->world->tilt_sigma_rad;
-    const double variance =
-        square(spread) + square(noise) * CELLS_PER_SAMPLE / found.count +
+    /* Texture that does not match, between here and there, is something that stands up. */
+    const double unknown_thing = found.unmatched > found.count / 2 ? unmatched_share * height : 0.0;
+    const double variance = square(spread) + square(unknown_thing) + square(noise) * CELLS_PER_SAMPLE / found.count +
         square(unseen_slope_sigma * distance) + square(layer->drift_sigma) +
         square(layer->shape.depth * below.z) +
         square(height * tilt_rad) * (square(tan(fmin(slope_rad, 1.3))) + 0.5 * square(tilt_rad));

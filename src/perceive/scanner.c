@@ -96,13 +96,15 @@ static alight_why why_no_site(const alight_scanner *scanner)
 static void judge(alight_scanner *scanner, const alight_camera *camera, alight_result *result)
 {
     odometry *motion = &scanner->motion;
-    const bool scaled = motion->world.scale_sigma < worst_relative_sigma;
+    const lens optics = {*camera, motion->optics.bend};
+    const bool scaled = motion->tie.world.scale_sigma < worst_relative_sigma;
     scanner->view = (frame_view){.limits = &scanner->options,
                                  .map = &motion->map,
-                                 .world = &motion->world,
+ .changes = &motion->changes,
+                                 .world = &motion->tie.world,
                                  .now_from_key = rigid_inverse(motion->key_from_now),
-                                 .optics = {*camera, motion->optics.bend},
-                                 .metres_per_unit = scaled ? motion->world.metres_per_unit : NAN,
+                                 .optics = optics,
+                                 .metres_per_unit = scaled ? motion->tie.world.metres_per_unit : NAN,
                                  .time_s = motion->time_s};
     const frame_view *view = &scanner->view;
     int height_slot = -1;
@@ -120,9 +122,10 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
     result->surface_count = scanner->list.count;
     result->has_site = site_choose(view, &scanner->book, &scanner->choice, &result->site);
     result->why_no_site = result->has_site ? ALIGHT_WHY_NONE : why_no_site(scanner);
-    for (int slot = 0; slot < MAP_SHEETS; slot++)
-        motion->map.held[slot] =
-            slot == height_slot || (result->has_site && slot == scanner->choice.slot);
+    for (int slot = 0; slot < MAP_SHEETS; slot++) {
+        motion->map.held[slot] = slot == height_slot || (result->has_site && slot == scanner->choice.slot);
+        motion->map.sheets[slot].contradicted = false;
+    }
 }
 
 alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,

@@ -38,12 +38,25 @@ static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot 
                         vec3_step(disc.centre, way, fmin(fmax(spare, 0.0) / vec3_norm(way), 1.0)));
 }
 
+/* The disc less what has changed since the key picture. */
+static double unchanged_radius(const frame_view *view, const sheet *layer, spot disc)
+{
+    const vec3 centre = rigid_apply(layer->key_from_sheet, disc.centre), down = alignment_down_key(view->world);
+    for (int i = 0; i < view->changes->count; i++) {
+        const vec3 point = view->changes->points_key[i];
+        const double room = vec3_norm(vec3_cross(vec3_sub(point, centre), down)) - view->changes->reach * point.z;
+        disc.radius = room < disc.radius ? room : disc.radius;
+    }
+    return disc.radius;
+}
+
 /* Room counts most, by its logarithm. Ground is preferred to what stands on it, level to sloping,
  * and a recent sheet to an old one. */
 static void consider(const frame_view *view, int slot, spot disc, double bonus, offer *best)
 {
     const sheet *layer = &view->map->sheets[slot];
     const alight_options *limits = view->limits;
+    disc.radius = unchanged_radius(view, layer, disc);
     const double radius_m = disc.radius * view->metres_per_unit;
     if (!(radius_m >= limits->radius_m))
         return;

@@ -167,7 +167,7 @@ static void cross_check(const frame_view *view, const sheet *owner, sheet_spots 
 {
     const rigid witness_from_owner =
         rigid_mul(rigid_inverse(witness->key_from_sheet), owner->key_from_sheet);
-    const bool newer = witness->serial > owner->serial;
+    const bool newer = witness->serial >= owner->serial;
     const double needed = view->limits->radius_m / view->metres_per_unit;
     for (int i = 0; i < found->count; i++) {
         spot *disc = &found->spots[i];
@@ -186,6 +186,16 @@ static void cross_check(const frame_view *view, const sheet *owner, sheet_spots 
 void spots_update(const frame_view *view, spot_book *book)
 {
     const relief_map *map = view->map;
+    for (int i = 0; i < MAP_SHEETS; i++) {
+        const sheet *layer = &map->sheets[i];
+        sheet_spots *found = &book->sheets[i];
+        if (!layer->contradicted || found->serial != layer->serial)
+            continue;
+        for (int cell = 0; cell < layer->ground.grid.columns * layer->ground.grid.rows; cell++)
+            if (layer->ground.states[cell] == CELL_CHANGED)
+                found->footings[cell] = FOOTING_BAD;
+        cross_check(view, layer, found, layer, found->footings);
+    }
     const sheet *newest = &map->sheets[map->newest];
     sheet_spots *fresh = &book->sheets[map->newest];
     if (fresh->serial == newest->serial || isnan(view->metres_per_unit))

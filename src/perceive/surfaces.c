@@ -45,6 +45,20 @@ void surfaces_list(const frame_view *view, const spot_book *book, surface_list *
     }
 }
 
+static void paint_changes(const frame_view *view, const lens *optics, uint8_t *mask)
+{
+    const double width_px = optics->camera.width_px, height_px = optics->camera.height_px;
+    const double reach_px = view->changes->reach * optics->camera.fx_px;
+    for (int i = 0; i < view->changes->count; i++) {
+        const vec2 pixel = lens_pixel_clamped(optics, rigid_apply(view->now_from_key, view->changes->points_key[i]));
+        const int left = (int)fmin(fmax(pixel.x - reach_px, 0), width_px);
+        const int right = (int)fmin(fmax(pixel.x + reach_px + 1, 0), width_px);
+        const int bottom = (int)fmin(fmax(pixel.y + reach_px + 1, 0), height_px);
+        for (ptrdiff_t y = (int)fmin(fmax(pixel.y - reach_px, 0), height_px); y < bottom; y++)
+            memset(mask + y * optics->camera.width_px + left, ALIGHT_MASK_UNMEASURED, right - left);
+    }
+}
+
 void surfaces_paint(const frame_view *view, const surface_list *list, uint8_t *mask, int width_px,
                     int height_px)
 {
@@ -68,4 +82,5 @@ void surfaces_paint(const frame_view *view, const surface_list *list, uint8_t *m
         for (ptrdiff_t i = 1; i < min_int(block_px, height_px - y); i++)
             memcpy(row + i * width_px, row, width_px);
     }
+    paint_changes(view, &optics, mask);
 }

@@ -3,7 +3,7 @@
 #define ALIGHT_PERCEIVE_VIEW_H
 
 #include "motion/alignment.h"
-#include "motion/map.h"
+#include "motion/changes.h"
 
 /* A limit is kept if the interval of this many deviations each way is inside it. */
 #define INTERVAL_SIGMAS 2.0
@@ -11,6 +11,7 @@
 typedef struct {
     const alight_options *limits;
     const relief_map *map;
+    const change_watch *changes;
     const alignment *world;
     rigid now_from_key;
     lens optics;            /* in the pixels that results are given in */
@@ -34,10 +35,14 @@ static inline bool view_trusts(const frame_view *view, const sheet *layer)
     return layer->serial > 0 && view->time_s - layer->time_s <= view->limits->map_lifetime_s;
 }
 
-/* The focal length's deviation as a share; depth along the view errs by the same. */
+/* The focal length's deviation as a share; depth along the view errs by the same. A nominal one is
+ * worth little on a lens that bends: its field of view may be meant with the distortion or without. */
 static inline double view_focal_sigma(const frame_view *view)
 {
-    return view->optics.camera.calibrated ? 0.01 : 0.03;
+    const alight_camera *camera = &view->optics.camera;
+    const double edge = 0.5 * camera->width_px / camera->fx_px;
+    const double bent = fabs(view->optics.bend) * edge * edge;
+    return camera->calibrated ? 0.01 : hypot(hypot(0.03, bent), 0.15 * fmax(edge - 1.0, 0.0));
 }
 
 #endif

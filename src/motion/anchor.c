@@ -1,0 +1,159 @@
+#include "motion/anchor.h"
+
+#include "motion/resection.h"
+
+#include <string.h>
+
+enum { FRAMES_PER_ALIGNMENT = 10 };
+
+static const double fastest_mps = 80.0;
+static const double lasting_s = 1.0;
+static const double loose_bias_rad = 15.0 * RAD_PER_DEG;
+
+void anchor_reset(anchor *a)
+{
+    a->doubt = (telemetry_doubt){1.0, 1.0, 1.0, 0.0};
+    a->last_north_m = a->last_east_m = a->last_fix_s = NAN;
+}
+
+static void forget_positions(anchor *a)
+{
+    for (int i = 0; i < a->log.count; i++)
+        memset(a->log.keys[i].positions, 0, sizeof a->log.keys[i].positions);
+    a->world.metres_per_unit = a->world.scale_sigma = NAN;
+    a->unplaced_count = a->disagreements = 0;
+}
+
+/* A fix that repeats to the bit is stale: a receiver that has stuck, or a slow one between updates.
+ * One that leaps has a new origin. */
+static alight_pose screened(anchor *a, const alight_pose *pose, double time_s)
+{
+    alight_pose kept = *pose;
+    const double moved_m = hypot(pose->north_m - a->last_north_m, pose->east_m - a->last_east_m);
+    if (moved_m == 0.0)
+        kept.north_m = kept.east_m = NAN;
+    if (isnan(kept.north_m))
+        return kept;
+    if (!isnan(pose->time_s) && time_s - a->last_fix_s < VIDEO_STEP_S &&
+        moved_m > 10.0 * pose->horizontal_sigma_m + fastest_mps * (time_s - a->last_fix_s))
+        forget_positions(a);
+    a->last_north_m = pose->north_m;
+    a->last_east_m = pose->east_m;
+    a->last_fix_s = time_s;
+    return kept;
+}
+
+void anchor_start(anchor *a, const alight_pose *pose, double time_s)
+{
+    a->log.count = 0;
+    forget_positions(a);
+    a->expected_doubt = a->doubt;
+    track_log_add_key(&a->log, (key_link){0}, time_s);
+    track_log_add_pose(&a->log, pose, time_s, rigid_identity(), 0);
+    a->last_north_m = pose->north_m;
+    a->last_east_m = pose->east_m;
+    a->last_fix_s = time_s;
+}
+
+void anchor_hold(anchor *a, unplaced_frame frame)
+{
+    frame.pose = screened(a, &frame.pose, frame.time_s);
+    if (a->unplaced_count == 2 * UNPLACED_FRAMES)
+        a->unplaced_count = UNPLACED_FRAMES; /* the same place in the ring */
+    a->unplaced[a->unplaced_count++ % UNPLACED_FRAMES] = frame;
+}
+
+void anchor_place_held(anchor *a, vec3 plane_key)
+{
+    for (int n = max_int(a->unplaced_count - UNPLACED_FRAMES, 0); n < a->unplaced_count; n++) {
+        const unplaced_frame *frame = &a->unplaced[n % UNPLACED_FRAMES];
+        const rigid key_from_frame = rigid_inverse(resection_by_plane(frame->now_from_key, plane_key));
+        track_log_add_pose(&a->log, &frame->pose, frame->time_s, key_from_frame, frame->stretch);
+    }
+    a->unplaced_count = 0;
+}
+
+static void align(anchor *a)
+{
+    a->world = alignment_solve(&a->log, a->expected_doubt, &a->memory, &a->doubt);
+    a->frames_since_alignment = 0;
+}
+
+/* A camera that is not mounted as told tilts every reading alike, and the track's own rise and fall
+ * shows it. Then the attitude is not believed at all, across the track either. */
+static void check_tilt(anchor *a)
+{
+    a->expected_doubt.tilt_bias_rad = loose_bias_rad;
+    align(a);
+    const alignment by_track = a->world;
+    a->expected_doubt.tilt_bias_rad = 0.0;
+    align(a);
+    const vec3 lean = rotation_to_vector(mat3_mul(by_track.ned_from_key, mat3_transpose(a->world.ned_from_key)));
+    const double own = square(a->world.tilt_sigma_rad);
+    const double xx = by_track.tilt_covariance[0] + own, xy = by_track.tilt_covariance[1];
+    const double yy = by_track.tilt_covariance[2] + own;
+    const double deviations2 =
+        (yy * lean.x * lean.x - 2.0 * xy * lean.x * lean.y + xx * lean.y * lean.y) / (xx * yy - xy * xy);
+    if (deviations2 > square(3.0)) {
+        a->expected_doubt.tilt_bias_rad = loose_bias_rad;
+        align(a);
+    }
+}
+
+/* The worst miss along an axis, in deviations; 0 without a scale. */
+static double disagreement(const anchor *a, vec3 offset_key, const alight_pose *pose, double time_s)
+{
+    const alignment *world = &a->world;
+    const vec3 velocity_key = track_log_velocity(&a->log, offset_key, time_s);
+    const vec3 offset_m = vec3_scale(vec3_step(offset_key, velocity_key, -world->lag_s), world->metres_per_unit);
+    const double slack_m = vec3_norm(offset_m) * (world->scale_sigma + world->tilt_sigma_rad +
+                                                  fmin(world->yaw_sigma_rad, 0.5));
+    const double drift = 1.0 + fmin((time_s - a->log.keys[a->log.count - 1].time_s) / 60.0, 1.0);
+    double worst = 0.0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double miss_m = pose_position_m(pose, axis) - world->position_m[axis] -
+                              vec3_dot(mat3_row(world->ned_from_key, axis), offset_m);
+        const double doubt = axis < 2 ? a->doubt.horizontal : a->doubt.vertical;
+        worst = fmax(worst, fabs(miss_m) / hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m));
+    }
+    return worst;
+}
+
+/* Takes the position out of a pose that the pictures contradict. Photos are given more room, as a few
+ * of them say little of how noisy telemetry is. */
+static bool admit(anchor *a, vec3 offset_key, alight_pose *pose, double time_s)
+{
+    *pose = screened(a, pose, time_s);
+    const double limit = time_s - a->log.last_time_s > VIDEO_STEP_S ? 8.0 : 4.5;
+    if (disagreement(a, offset_key, pose, time_s) <= limit) {
+        a->disagreements = 0;
+        return true;
+    }
+    if (a->disagreements++ == 0)
+        a->disagreeing_since_s = time_s;
+    if (time_s - a->disagreeing_since_s >= lasting_s)
+        forget_positions(a);
+    else
+        pose->north_m = pose->east_m = pose->down_m = NAN;
+    return false;
+}
+
+bool anchor_add_key(anchor *a, key_link link, const alight_pose *pose, double time_s)
+{
+    alight_pose kept = *pose;
+    const bool agrees = admit(a, link.old_from_new.translation, &kept, time_s);
+    track_log_add_key(&a->log, link, time_s);
+    track_log_add_pose(&a->log, &kept, time_s, rigid_identity(), 0);
+    check_tilt(a);
+    return agrees;
+}
+
+bool anchor_add_frame(anchor *a, rigid key_from_frame, int stretch, const alight_pose *pose, double time_s)
+{
+    alight_pose kept = *pose;
+    const bool agrees = admit(a, key_from_frame.translation, &kept, time_s);
+    track_log_add_pose(&a->log, &kept, time_s, key_from_frame, stretch);
+    if (++a->frames_since_alignment >= FRAMES_PER_ALIGNMENT)
+        align(a);
+    return agrees;
+}
