@@ -100,6 +100,7 @@ typedef enum {
     ALIGHT_WHY_TEXTURE,     /* too faint or restless to be taken for firm ground */
     ALIGHT_WHY_GRAVITY,     /* the direction of gravity is not known well enough */
     ALIGHT_WHY_SCALE,       /* telemetry has not moved enough to turn parallax into metres */
+    ALIGHT_WHY_LENS,        /* too wide or too distorted to use without a calibration */
     ALIGHT_WHY_NO_PARALLAX, /* this ground has not been seen from two places */
     ALIGHT_WHY_NO_MATCH,    /* the picture shares too little texture with the one before */
     ALIGHT_WHY_FROZEN,      /* the picture has stopped changing */

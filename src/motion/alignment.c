@@ -23,7 +23,7 @@ enum { PER_KEY = 7, BIASES = 6, LAG = 4, BEND = 5, LOCAL = 2 * PER_KEY + BIASES,
 enum { LINK = 0, TILT = 8, YAW = 10, FIXES = 11, RESIDUALS = FIXES + 3 * KEY_STRETCHES };
 
 static const double untold_tilt_sigma_rad = 20.0 * RAD_PER_DEG;
-static const double lag_sigma_s = 0.3;
+static const double lag_sigma_s = 0.5;
 static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
 static const double drift_time_s = 60.0;      /* telemetry wanders by its deviation in this time */
 
@@ -92,7 +92,8 @@ static void attitude_residuals(const smoother *s, const key_record *key, mat3 ne
                                      : untold_tilt_sigma_rad;
         const vec3 told = vec3_unit(down_key), u = vec3_unit(vec3_cross((vec3){1, 0, 1e-3}, told));
         const vec3 bias = vec3_step(vec3_scale(u, biases[0]), vec3_cross(told, u), biases[1]);
-        const double bias_rad = s->guess.has_tilt ? hypot(sigma_rad, s->doubt.tilt_bias_rad) : sigma_rad;
+        const double bias_rad =
+            s->guess.has_tilt ? hypot(sigma_rad, s->doubt.tilt_bias_rad) : sigma_rad;
         const vec3 down = mat3_apply(ned_from_key, vec3_step(told, bias, 0.7 * bias_rad));
         out[TILT] = (down.x + 0.5 * bias_rad * biases[2]) / (0.6 * sigma_rad);
         out[TILT + 1] = (down.y + 0.5 * bias_rad * biases[3]) / (0.6 * sigma_rad);
@@ -117,7 +118,8 @@ static void position_residuals(const smoother *s, const key_record *key, mat3 ne
         const double samples = fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) /
                                                                reading_interval_s);
         const double drift = 0.5 * (readings->last_s - key->time_s) / drift_time_s;
-        const vec3 offset_key = vec3_step(readings->offset_key, readings->velocity_key, -lag_sigma_s * unknowns[PER_KEY + LAG]);
+        const vec3 offset_key = vec3_step(readings->offset_key, readings->velocity_key,
+                                          -lag_sigma_s * unknowns[PER_KEY + LAG]);
         const double offset_m = scale * share * vec3_dot(mat3_row(ned_from_key, axis), offset_key);
         out[FIXES + i] = (unknowns[axis] + offset_m - share * readings->position_m) /
                          (share * readings->sigma_m * axis_doubt(s, axis) *
@@ -194,7 +196,8 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
                       double *information)
 {
     /* What nothing else fixes is held loosely where it is. The biases are held at zero. */
-    static const double loose_sigmas[PER_KEY + BIASES] = {1e3, 1e3, 1e3, 3, 3, 3, 3, 1, 1, 1, 1, 1, 1};
+    static const double loose_sigmas[PER_KEY + BIASES] = {1e3, 1e3, 1e3, 3, 3, 3, 3,
+                                                          1,   1,   1,   1, 1, 1};
     const int size = s->size, newest = size - BIASES - PER_KEY;
     double gradient[ALIGNMENT_UNKNOWNS] = {0};
     scatter sums = {0};
@@ -220,7 +223,8 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
         updated_doubt(was.horizontal, expected.horizontal, sums.squares[0],
                       0.8 * sums.counts[0] - 3),
         updated_doubt(was.vertical, expected.vertical, sums.squares[1], 0.8 * sums.counts[1] - 1),
-        updated_doubt(was.tilt, expected.tilt, sums.squares[2], sums.counts[2] - 2), was.tilt_bias_rad};
+        updated_doubt(was.tilt, expected.tilt, sums.squares[2], sums.counts[2] - 2),
+        was.tilt_bias_rad};
     const double doubt_change = fabs(s->doubt.horizontal / was.horizontal - 1.0) +
                                 fabs(s->doubt.vertical / was.vertical - 1.0) +
                                 fabs(s->doubt.tilt / was.tilt - 1.0);
@@ -232,8 +236,10 @@ static alignment read_newest(const smoother *s, const double *factor)
     const int first = s->size - BIASES - PER_KEY;
     ASSUME(first >= 0 && first <= ALIGNMENT_UNKNOWNS - BIASES - PER_KEY);
     const double *newest = s->unknowns + first;
-    double covariance[PER_KEY][PER_KEY];
-    for (int p = 3; p < PER_KEY; p++) {
+    double covariance[PER_KEY + BIASES][PER_KEY + BIASES];
+    for (int p = 3; p < PER_KEY + BIASES; p++) {
+        if (p >= PER_KEY && p != PER_KEY + LAG)
+            continue;
         double column[ALIGNMENT_UNKNOWNS] = {0};
         column[first + p] = 1.0;
         cholesky_solve(factor, s->size, column);
@@ -246,8 +252,9 @@ static alignment read_newest(const smoother *s, const double *factor)
                            worst_sigma(covariance[3][3], covariance[3][4], covariance[4][4]),
                        .yaw_sigma_rad = sqrt(covariance[5][5]),
                        .tilt_covariance = {covariance[3][3], covariance[3][4], covariance[4][4]},
- .lag_s = lag_sigma_s * newest[PER_KEY + LAG],
- .bend = NOMINAL_BEND_SIGMA * s->unknowns[s->size - 1],
+                       .lag_s = lag_sigma_s * newest[PER_KEY + LAG],
+                       .lag_sigma_s = lag_sigma_s * sqrt(covariance[PER_KEY + LAG][PER_KEY + LAG]),
+                       .bend = NOMINAL_BEND_SIGMA * s->unknowns[s->size - 1],
                        .bend_sigma = NOMINAL_BEND_SIGMA / factor[s->size * s->size - 1]};
     for (int axis = 0; axis < 3; axis++)
         world.position_m[axis] = s->scaled && s->guess.has_axis[axis] ? newest[axis] : NAN;
@@ -273,6 +280,12 @@ alignment alignment_solve(const track_log *keys, telemetry_doubt expected, align
         moved = improve(&s, expected, step > 0, memory->information);
     *found = s.doubt;
     if (isnan(moved))
-        return (alignment){.ned_from_key = mat3_identity(), .position_m = {NAN, NAN, NAN}, .metres_per_unit = NAN, .scale_sigma = NAN, .tilt_sigma_rad = M_PI, .yaw_sigma_rad = M_PI, .bend = NAN};
+        return (alignment){.ned_from_key = mat3_identity(),
+                           .position_m = {NAN, NAN, NAN},
+                           .metres_per_unit = NAN,
+                           .scale_sigma = NAN,
+                           .tilt_sigma_rad = M_PI,
+                           .yaw_sigma_rad = M_PI,
+                           .bend = NAN};
     return read_newest(&s, memory->information);
 }

@@ -12,8 +12,8 @@ typedef struct {
     double scale_sigma;     /* as a share */
     double tilt_sigma_rad, yaw_sigma_rad;
     double tilt_covariance[3]; /* of turns about north and east: xx, xy, yy */
-    double lag_s; /* by which positions are late */
-    double bend, bend_sigma; /* of the lens */
+    double lag_s, lag_sigma_s; /* by which positions are late */
+    double bend, bend_sigma;   /* of the lens */
 } alignment;
 
 /* How many times its stated deviation each kind of telemetry has turned out to err; at least 1. */

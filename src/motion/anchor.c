@@ -6,14 +6,13 @@
 
 enum { FRAMES_PER_ALIGNMENT = 10 };
 
-static const double fastest_mps = 80.0;
+static const double fastest_mps = 80.0, speed_change_mps = 5.0;
 static const double lasting_s = 1.0;
 static const double loose_bias_rad = 15.0 * RAD_PER_DEG;
 
 void anchor_reset(anchor *a)
 {
     a->doubt = (telemetry_doubt){1.0, 1.0, 1.0, 0.0};
-    a->last_north_m = a->last_east_m = a->last_fix_s = NAN;
 }
 
 static void forget_positions(anchor *a)
@@ -24,22 +23,37 @@ static void forget_positions(anchor *a)
     a->unplaced_count = a->disagreements = 0;
 }
 
+/* Whether a reading leaps from the last few, as when a receiver or a barometer takes a new origin.
+ */
+static bool leaps(axis_trend *trend, double position_m, double sigma_m, double time_s)
+{
+    const double step_s = time_s - trend->time_s, step_m = position_m - trend->position_m;
+    if (isnan(position_m) || step_m == 0.0)
+        return false;
+    const bool recent = step_s > 1e-3 && step_s < VIDEO_STEP_S, known = !isnan(trend->speed_mps);
+    const double slack_m = (known ? speed_change_mps : fastest_mps) * step_s;
+    const bool leap = recent && fabs(step_m - (known ? trend->speed_mps * step_s : 0.0)) >
+                                    6.0 * sigma_m + slack_m;
+    const double speed_mps =
+        known ? trend->speed_mps + 0.2 * (step_m / step_s - trend->speed_mps) : step_m / step_s;
+    *trend = (axis_trend){position_m, time_s, recent && !leap ? speed_mps : NAN};
+    return leap;
+}
+
 /* A fix that repeats to the bit is stale: a receiver that has stuck, or a slow one between updates.
- * One that leaps has a new origin. */
+ * A leap is looked for here only until the scale is good enough for the pictures to show it. */
 static alight_pose screened(anchor *a, const alight_pose *pose, double time_s)
 {
     alight_pose kept = *pose;
-    const double moved_m = hypot(pose->north_m - a->last_north_m, pose->east_m - a->last_east_m);
-    if (moved_m == 0.0)
+    if (pose->north_m == a->trends[0].position_m && pose->east_m == a->trends[1].position_m)
         kept.north_m = kept.east_m = NAN;
-    if (isnan(kept.north_m))
-        return kept;
-    if (!isnan(pose->time_s) && time_s - a->last_fix_s < VIDEO_STEP_S &&
-        moved_m > 10.0 * pose->horizontal_sigma_m + fastest_mps * (time_s - a->last_fix_s))
-        forget_positions(a);
-    a->last_north_m = pose->north_m;
-    a->last_east_m = pose->east_m;
-    a->last_fix_s = time_s;
+    for (int axis = 0; axis < 3; axis++) {
+        const double doubt = axis < 2 ? a->doubt.horizontal : a->doubt.vertical;
+        if (leaps(&a->trends[axis], pose_position_m(pose, axis),
+                  doubt * pose_position_sigma_m(pose, axis), time_s) &&
+            !(a->world.scale_sigma < 0.05))
+            forget_positions(a);
+    }
     return kept;
 }
 
@@ -50,9 +64,8 @@ void anchor_start(anchor *a, const alight_pose *pose, double time_s)
     a->expected_doubt = a->doubt;
     track_log_add_key(&a->log, (key_link){0}, time_s);
     track_log_add_pose(&a->log, pose, time_s, rigid_identity(), 0);
-    a->last_north_m = pose->north_m;
-    a->last_east_m = pose->east_m;
-    a->last_fix_s = time_s;
+    for (int axis = 0; axis < 3; axis++)
+        a->trends[axis] = (axis_trend){pose_position_m(pose, axis), time_s, NAN};
 }
 
 void anchor_hold(anchor *a, unplaced_frame frame)
@@ -67,7 +80,8 @@ void anchor_place_held(anchor *a, vec3 plane_key)
 {
     for (int n = max_int(a->unplaced_count - UNPLACED_FRAMES, 0); n < a->unplaced_count; n++) {
         const unplaced_frame *frame = &a->unplaced[n % UNPLACED_FRAMES];
-        const rigid key_from_frame = rigid_inverse(resection_by_plane(frame->now_from_key, plane_key));
+        const rigid key_from_frame =
+            rigid_inverse(resection_by_plane(frame->now_from_key, plane_key));
         track_log_add_pose(&a->log, &frame->pose, frame->time_s, key_from_frame, frame->stretch);
     }
     a->unplaced_count = 0;
@@ -88,12 +102,14 @@ static void check_tilt(anchor *a)
     const alignment by_track = a->world;
     a->expected_doubt.tilt_bias_rad = 0.0;
     align(a);
-    const vec3 lean = rotation_to_vector(mat3_mul(by_track.ned_from_key, mat3_transpose(a->world.ned_from_key)));
+    const vec3 lean =
+        rotation_to_vector(mat3_mul(by_track.ned_from_key, mat3_transpose(a->world.ned_from_key)));
     const double own = square(a->world.tilt_sigma_rad);
     const double xx = by_track.tilt_covariance[0] + own, xy = by_track.tilt_covariance[1];
     const double yy = by_track.tilt_covariance[2] + own;
     const double deviations2 =
-        (yy * lean.x * lean.x - 2.0 * xy * lean.x * lean.y + xx * lean.y * lean.y) / (xx * yy - xy * xy);
+        (yy * lean.x * lean.x - 2.0 * xy * lean.x * lean.y + xx * lean.y * lean.y) /
+        (xx * yy - xy * xy);
     if (deviations2 > square(3.0)) {
         a->expected_doubt.tilt_bias_rad = loose_bias_rad;
         align(a);
@@ -105,22 +121,26 @@ static double disagreement(const anchor *a, vec3 offset_key, const alight_pose *
 {
     const alignment *world = &a->world;
     const vec3 velocity_key = track_log_velocity(&a->log, offset_key, time_s);
-    const vec3 offset_m = vec3_scale(vec3_step(offset_key, velocity_key, -world->lag_s), world->metres_per_unit);
+    const vec3 offset_m =
+        vec3_scale(vec3_step(offset_key, velocity_key, -world->lag_s), world->metres_per_unit);
     const double slack_m = vec3_norm(offset_m) * (world->scale_sigma + world->tilt_sigma_rad +
-                                                  fmin(world->yaw_sigma_rad, 0.5));
+                                                  fmin(world->yaw_sigma_rad, 0.5)) +
+                           vec3_norm(vec3_sub(velocity_key, a->log.steady_velocity_key)) *
+                               world->metres_per_unit * world->lag_sigma_s;
     const double drift = 1.0 + fmin((time_s - a->log.keys[a->log.count - 1].time_s) / 60.0, 1.0);
     double worst = 0.0;
     for (int axis = 0; axis < 3; axis++) {
         const double miss_m = pose_position_m(pose, axis) - world->position_m[axis] -
                               vec3_dot(mat3_row(world->ned_from_key, axis), offset_m);
         const double doubt = axis < 2 ? a->doubt.horizontal : a->doubt.vertical;
-        worst = fmax(worst, fabs(miss_m) / hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m));
+        worst = fmax(worst, fabs(miss_m) /
+                                hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m));
     }
     return worst;
 }
 
-/* Takes the position out of a pose that the pictures contradict. Photos are given more room, as a few
- * of them say little of how noisy telemetry is. */
+/* Takes the position out of a pose that the pictures contradict. Photos are given more room, as a
+ * few of them say little of how noisy telemetry is. */
 static bool admit(anchor *a, vec3 offset_key, alight_pose *pose, double time_s)
 {
     *pose = screened(a, pose, time_s);
@@ -148,7 +168,8 @@ bool anchor_add_key(anchor *a, key_link link, const alight_pose *pose, double ti
     return agrees;
 }
 
-bool anchor_add_frame(anchor *a, rigid key_from_frame, int stretch, const alight_pose *pose, double time_s)
+bool anchor_add_frame(anchor *a, rigid key_from_frame, int stretch, const alight_pose *pose,
+                      double time_s)
 {
     alight_pose kept = *pose;
     const bool agrees = admit(a, key_from_frame.translation, &kept, time_s);

@@ -14,6 +14,11 @@ typedef struct {
     int stretch;
 } unplaced_frame;
 
+/* One axis of telemetry, when it last changed. */
+typedef struct {
+    double position_m, time_s, speed_mps;
+} axis_trend;
+
 typedef struct {
     alignment world;
     telemetry_doubt doubt;
@@ -23,7 +28,7 @@ typedef struct {
     int frames_since_alignment;
     int disagreements; /* in a row */
     double disagreeing_since_s;
-    double last_north_m, last_east_m, last_fix_s;
+    axis_trend trends[3];
     unplaced_frame unplaced[UNPLACED_FRAMES]; /* a ring of the latest */
     int unplaced_count;
     alignment_memory memory;
@@ -35,13 +40,15 @@ void anchor_reset(anchor *a);
 /* Starts a chain at a key. */
 void anchor_start(anchor *a, const alight_pose *pose, double time_s);
 
-/* The frames before the first sheet have the most leverage on the scale. They wait for its plane. */
+/* The frames before the first sheet have the most leverage on the scale. They wait for its plane.
+ */
 void anchor_hold(anchor *a, unplaced_frame frame);
 void anchor_place_held(anchor *a, vec3 plane_key);
 
-/* Both are false if telemetry is not where the pictures put it. If that lasts, the scale is given up
- * and found again: there is no telling which side was wrong. */
+/* Both are false if telemetry is not where the pictures put it. If that lasts, the scale is given
+ * up and found again: there is no telling which side was wrong. */
 bool anchor_add_key(anchor *a, key_link link, const alight_pose *pose, double time_s);
-bool anchor_add_frame(anchor *a, rigid key_from_frame, int stretch, const alight_pose *pose, double time_s);
+bool anchor_add_frame(anchor *a, rigid key_from_frame, int stretch, const alight_pose *pose,
+                      double time_s);
 
 #endif

@@ -9,7 +9,8 @@ static const float textured_rms = 18.0F; /* fainter detail may be noise, which n
 
 static vec2 block_ideal(const lens *optics, int left_px, int top_px, double x_px, double y_px)
 {
-    return lens_ideal(optics, pyramid_rescale((vec2){left_px + x_px, top_px + y_px}, -CHANGE_LEVEL));
+    return lens_ideal(optics,
+                      pyramid_rescale((vec2){left_px + x_px, top_px + y_px}, -CHANGE_LEVEL));
 }
 
 /* Watches the blocks on a surface, and those that the newest sheet has not seen, taken to be on the
@@ -27,24 +28,29 @@ static void prepare(change_watch *watch, const relief_map *map, const lens *opti
             const vec2 ideal = block_ideal(optics, left, top, middle, middle);
             vec3 point_sheet;
             const int cell = sheet_cast(layer, &sheet_from_key, vec2_ray(ideal), &point_sheet);
-            if (cell < 0 || (layer->faces.labels[cell] == NO_REGION && layer->ground.states[cell] != CELL_UNSEEN))
+            if (cell < 0 ||
+                (layer->faces.labels[cell] == NO_REGION && layer->ground.states[cell] > CELL_VAGUE))
                 continue;
             const int label = layer->faces.labels[cell];
             const vec3 point = rigid_apply(layer->key_from_sheet, point_sheet);
             const vec3 normal = mat3_apply(layer->key_from_sheet.rotation,
-                                           label == NO_REGION ? layer->view.plane : layer->faces.facets[label].plane);
+                                           label == NO_REGION ? layer->view.plane
+                                                              : layer->faces.facets[label].plane);
             const vec3 plane = vec3_scale(normal, 1.0 / vec3_dot(normal, point));
             watch->blocks[watch->block_count++] = (watched_block){
                 (int16_t)left, (int16_t)top, point,
-                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle + 1, middle)), point),
-                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle, middle + 1)), point)};
+                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle + 1, middle)),
+                         point),
+                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle, middle + 1)),
+                         point)};
         }
     }
 }
 
 static vec2 seen_at(const lens *optics, const rigid *now_from_key, vec3 point_key)
 {
-    return pyramid_rescale(lens_pixel(optics, vec3_project(rigid_apply(*now_from_key, point_key))), CHANGE_LEVEL);
+    return pyramid_rescale(lens_pixel(optics, vec3_project(rigid_apply(*now_from_key, point_key))),
+                           CHANGE_LEVEL);
 }
 
 ALIGHT_VECTORISED static bool has_changed(const watched_block *block, const lens *optics, grey key,
@@ -62,8 +68,10 @@ ALIGHT_VECTORISED static bool has_changed(const watched_block *block, const lens
     for (int i = 0; i < BLOCK_AREA; i++) {
         const int row = i / CHANGE_BLOCK_PX;
         const float u = (float)(i % CHANGE_BLOCK_PX) - 3.5F, v = (float)row - 3.5F;
-        x_px[i] = (float)centre.x + u * (float)(right.x - centre.x) + v * (float)(down.x - centre.x);
-        y_px[i] = (float)centre.y + u * (float)(right.y - centre.y) + v * (float)(down.y - centre.y);
+        x_px[i] =
+            (float)centre.x + u * (float)(right.x - centre.x) + v * (float)(down.x - centre.x);
+        y_px[i] =
+            (float)centre.y + u * (float)(right.y - centre.y) + v * (float)(down.y - centre.y);
     }
     warp_sample(now, x_px, y_px, BLOCK_AREA, seen);
     int was2 = 0, is2 = 0, shared = 0;
@@ -80,14 +88,16 @@ ALIGHT_VECTORISED static bool has_changed(const watched_block *block, const lens
            (float)shared <= least_likeness * sqrtf((float)was2 * (float)is2);
 }
 
-void changes_find(change_watch *watch, const relief_map *map, const lens *optics, const pyramid *key,
-                  const pyramid *now, rigid key_from_now)
+void changes_find(change_watch *watch, const relief_map *map, const lens *optics,
+                  const pyramid *key, const pyramid *now, rigid key_from_now)
 {
     const rigid now_from_key = rigid_inverse(key_from_now);
     if (!watch->prepared)
         prepare(watch, map, optics, key->levels[CHANGE_LEVEL]);
     watch->count = 0;
-    for (const watched_block *block = watch->blocks; block < watch->blocks + watch->block_count; block++)
-        if (has_changed(block, optics, key->levels[CHANGE_LEVEL], now->levels[CHANGE_LEVEL], &now_from_key))
+    for (const watched_block *block = watch->blocks; block < watch->blocks + watch->block_count;
+         block++)
+        if (has_changed(block, optics, key->levels[CHANGE_LEVEL], now->levels[CHANGE_LEVEL],
+                        &now_from_key))
             watch->points_key[watch->count++] = block->point_key;
 }

@@ -10,7 +10,7 @@
 enum { CHANGE_LEVEL = 1, CHANGE_BLOCK_PX = 8, MAX_CHANGE_BLOCKS = GREY_MAX_PIXELS / (16 * 16) };
 
 typedef struct {
-    int16_t left_px, top_px; /* at CHANGE_LEVEL */
+    int16_t left_px, top_px;     /* at CHANGE_LEVEL */
     vec3 point_key, right, down; /* its centre, and the ground's step for one pixel each way */
 } watched_block;
 
@@ -23,10 +23,10 @@ typedef struct {
     int count;
     vec3 points_key[MAX_CHANGE_BLOCKS];
     double reach; /* of a change around its point, as a share of the point's depth */
-    
+
 } change_watch;
 
-void changes_find(change_watch *watch, const relief_map *map, const lens *optics, const pyramid *key,
-                  const pyramid *now, rigid key_from_now);
+void changes_find(change_watch *watch, const relief_map *map, const lens *optics,
+                  const pyramid *key, const pyramid *now, rigid key_from_now);
 
 #endif

@@ -39,13 +39,15 @@ void map_contradict(relief_map *map, vec3 point_key, double reach)
     for (sheet *layer = map->sheets; layer < map->sheets + MAP_SHEETS; layer++) {
         const cell_grid grid = layer->ground.grid;
         const vec3 point = rigid_apply(rigid_inverse(layer->key_from_sheet), point_key);
-        const int middle = layer->serial > 0 && point.z > 0.0 ? cell_at(grid, vec3_project(point)) : -1;
+        const int middle =
+            layer->serial > 0 && point.z > 0.0 ? cell_at(grid, vec3_project(point)) : -1;
         if (middle < 0)
             continue;
         const int cells = (int)fmin(reach * point_key.z / point.z / grid.pitch + 0.5, 16.0);
         const int column = middle % grid.columns, row = middle / grid.columns;
         for (int j = max_int(row - cells, 0); j <= min_int(row + cells, grid.rows - 1); j++) {
-            for (int i = max_int(column - cells, 0); i <= min_int(column + cells, grid.columns - 1); i++) {
+            for (int i = max_int(column - cells, 0); i <= min_int(column + cells, grid.columns - 1);
+                 i++) {
                 layer->ground.states[j * grid.columns + i] = CELL_CHANGED;
                 layer->faces.labels[j * grid.columns + i] = NO_REGION;
             }

@@ -20,8 +20,8 @@ typedef struct {
     shape_sigma shape;     /* shared by all its cells */
     double drift_sigma;    /* of its place, gathered since; a length */
     double turn_sigma_rad; /* likewise */
-    int serial; /* counts sheets from 1; 0 for a free slot */
-    bool contradicted; /* set when cells are struck out, for a reader to clear */
+    int serial;            /* counts sheets from 1; 0 for a free slot */
+    bool contradicted;     /* set when cells are struck out, for a reader to clear */
 } sheet;
 
 typedef struct {

@@ -164,7 +164,8 @@ static two_view_priors priors_for(odometry *o, const alight_pose *pose)
     const bool located = last && !(ambiguous && told) && locate_frame(o, true);
     const vec3 none = {NAN, NAN, NAN};
     /* Most of an attitude's error changes slowly, and drops out of a difference. */
-    const double sigma_deg = fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->tie.doubt.tilt;
+    const double sigma_deg =
+        fmax(pose->tilt_sigma_deg, o->key_pose.tilt_sigma_deg) * o->tie.doubt.tilt;
     const double fresh_deg = fmax(0.3 * sigma_deg, fmin(sigma_deg, 0.3));
     return (two_view_priors){
         .down_old = track_log_told_down(&o->tie.log),
@@ -253,7 +254,8 @@ static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma sh
     layer->shape = shape;
     const grey detail = parallax_measure(task, &o->parallax, &layer->ground);
     /* Without a scale, fmax leaves the shares of the distance. */
-    const double distance = 1.0 / vec3_norm(task->view->plane), unit_m = o->tie.world.metres_per_unit;
+    const double distance = 1.0 / vec3_norm(task->view->plane),
+                 unit_m = o->tie.world.metres_per_unit;
     const facet_lengths lengths = {
         fmin(fmax(o->flatness_m / unit_m, 0.002 * distance), 0.03 * distance),
         fmax(o->span_m / unit_m, 0.02 * distance)};
@@ -308,14 +310,17 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose, bool *telemetry
     return true;
 }
 
-/* The view has changed without travel, as in a turn: a new key, and no new sheet. False if telemetry
- * disagrees. */
+/* The view has changed without travel, as in a turn: a new key, and no new sheet. False if
+ * telemetry disagrees. */
 static bool add_turned_key(odometry *o, const alight_pose *pose)
 {
     const double distance = 1.0 / vec3_norm(sheet_plane_key(&o->map.sheets[o->map.newest]));
     const double travel_sigma = 2e-3 * distance + 0.02 * vec3_norm(o->key_from_now.translation);
-    const key_link link = {.old_from_new = o->key_from_now, .turn_sigma_rad = 3e-3,
-                           .along_sigma = travel_sigma, .across_sigma = travel_sigma, .unit_sigma = 3e-3};
+    const key_link link = {.old_from_new = o->key_from_now,
+                           .turn_sigma_rad = 3e-3,
+                           .along_sigma = travel_sigma,
+                           .across_sigma = travel_sigma,
+                           .unit_sigma = 3e-3};
     /* The changed picture is about to be the key, and they would not be found again. */
     for (int i = 0; i < o->changes.count; i++)
         map_contradict(&o->map, o->changes.points_key[i], o->changes.reach);
@@ -344,9 +349,11 @@ static frame_standing weigh_frame(odometry *o)
     const double enough = parallax * o->optics.camera.fx_px / least_parallax_px;
     const bool video = o->time_s - o->last_followed_s <= VIDEO_STEP_S;
     frame_standing s = {
-        .progress = fmin(hypot(parallax, sideways) / wanted_parallax[min_int(o->chain_sheets, 2)], enough),
+        .progress =
+            fmin(hypot(parallax, sideways) / wanted_parallax[min_int(o->chain_sheets, 2)], enough),
         .measurable = enough >= 1.0,
-        .poor = video && 4 * pair_count < 3 * o->good_pair_count && o->time_s - o->last_good_s <= VIDEO_STEP_S};
+        .poor = video && 4 * pair_count < 3 * o->good_pair_count &&
+                o->time_s - o->last_good_s <= VIDEO_STEP_S};
     o->last_followed_s = o->time_s;
     if (s.poor)
         return s;
@@ -372,12 +379,15 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
             start_chain(o, pose, o->time_s);
             adopt_key(o, &o->now, pose, o->time_s, true);
         } else if (!mapped && !s.poor) {
-            anchor_hold(&o->tie, (unplaced_frame){o->follower.now_from_key, *pose, o->time_s, stretch});
+            anchor_hold(&o->tie,
+                        (unplaced_frame){o->follower.now_from_key, *pose, o->time_s, stretch});
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }
-    changes_find(&o->changes, &o->map, &o->optics, &o->key->detail, &o->now->detail, o->key_from_now);
-    agrees = s.fading ? add_turned_key(o, pose) : anchor_add_frame(&o->tie, o->key_from_now, stretch, pose, o->time_s);
+    changes_find(&o->changes, &o->map, &o->optics, &o->key->detail, &o->now->detail,
+                 o->key_from_now);
+    agrees = s.fading ? add_turned_key(o, pose)
+                      : anchor_add_frame(&o->tie, o->key_from_now, stretch, pose, o->time_s);
     return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 }
 
@@ -399,7 +409,8 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     }
     if (!follow(o, pose, previous_s))
         return ALIGHT_WHY_NO_MATCH;
-    if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose, o->time_s))
+    if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose,
+                            o->time_s))
         return ALIGHT_WHY_FROZEN;
     return place_frame(o, pose);
 }

@@ -36,12 +36,12 @@ typedef struct {
     double last_good_s;
     int chain_sheets;
     double bend_sigma;
-    
+
     key_history history;
     freeze_watch watch;
     union {
         uint8_t pyramid[PYRAMID_BYTES];
-        
+
         regions_memory regions;
     } scratch;
     parallax_memory parallax;

@@ -23,7 +23,7 @@ static const float least_inner_correlation = 0.35F;
 static const float textured_rms = 20.0F;   /* of the detail: well over a sensor's noise */
 static const float noise_floor_px = 0.03F; /* interpolation and the lens */
 static const float pixels_per_sample = 5.0F;
-static const float worst_relative_sigma = 0.02F; /* of a depth */
+static const float worst_relative_sigma = 0.02F, vaguest_relative_sigma = 0.1F; /* of a depth */
 
 typedef struct {
     const parallax_task *task;
@@ -223,11 +223,12 @@ ALIGHT_VECTORISED static void judge_cells(const job *j)
             const float w = on_plane + rise_to_excess(m->rises[i], epipole_z);
             const float gain = 1.0F - epipole_z * m->rises[i], variance = out->sigmas[i];
             const float sigma = sqrtf(max_float(variance, 0.0F)) / (gain * gain);
-            const bool precise = (sigma < worst_relative_sigma * w) & (w > 0.2F * on_plane);
-            const int matched = precise ? CELL_MEASURED : CELL_UNSEEN;
+            const bool usable = (sigma < vaguest_relative_sigma * w) & (w > 0.2F * on_plane);
+            const int precision = sigma < worst_relative_sigma * w ? CELL_MEASURED : CELL_VAGUE;
+            const int matched = usable ? precision : CELL_UNSEEN;
             const int state = variance >= 0.0F ? matched : unmatched_state(m, i);
             out->states[i] = out->states[i] == CELL_UNSEEN ? CELL_UNSEEN : state;
-            out->inverse_depths[i] = out->states[i] == CELL_MEASURED ? w : on_plane;
+            out->inverse_depths[i] = (usable & (variance >= 0.0F)) ? w : on_plane;
             out->sigmas[i] = sigma;
             out->likeness_percent[i] =
                 (uint8_t)(int)(100.0F * max_float(correlation_of(m->sums.narrow, i), 0.0F));
@@ -242,7 +243,7 @@ ALIGHT_VECTORISED static void drop_specks(const job *j)
     parallax_memory *restrict m = j->memory;
     uint8_t *restrict states = j->out->states;
     for (int i = 0; i < j->cell_count; i++) {
-        const float gap = states[i] == CELL_UNSEEN ? -INFINITY : INFINITY;
+        const float gap = states[i] <= CELL_VAGUE ? -INFINITY : INFINITY;
         m->smoothed[i] = states[i] == CELL_MEASURED ? m->rises[i] : gap;
     }
     for (int i = 2 * columns + 2; i < j->cell_count - 2 * columns - 2; i++) {
@@ -255,7 +256,7 @@ ALIGHT_VECTORISED static void drop_specks(const job *j)
             alike += apart * apart * shift_px2 < 16.0F;
             unseen += apart == -INFINITY;
         }
-        const int doubted = unseen > 25 / 3 ? CELL_UNSEEN : unmatched_state(m, i);
+        const int doubted = unseen > 25 / 3 ? CELL_VAGUE : unmatched_state(m, i);
         states[i] = ((states[i] == CELL_MEASURED) & (alike < 11)) ? doubted : states[i];
     }
 }

@@ -14,7 +14,8 @@ enum {
 };
 
 typedef enum {
-    CELL_UNSEEN,    /* not in both pictures, or without enough parallax */
+    CELL_UNSEEN,    /* not in both pictures, or without parallax */
+    CELL_VAGUE,     /* matched, with so little parallax that only many together give a depth */
     CELL_BLANK,     /* no texture to match */
     CELL_UNMATCHED, /* texture that the other picture lacks: hidden, moving or ragged */
     CELL_MEASURED,
@@ -31,7 +32,7 @@ typedef struct {
     cell_grid grid;
     float nearest_ratio; /* the most that a measured inverse depth is, over the main plane's */
     uint8_t states[RELIEF_MAX_CELLS];
-    float inverse_depths[RELIEF_MAX_CELLS], sigmas[RELIEF_MAX_CELLS]; /* where measured */
+    float inverse_depths[RELIEF_MAX_CELLS], sigmas[RELIEF_MAX_CELLS]; /* where measured or vague */
     uint8_t likeness_percent[RELIEF_MAX_CELLS]; /* the correlation of its own window */
 } relief;
 

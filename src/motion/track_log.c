@@ -7,8 +7,12 @@
 void track_log_add_key(track_log *log, key_link link, double time_s)
 {
     log->last_offset_key = rigid_apply(rigid_inverse(link.old_from_new), log->last_offset_key);
-    if (log->count == 0)
+    log->steady_velocity_key =
+        mat3_apply(mat3_transpose(link.old_from_new.rotation), log->steady_velocity_key);
+    if (log->count == 0) {
         log->last_time_s = NAN;
+        log->one_frame = false;
+    }
     if (log->count == LOG_KEYS)
         memmove(log->keys, log->keys + 1, --log->count * sizeof *log->keys);
     log->keys[log->count++] = (key_record){.link = link, .time_s = time_s};
@@ -17,7 +21,8 @@ void track_log_add_key(track_log *log, key_link link, double time_s)
 vec3 track_log_velocity(const track_log *log, vec3 offset_key, double time_s)
 {
     const double step_s = time_s - log->last_time_s;
-    return step_s > 1e-3 ? vec3_scale(vec3_sub(offset_key, log->last_offset_key), 1.0 / step_s) : (vec3){0, 0, 0};
+    return step_s > 1e-3 ? vec3_scale(vec3_sub(offset_key, log->last_offset_key), 1.0 / step_s)
+                         : (vec3){0, 0, 0};
 }
 
 static void add_direction(direction_readings *readings, vec3 direction_key, double sigma_deg)
@@ -32,7 +37,20 @@ void track_log_add_pose(track_log *log, const alight_pose *pose, double time_s,
 {
     key_record *key = &log->keys[log->count - 1];
     /* Without a clock there is no speed for a lag to act on. */
-    const vec3 velocity_key = track_log_velocity(log, key_from_frame.translation, isnan(pose->time_s) ? NAN : time_s);
+    const vec3 velocity_key =
+        track_log_velocity(log, key_from_frame.translation, isnan(pose->time_s) ? NAN : time_s);
+    if (log->one_frame) { /* the first frame had no speed of its own: it gets the second's */
+        const vec3 first_key = log->count == 1
+                                   ? velocity_key
+                                   : mat3_apply(key->link.old_from_new.rotation, velocity_key);
+        for (int axis = 0; axis < 3; axis++)
+            if (log->keys[0].positions[0][axis].count > 0)
+                log->keys[0].positions[0][axis].velocity_key = first_key;
+    }
+    log->steady_velocity_key =
+        vec3_step(log->steady_velocity_key, vec3_sub(velocity_key, log->steady_velocity_key),
+                  log->one_frame ? 1.0 : fmin(time_s - log->last_time_s, 1.0));
+    log->one_frame = isnan(log->last_time_s);
     log->last_offset_key = key_from_frame.translation;
     log->last_time_s = time_s;
     for (int axis = 0; axis < 3; axis++) {

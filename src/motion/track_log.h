@@ -47,8 +47,10 @@ typedef struct {
 typedef struct {
     int count;
     key_record keys[LOG_KEYS]; /* oldest first */
-    vec3 last_offset_key; /* of the last frame added */
+    vec3 last_offset_key;      /* of the last frame added */
     double last_time_s;
+    vec3 steady_velocity_key; /* over the last second or so */
+    bool one_frame;           /* only one has been added */
 } track_log;
 
 /* Forgets the oldest key when full. The first key's link is not used. */

@@ -106,6 +106,13 @@ bool two_view_solve(const point_pairs *pairs, mat3 new_from_old, const lens *opt
 
     *out = (two_view){.best = best->motion, .plane = best->plane, .rival_plane = {NAN, NAN, NAN}};
     find_rival(candidates, best, out);
+    /* In a descent slope is told from turn by the lens's perspective, which a nominal one
+     * misstates. */
+    const double axial = vec3_dot(vec3_unit(best->plane),
+                                  mat3_apply(mat3_transpose(best->motion.old_from_new.rotation),
+                                             best->motion.old_from_new.translation));
+    out->lens_tilt_sigma_rad =
+        optics->camera.calibrated ? 0.0 : 4.5 * RAD_PER_DEG * square(square(axial));
     for (int i = 0; i < pairs->count; i++)
         inverse_depths[i] = best->inverse_depths[i];
     /* Where the priors and the pictures disagree, one of them errs by more than it says. */
@@ -145,7 +152,8 @@ static plane_sums remeasure(stereo best, stereo other, const vec3 *points, int c
 shape_sigma two_view_shape_sigma(const two_view *view, const vec3 *points, int count)
 {
     const plane_sums best = remeasure(view->best, view->best, points, count);
-    double tilt_variance = 0.0, depth_variance = 0.0, depth_by_bend = 0.0;
+    double tilt_variance = square(view->lens_tilt_sigma_rad), depth_variance = 0.0,
+           depth_by_bend = 0.0;
     for (int i = 0; i < TWO_VIEW_VARIANTS; i++) {
         const plane_sums other = remeasure(view->best, view->variants[i], points, count);
         tilt_variance += square(vec3_angle_rad(plane_fit(&best), plane_fit(&other)));

@@ -20,6 +20,7 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_TEXTURE] = {"texture", "too faint or restless to be firm ground"},
         [ALIGHT_WHY_GRAVITY] = {"gravity", "the camera's tilt is not known well enough"},
         [ALIGHT_WHY_SCALE] = {"scale", "no scale: needs position, or a climb or descent"},
+        [ALIGHT_WHY_LENS] = {"lens", "this lens needs a calibration"},
         [ALIGHT_WHY_NO_PARALLAX] = {"no_parallax", "no parallax yet"},
         [ALIGHT_WHY_NO_MATCH] = {"no_match", "too little in common with the last picture"},
         [ALIGHT_WHY_FROZEN] = {"frozen", "the picture is frozen"},

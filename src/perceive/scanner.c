@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Past this a deviation no longer describes the error, and nothing is said in metres. */
-static const double worst_relative_sigma = 0.25;
+static const double worst_relative_sigma = 0.25, worst_focal_sigma = 0.15;
 
 /* Sized for the largest picture, so that a frame allocates nothing; what a small one leaves
  * untouched is never resident. */
@@ -98,14 +98,15 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
     odometry *motion = &scanner->motion;
     const lens optics = {*camera, motion->optics.bend};
     const bool scaled = motion->tie.world.scale_sigma < worst_relative_sigma;
-    scanner->view = (frame_view){.limits = &scanner->options,
-                                 .map = &motion->map,
- .changes = &motion->changes,
-                                 .world = &motion->tie.world,
-                                 .now_from_key = rigid_inverse(motion->key_from_now),
-                                 .optics = optics,
-                                 .metres_per_unit = scaled ? motion->tie.world.metres_per_unit : NAN,
-                                 .time_s = motion->time_s};
+    scanner->view =
+        (frame_view){.limits = &scanner->options,
+                     .map = &motion->map,
+                     .changes = &motion->changes,
+                     .world = &motion->tie.world,
+                     .now_from_key = rigid_inverse(motion->key_from_now),
+                     .optics = optics,
+                     .metres_per_unit = scaled ? motion->tie.world.metres_per_unit : NAN,
+                     .time_s = motion->time_s};
     const frame_view *view = &scanner->view;
     int height_slot = -1;
     const estimate height_m = height_measure_m(view, &height_slot);
@@ -123,7 +124,8 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
     result->has_site = site_choose(view, &scanner->book, &scanner->choice, &result->site);
     result->why_no_site = result->has_site ? ALIGHT_WHY_NONE : why_no_site(scanner);
     for (int slot = 0; slot < MAP_SHEETS; slot++) {
-        motion->map.held[slot] = slot == height_slot || (result->has_site && slot == scanner->choice.slot);
+        motion->map.held[slot] =
+            slot == height_slot || (result->has_site && slot == scanner->choice.slot);
         motion->map.sheets[slot].contradicted = false;
     }
 }
@@ -148,7 +150,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
         odometry_reset(&scanner->motion, &camera, scanner->options.max_obstacle_m * 2.0 / 3.0,
                        0.5 * scanner->options.radius_m);
     }
-    const alight_why why = odometry_step(&scanner->motion, &frame->image, factor, &frame->pose);
+    alight_why why = odometry_step(&scanner->motion, &frame->image, factor, &frame->pose);
+    if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
+        why = ALIGHT_WHY_LENS;
     scanner->has_view = why == ALIGHT_WHY_NONE;
     result->why_no_height = result->why_no_site = why;
     if (scanner->has_view)

@@ -41,10 +41,12 @@ static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot 
 /* The disc less what has changed since the key picture. */
 static double unchanged_radius(const frame_view *view, const sheet *layer, spot disc)
 {
-    const vec3 centre = rigid_apply(layer->key_from_sheet, disc.centre), down = alignment_down_key(view->world);
+    const vec3 centre = rigid_apply(layer->key_from_sheet, disc.centre),
+               down = alignment_down_key(view->world);
     for (int i = 0; i < view->changes->count; i++) {
         const vec3 point = view->changes->points_key[i];
-        const double room = vec3_norm(vec3_cross(vec3_sub(point, centre), down)) - view->changes->reach * point.z;
+        const double room =
+            vec3_norm(vec3_cross(vec3_sub(point, centre), down)) - view->changes->reach * point.z;
         disc.radius = room < disc.radius ? room : disc.radius;
     }
     return disc.radius;

@@ -50,7 +50,8 @@ static void paint_changes(const frame_view *view, const lens *optics, uint8_t *m
     const double width_px = optics->camera.width_px, height_px = optics->camera.height_px;
     const double reach_px = view->changes->reach * optics->camera.fx_px;
     for (int i = 0; i < view->changes->count; i++) {
-        const vec2 pixel = lens_pixel_clamped(optics, rigid_apply(view->now_from_key, view->changes->points_key[i]));
+        const vec2 pixel = lens_pixel_clamped(
+            optics, rigid_apply(view->now_from_key, view->changes->points_key[i]));
         const int left = (int)fmin(fmax(pixel.x - reach_px, 0), width_px);
         const int right = (int)fmin(fmax(pixel.x + reach_px + 1, 0), width_px);
         const int bottom = (int)fmin(fmax(pixel.y + reach_px + 1, 0), height_px);

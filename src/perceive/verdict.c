@@ -14,7 +14,8 @@ estimate verdict_slope_deg(const frame_view *view, const sheet *layer, vec3 plan
      */
     const double oblique_rad = vec3_angle_rad(plane, (vec3){0, 0, 1});
     /* A typed field of view is often the diagonal one, and a slope must bear that. */
-    const double focal_sigma = hypot(view_focal_sigma(view), view->optics.camera.calibrated ? 0.0 : 0.08);
+    const double focal_sigma =
+        hypot(lens_focal_sigma(&view->optics), view->optics.camera.calibrated ? 0.0 : 0.08);
     const double focal_sigma_rad = 0.5 * sin(2.0 * oblique_rad) * focal_sigma;
     const double sigma_rad = sqrt(square(shape_sigma_rad) + square(view->world->tilt_sigma_rad) +
                                   square(layer->turn_sigma_rad) + square(focal_sigma_rad));

@@ -36,12 +36,13 @@ static inline bool view_trusts(const frame_view *view, const sheet *layer)
 }
 
 /* The focal length's deviation as a share; depth along the view errs by the same. A nominal one is
- * worth little on a lens that bends: its field of view may be meant with the distortion or without. */
-static inline double view_focal_sigma(const frame_view *view)
+ * worth little on a lens that bends: its field of view may be meant with the distortion or without.
+ */
+static inline double lens_focal_sigma(const lens *optics)
 {
-    const alight_camera *camera = &view->optics.camera;
+    const alight_camera *camera = &optics->camera;
     const double edge = 0.5 * camera->width_px / camera->fx_px;
-    const double bent = fabs(view->optics.bend) * edge * edge;
+    const double bent = fabs(optics->bend) * edge * edge;
     return camera->calibrated ? 0.01 : hypot(hypot(0.03, bent), 0.15 * fmax(edge - 1.0, 0.0));
 }
 
