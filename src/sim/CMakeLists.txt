@@ -1,0 +1,6 @@
+find_package(embree 4 REQUIRED GLOBAL)
+pkg_check_modules(SIM REQUIRED IMPORTED_TARGET GLOBAL assimp cairo jansson libturbojpeg)
+
+file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS *.c)
+add_library(alight_sim STATIC ${sim_sources})
+target_link_libraries(alight_sim PUBLIC alight_input embree PkgConfig::SIM)
