@@ -1,6 +1,30 @@
+add_library(alight_cli STATIC arguments.c console.c signals.c)
+target_link_libraries(alight_cli PUBLIC alight_report)
+
 # The target is not called alight, which is the library.
-add_executable(alight_program arguments.c console.c main.c scan.c scan_arguments.c scan_table.c
-                              signals.c)
+add_executable(alight_program main.c scan.c scan_arguments.c scan_table.c)
 set_target_properties(alight_program PROPERTIES OUTPUT_NAME alight)
-target_link_libraries(alight_program PRIVATE alight_report alight_input)
+target_link_libraries(alight_program PRIVATE alight_cli alight_input)
 install(TARGETS alight_program)
+
+# Siblings have the same place relative to the program in the build tree and when installed.
+set(sibling_dir lib/alight)
+target_compile_definitions(alight_program PRIVATE ALIGHT_SIBLING_PREFIX="../${sibling_dir}/alight-")
+
+# alight_add_sibling(NAME LIBRARY...) builds command_NAME, from NAME*.c, as the target alight-NAME.
+function(alight_add_sibling name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}*.c)
+  add_executable(alight-${name} sibling.c ${sources})
+  target_compile_definitions(alight-${name} PRIVATE ALIGHT_COMMAND=${name})
+  target_link_libraries(alight-${name} PRIVATE alight_cli ${ARGN})
+  target_link_options(alight-${name} PRIVATE LINKER:--as-needed)
+  set_target_properties(alight-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${sibling_dir})
+  install(TARGETS alight-${name} DESTINATION ${sibling_dir})
+endfunction()
+
+if(ALIGHT_DATA_TOOLS)
+  find_package(MPI REQUIRED COMPONENTS C)
+  alight_add_sibling(synth alight_sim MPI::MPI_C)
+  alight_add_sibling(convert alight_dataset)
+  alight_add_sibling(label alight_dataset $<TARGET_NAME_IF_EXISTS:alight_label>)
+endif()

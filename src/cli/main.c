@@ -4,13 +4,31 @@
 #include "cli/signals.h"
 #include <alight/alight.h>
 
+#include <errno.h>
 #include <glib.h>
+#include <unistd.h>
+
+/* Becomes the program that holds a command with heavy libraries, so that the others start fast. */
+static int run_sibling(char **argv)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    g_autofree char *name = g_strconcat(ALIGHT_SIBLING_PREFIX, argv[0], NULL);
+    g_autofree char *path = g_canonicalize_filename(name, folder);
+    execv(path, argv);
+    console_error("%s: cannot be started (%s); build and install Alight with ALIGHT_DATA_TOOLS on",
+                  path, g_strerror(errno));
+    return EXIT_FAILED;
+}
 
 static const struct {
     const char *name, *summary;
     int (*run)(char **argv);
 } commands[] = {
     {"scan", "measure height and find landing sites in photos or video", command_scan},
+    {"synth", "render labelled pictures, or a flight with telemetry", run_sibling},
+    {"label", "label photos with their height above a terrain model", run_sibling},
+    {"convert", "convert and split annotations: COCO, YOLO, VOC, CSV", run_sibling},
 };
 
 static void print_help(void)
@@ -18,7 +36,7 @@ static void print_help(void)
     console_print("Alight tells where a drone can land, from one camera.\n\n"
                   "Usage:\n  alight COMMAND [OPTION...]\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        console_print("  %-8s%s\n", commands[i].name, commands[i].summary);
+        console_print("  %-9s%s\n", commands[i].name, commands[i].summary);
     console_print("\nExample:\n  alight scan photos/ --out out\n\n"
                   "`alight COMMAND --help` lists a command's options; "
                   "`alight --version` gives the version.\n");

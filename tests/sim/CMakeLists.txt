@@ -1,0 +1,10 @@
+# Each test_*.c is a test; the other sources are shared by them.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+set(helpers ${sources})
+list(FILTER helpers EXCLUDE REGEX "^test_")
+list(FILTER sources INCLUDE REGEX "^test_")
+foreach(source ${sources})
+  string(REGEX REPLACE "^test_(.*)\\.c$" "\\1" name ${source})
+  alight_add_test(${name} alight_sim)
+  target_sources(test_${name} PRIVATE ${helpers})
+endforeach()
