@@ -4,4 +4,4 @@ pkg_check_modules(SIM REQUIRED IMPORTED_TARGET GLOBAL cairo jansson libturbojpeg
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS *.c)
 add_library(alight_sim STATIC ${sim_sources})
-target_link_libraries(alight_sim PUBLIC alight_input assimp::assimp embree PkgConfig::SIM)
+target_link_libraries(alight_sim PUBLIC alight_dataset assimp::assimp embree PkgConfig::SIM)

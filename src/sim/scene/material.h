@@ -55,7 +55,24 @@ typedef struct {
     layer_mask mask;
 } material_layer;
 
+/* Instead of layers, a function may paint each sample. */
 typedef struct {
+    vec3 position, normal; /* in the world; the normal is a unit vector on the camera's side */
+    float u, v;
+    float pixel_m; /* the sample's width on the surface: leave out anything finer */
+} paint_spot;
+
+typedef struct {
+    rgb albedo;
+    float gloss;
+    float tilt[3]; /* added to the normal */
+} paint_coat;
+
+typedef paint_coat material_painter(const paint_spot *spot, const void *context);
+
+typedef struct {
+    material_painter *paint; /* replaces the layers and the gloss */
+    const void *paint_context;
     material_layer layers[MATERIAL_MAX_LAYERS]; /* bottom first; vertex colours multiply them all */
     double gloss;        /* 0 matt; 0.3 tiles, 0.6 sheet metal, 0.85 car paint, 0.95 water, glass */
     double metal;        /* 0 to 1: reflects in its own colour */

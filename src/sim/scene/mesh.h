@@ -29,6 +29,26 @@ typedef struct {
     GArray *faces;  /* of mesh_face */
 } sim_mesh;
 
+static inline vec3 vec3_from_floats(const float xyz[3])
+{
+    return (vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline mesh_point *mesh_point_at(const sim_mesh *mesh, uint32_t index)
+{
+    return &g_array_index(mesh->points, mesh_point, index);
+}
+
+static inline mesh_face *mesh_face_at(const sim_mesh *mesh, uint32_t index)
+{
+    return &g_array_index(mesh->faces, mesh_face, index);
+}
+
+static inline vec3 mesh_corner(const sim_mesh *mesh, const mesh_face *face, int corner)
+{
+    return vec3_from_floats(mesh_point_at(mesh, face->corners[corner])->position);
+}
+
 sim_mesh *mesh_new(void);
 void mesh_free(sim_mesh *mesh);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sim_mesh, mesh_free)

@@ -50,6 +50,9 @@ void scene_describe(sim_scene *scene, const char *name, double radius_m);
 const sim_texture *scene_shared_texture(sim_scene *scene, texture_maker *make, int variant);
 const sim_texture *scene_own_texture(sim_scene *scene, sim_texture *texture);
 
+/* Returns data, which is destroyed with the scene. */
+void *scene_keep(sim_scene *scene, void *data, GDestroyNotify destroy);
+
 int scene_material(sim_scene *scene, const sim_material *material);
 
 /* Returns the instance id, from 1. Any number of meshes and placements may share one. */

@@ -41,6 +41,9 @@ sim_texture *texture_from_srgb(const uint8_t *pixels, int width, int height, siz
 /* From a JPEG, PNG or TIFF file; NULL on failure. */
 sim_texture *texture_load(const char *path, int max_side, alight_error *error);
 
+/* For painters. u, v and the sample's width are in repeats of the image. */
+texel texture_sample(const sim_texture *texture, float u, float v, float footprint);
+
 void texture_free(sim_texture *texture); /* accepts NULL */
 
 /* Textures that outlive a world, so that each is painted once in a run. Safe across threads. */
