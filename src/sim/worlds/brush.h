@@ -1,0 +1,107 @@
+/* Patterns for painters. Each is averaged over a pixel of pixel_m, so none of them aliases. */
+#ifndef ALIGHT_SIM_WORLDS_BRUSH_H
+#define ALIGHT_SIM_WORLDS_BRUSH_H
+
+#include "base/simd.h"
+#include "sim/scene/noise.h"
+#include "sim/worlds/grain.h"
+#include <math.h>
+
+static inline int cell_of(float value)
+{
+    return floor_int(clamp_float(value, -1e9F, 1e9F));
+}
+
+static inline float fraction(float value)
+{
+    return value - (float)cell_of(value);
+}
+
+/* From 0 at one value to 1 at the other, smoothly. */
+static inline float ramp(float value, float zero_at, float one_at)
+{
+    const float t = clamp_float((value - zero_at) / (one_at - zero_at), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+/* The share of a pixel that is inside an edge, given how far outside its centre is. */
+static inline float inside(float outside_m, float pixel_m)
+{
+    return clamp_float(0.5F - outside_m / pixel_m, 0, 1);
+}
+
+static inline float line(float offset_m, float width_m, float pixel_m)
+{
+    return inside(offset_m - width_m / 2, pixel_m) - inside(offset_m + width_m / 2, pixel_m);
+}
+
+/* 1 while a detail of this size can be seen, falling to 0 as pixels outgrow it. */
+static inline float visible(float size_m, float pixel_m)
+{
+    return clamp_float(1.5F - 2 * pixel_m / size_m, 0, 1);
+}
+
+/* Bars that start at each multiple of the period. */
+static inline float bars(float at_m, float period_m, float width_m, float pixel_m)
+{
+    const float duty = width_m / period_m, span = pixel_m / period_m;
+    const float from = fraction(at_m / period_m - span / 2), to = from + span;
+    const float covered =
+        (float)cell_of(to) * duty + min_float(fraction(to), duty) - min_float(from, duty);
+    return duty + (covered / span - duty) * visible(period_m, pixel_m);
+}
+
+/* Nearly sin(2 pi turns). */
+static inline float sway(float turns)
+{
+    const float t = 1 - 2 * fraction(turns);
+    return 4 * t * (1 - fabsf(t));
+}
+
+static inline float waves(float at_m, float period_m, float pixel_m)
+{
+    return sway(at_m / period_m) * visible(period_m, pixel_m);
+}
+
+/* Scattered discs, at most one in each square of spacing_m, in this share of the squares. */
+static inline float specks(float x_m, float y_m, float spacing_m, float share, float pixel_m,
+                           uint32_t seed)
+{
+    const float seen = visible(spacing_m, pixel_m);
+    if (seen <= 0)
+        return 0;
+    const float x = (0.8F * x_m + 0.6F * y_m) / spacing_m;
+    const float y = (0.8F * y_m - 0.6F * x_m) / spacing_m;
+    const uint32_t bits = hash_cell(cell_of(x), cell_of(y), seed);
+    if (hash_share(bits, 0) >= share)
+        return 0;
+    const float size = hash_share(bits, 1), radius = 0.07F + 0.25F * size * size;
+    const float dx = fraction(x) - radius - (1 - 2 * radius) * hash_share(bits, 2);
+    const float dy = fraction(y) - radius - (1 - 2 * radius) * hash_share(bits, 3);
+    return seen * line(sqrtf(dx * dx + dy * dy), 2 * radius, pixel_m / spacing_m);
+}
+
+/* Courses of bricks, tiles or boards. */
+typedef struct {
+    float length_m, height_m, joint_m;
+    float stagger; /* of each course against the last, in lengths */
+} bond;
+
+typedef struct {
+    float joint;     /* the share of the pixel that is joint */
+    float tone, hue; /* of this piece, from -0.5 to 0.5 */
+} piece;
+
+static inline piece lay(bond courses, float along_m, float up_m, float pixel_m, uint32_t seed)
+{
+    const int row = cell_of(up_m / courses.height_m);
+    along_m += (float)row * courses.stagger * courses.length_m;
+    const uint32_t bits = hash_cell(cell_of(along_m / courses.length_m), row, seed);
+    const float seen = visible(courses.length_m + courses.height_m, pixel_m);
+    const float bed = bars(up_m, courses.height_m, courses.joint_m, pixel_m);
+    const float end = bars(along_m, courses.length_m, courses.joint_m, pixel_m);
+    return (piece){bed + end - bed * end, seen * (hash_share(bits, 0) - 0.5F),
+                   seen * (hash_share(bits, 1) - 0.5F)};
+}
+
+#endif

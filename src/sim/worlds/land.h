@@ -1,0 +1,47 @@
+/* The ground of a world: its shape (land.c), and its colour and its water's (land_paint.c). */
+#ifndef ALIGHT_SIM_WORLDS_LAND_H
+#define ALIGHT_SIM_WORLDS_LAND_H
+
+#include "sim/worlds/covers.h"
+#include "sim/worlds/world.h"
+
+typedef struct {
+    layout_rules layout;
+    double least_dry, most_dry;
+    double hills_m, hills_wide_m; /* their height and their width */
+    double mountains_m;           /* on the horizon */
+    double wooded;                /* how much wild land is, from -1 to 1 */
+    bool has_water;
+} land_kind;
+
+typedef struct {
+    const land_kind *kind;
+    const sim_scene *scene;
+    land_layout layout;
+    land_palette palette;
+    plot_index plots; /* painted on the ground */
+    double radius_m, clearing_m;
+    double origin_m; /* of the hills, which is taken off every height */
+    double water_m;  /* -INFINITY without water */
+    rgb water;
+    const sim_texture *const *photos;
+    int photo_count;
+} sim_land;
+
+const land_kind *land_kind_named(const char *name); /* NULL if there is none */
+
+/* Adds the ground and the water to a scene, which the land must outlive. */
+void land_build(sim_land *land, const land_kind *kind, const world_options *options,
+                sim_scene *scene, random_stream *random);
+void land_clear(sim_land *land);
+
+/* Above 0 among trees. */
+float land_woodedness(const sim_land *land, land_use use, const grain *noise);
+
+paint_coat land_paint(const paint_spot *spot, const void *land);
+paint_coat land_paint_water(const paint_spot *spot, const void *land);
+
+/* A user's photo, mirrored at its edges, with its width on size_m. */
+rgb photo_paint(const sim_texture *photo, float u_m, float v_m, float pixel_m, float size_m);
+
+#endif

@@ -1,0 +1,90 @@
+/* How the land is divided: a grid of blocks, each with one use, and roads along their edges. The
+ * grid is square in plan coordinates, which two gentle shears bend into the world's. */
+#ifndef ALIGHT_SIM_WORLDS_LAYOUT_H
+#define ALIGHT_SIM_WORLDS_LAYOUT_H
+
+#include "base/random.h"
+#include "base/vec.h"
+
+typedef enum {
+    USE_CITY,
+    USE_HOUSES,
+    USE_MIXED, /* huts and houses */
+    USE_HUTS,
+    USE_PARK,
+    USE_FIELDS,
+    USE_WOOD,
+    USE_WILD,
+    USE_DESERT,
+    USES
+} land_use;
+
+typedef enum { ROAD_NONE, ROAD_TRACK, ROAD_LANE, ROAD_STREET } road_kind;
+
+typedef struct {
+    land_use centre;      /* of the blocks near the origin */
+    double centre_m;      /* how near */
+    double shares[USES];  /* of the others */
+    double block_m[2];    /* mean size along each axis */
+    double bend;          /* the steepest shear */
+    double lanes, tracks; /* the shares of grid lines with a lane, and of edges with a track */
+    road_kind town_road;
+} layout_rules;
+
+enum { LAYOUT_SIDE = 96, LAYOUT_MIDDLE = LAYOUT_SIDE / 2 };
+
+typedef struct {
+    float at[2];
+} plan_point;
+
+typedef struct {
+    uint32_t seed;
+    float turn_cos, turn_sin;
+    float bend_m[2], bend_per_m[2], bend_phase[2];
+    float block_m[2];
+    float lines_m[2][LAYOUT_SIDE + 1];
+    uint8_t uses[LAYOUT_SIDE][LAYOUT_SIDE];
+    uint8_t roads[2][LAYOUT_SIDE][LAYOUT_SIDE]; /* on a block's low edge across each axis */
+} land_layout;
+
+typedef struct {
+    int index[2];
+    land_use use;
+    uint32_t bits;
+    float low[2], high[2];
+} land_block;
+
+/* The origin is in the middle of a block. */
+void layout_draw(land_layout *layout, const layout_rules *rules, random_stream *random);
+
+plan_point layout_to_plan(const land_layout *layout, vec2 world_m);
+vec2 layout_to_world(const land_layout *layout, plan_point point);
+double layout_heading_rad(const land_layout *layout, plan_point point); /* of the first axis */
+
+land_block layout_block(const land_layout *layout, int column, int row);
+land_block layout_block_at(const land_layout *layout, plan_point point); /* the outermost go on */
+
+bool use_is_settled(land_use use);
+
+typedef struct {
+    road_kind kind;
+    float offset_m, along_m; /* from its centre line, and along it */
+    float outside_m;         /* beyond its edge; negative on it */
+    float crossing_m;        /* beyond the edge of the road that crosses it */
+} road_spot;
+
+float road_half_width_m(road_kind kind);
+road_spot layout_road_at(const land_layout *layout, const land_block *block, plan_point point);
+
+/* A block's parts: the lots of a settled one, in two rows back to back, or the fields of a farm. */
+typedef struct {
+    uint32_t bits;
+    float low[2], high[2];
+    int long_axis;
+} land_parcel;
+
+int block_parcel_count(const land_block *block);
+land_parcel block_parcel(const land_block *block, int index);
+land_parcel block_parcel_at(const land_block *block, plan_point point);
+
+#endif
