@@ -1,5 +1,9 @@
 #include "input/csv.h"
 
+#include "input/files.h"
+#include <math.h>
+#include <string.h>
+
 static char *next_cell(csv_cursor *cursor)
 {
     GString *cell = g_string_new(NULL);
@@ -7,6 +11,7 @@ static char *next_cell(csv_cursor *cursor)
     while (*at == ' ')
         at++;
     bool quoted = *at == '"';
+    const bool exact = quoted && cursor->keeps_quoted_spaces;
     for (at += quoted; *at && (quoted || (*at != cursor->separator && *at != '\n')); at++) {
         if (quoted && *at == '"') {
             quoted = at[1] == '"';
@@ -20,7 +25,8 @@ static char *next_cell(csv_cursor *cursor)
     if (quoted) /* never closed: leave a mark that no number or name matches */
         g_string_prepend_c(cell, '"');
     cursor->rest = at;
-    return g_strstrip(g_string_free(cell, FALSE));
+    char *text = g_string_free(cell, FALSE);
+    return exact && at[-1] == '"' ? text : g_strstrip(text);
 }
 
 bool csv_next_row(csv_cursor *cursor, GPtrArray *cells)
@@ -36,4 +42,53 @@ bool csv_next_row(csv_cursor *cursor, GPtrArray *cells)
     } while (ending == cursor->separator);
     cursor->lines_read++;
     return true;
+}
+
+void csv_tidy_name(char *name)
+{
+    char *out = name;
+    for (const char *in = name; *in; in++)
+        if (g_ascii_isalnum(*in))
+            *out++ = g_ascii_tolower(*in);
+        else if (out > name && out[-1] != '_')
+            *out++ = '_';
+    out[out > name && out[-1] == '_' ? -1 : 0] = '\0';
+}
+
+static bool is_header(const GPtrArray *cells, bool (*is_key)(const char *name))
+{
+    bool keyed = false, wide = false;
+    for (guint i = 0; i < cells->len; i++) {
+        g_autofree char *name = g_strdup(g_ptr_array_index(cells, i));
+        csv_tidy_name(name);
+        keyed = keyed || is_key(name);
+        wide = wide || (i > 0 && *name);
+    }
+    return keyed && wide;
+}
+
+bool csv_find_header(csv_cursor *cursor, const char *text, bool (*is_key)(const char *name),
+                     GPtrArray *cells)
+{
+    for (int skipped = 0; text && skipped < 100; skipped++) {
+        for (const char *separator = ",;\t|"; *separator; separator++) {
+            *cursor = (csv_cursor){.rest = text, .separator = *separator, .lines_read = skipped};
+            if (csv_next_row(cursor, cells) && is_header(cells, is_key))
+                return true;
+        }
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    return false;
+}
+
+double csv_number(const char *text)
+{
+    const double number = text_number(text);
+    if (!isnan(number))
+        return number;
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, ",", ".", 0);
+    g_string_replace(plain, "\u2212", "-", 0); /* the minus sign of Nordic spreadsheets */
+    return text_number(plain->str);
 }

@@ -73,9 +73,9 @@ void pixel_buffer_narrow(pixel_buffer *buffer)
         buffer->bytes[i] = (uint8_t)(((uint32_t)((float)(wide[i] - low) * gain * 2.0F) + 1) / 2);
 }
 
-static void make_colour(const alight_image *whole, pixel_buffer *colour)
+static void make_colour(const alight_image *whole, bool full_size, pixel_buffer *colour)
 {
-    const int factor = picture_colour_factor(whole->width_px, whole->height_px);
+    const int factor = full_size ? 1 : picture_colour_factor(whole->width_px, whole->height_px);
     const int width_px = whole->width_px / factor, height_px = whole->height_px / factor;
     const size_t channels = channel_count(whole->format);
     uint8_t *out = pixel_buffer_shape(colour, width_px, height_px, ALIGHT_RGB8);
@@ -99,7 +99,7 @@ void picture_from_scratch(picture *out, bool want_colour)
 {
     const alight_image whole = out->scratch.image;
     if (want_colour)
-        make_colour(&whole, &out->colour);
+        make_colour(&whole, out->full_size, &out->colour);
     if (whole.format == ALIGHT_GREY8) {
         const pixel_buffer spare = out->grey;
         out->grey = out->scratch;

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     pixel_buffer grey, colour;
     pixel_buffer scratch;
+    bool full_size; /* set by the caller: colour is not shrunk */
 } picture;
 
 /* Refuses sizes outside the limits, before anything is allocated for them. */

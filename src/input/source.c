@@ -30,14 +30,14 @@ struct frame_source {
     char *name;
 };
 
-/* tags is NULL for video. */
-static alight_status choose_camera(const frame_source *source, const photo_tags *tags, int width_px,
-                                   int height_px, alight_camera *camera, alight_error *error)
+alight_status source_camera(const source_options *options, const alight_camera *calibration,
+                            const photo_tags *tags, int width_px, int height_px,
+                            alight_camera *camera, alight_error *error)
 {
-    if (source->options.camera_path)
-        return calibration_fit(&source->calibration, width_px, height_px, camera, error);
-    if (!isnan(source->options.fov_deg)) {
-        *camera = alight_camera_from_fov(width_px, height_px, source->options.fov_deg);
+    if (options->camera_path)
+        return calibration_fit(calibration, width_px, height_px, camera, error);
+    if (!isnan(options->fov_deg)) {
+        *camera = alight_camera_from_fov(width_px, height_px, options->fov_deg);
         return ALIGHT_OK;
     }
     if (tags)
@@ -92,8 +92,8 @@ static source_event next_still(frame_source *source, source_frame *frame, alight
     const input_item *item = item_at(source->items, index);
     const still_header *still = &item->still;
     const picture *pixels = prefetch_take(source->prefetch, index, error);
-    if (!pixels || choose_camera(source, &still->tags, still->width_px, still->height_px,
-                                 &frame->frame.camera, error))
+    if (!pixels || source_camera(&source->options, &source->calibration, &still->tags,
+                                 still->width_px, still->height_px, &frame->frame.camera, error))
         return refuse(item->path, error);
     frame->frame.image = pixels->grey.image;
     frame->colour = pixels->colour.image;
@@ -207,8 +207,8 @@ static source_event read_video(frame_source *source, const input_item *item, sou
     const source_event event = source->video_functions->next(video->reader, &pixels, error);
     if (event != SOURCE_FRAME)
         return event;
-    if (choose_camera(source, NULL, pixels.grey.width_px, pixels.grey.height_px,
-                      &frame->frame.camera, error))
+    if (source_camera(&source->options, &source->calibration, NULL, pixels.grey.width_px,
+                      pixels.grey.height_px, &frame->frame.camera, error))
         return SOURCE_REFUSED;
     if (video->subtitles.series && pixels.time_s >= video->subtitles.zoom_changes_s) {
         REFUSE(error,
@@ -261,9 +261,9 @@ source_event source_next(frame_source *source, source_frame *frame, alight_error
     return SOURCE_END;
 }
 
-static alight_status read_options(frame_source *source, alight_error *error)
+alight_status source_read_lens(const source_options *options, alight_camera *calibration,
+                               alight_error *error)
 {
-    const source_options *options = &source->options;
     if (options->camera_path && !isnan(options->fov_deg))
         return REFUSE(error, "--camera and --fov both describe the lens; give one of them");
     if (!isnan(options->fov_deg)) {
@@ -272,7 +272,14 @@ static alight_status read_options(frame_source *source, alight_error *error)
             return REFUSE(error, "--fov is %g; give a horizontal field of view of 2 to 157 degrees",
                           options->fov_deg);
     }
-    if (options->camera_path && calibration_read(options->camera_path, &source->calibration, error))
+    return options->camera_path ? calibration_read(options->camera_path, calibration, error)
+                                : ALIGHT_OK;
+}
+
+static alight_status read_options(frame_source *source, alight_error *error)
+{
+    const source_options *options = &source->options;
+    if (source_read_lens(options, &source->calibration, error))
         return ALIGHT_BAD_INPUT;
     return options->telemetry_path
                ? telemetry_read(options->telemetry_path, &source->telemetry, error)

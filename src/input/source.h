@@ -4,6 +4,7 @@
 #define ALIGHT_INPUT_SOURCE_H
 
 #include "geometry/attitude.h"
+#include "input/tags.h"
 #include <alight/alight.h>
 
 typedef struct {
@@ -49,5 +50,16 @@ double source_progress(const frame_source *source);
 /* Where a point of the current flight's local frame is on Earth. False without a GPS position. */
 bool source_locate(const frame_source *source, double north_m, double east_m, double *lat_deg,
                    double *lon_deg);
+
+/* ---- The choice of lens, for those who need no pixels. ---- */
+
+/* Checks the options, and reads their calibration if they name one. */
+alight_status source_read_lens(const source_options *options, alight_camera *calibration,
+                               alight_error *error);
+
+/* The calibration, else the field of view, else the tags, which are NULL for video. */
+alight_status source_camera(const source_options *options, const alight_camera *calibration,
+                            const photo_tags *tags, int width_px, int height_px,
+                            alight_camera *camera, alight_error *error);
 
 #endif

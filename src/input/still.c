@@ -90,13 +90,19 @@ static void forget_direction(reading *pose)
     of[TILT_SIGMA_DEG] = hypot(of[TILT_SIGMA_DEG], off_nadir_deg);
 }
 
-alight_status still_read_header(const char *path, still_header *header, alight_error *error)
+alight_status still_read_stored(const char *path, stored_header *header, alight_error *error)
 {
     byte_span bytes;
     g_autoptr(GMappedFile) file = NULL;
     const still_format *format = open_still(path, &file, &bytes, error);
-    stored_header stored = {.tags = tags_unknown()};
-    if (!format || format->header(bytes, &stored, error) ||
+    *header = (stored_header){.tags = tags_unknown()};
+    return format ? format->header(bytes, header, error) : ALIGHT_BAD_INPUT;
+}
+
+alight_status still_read_header(const char *path, still_header *header, alight_error *error)
+{
+    stored_header stored;
+    if (still_read_stored(path, &stored, error) ||
         picture_check_size(stored.width_px, stored.height_px, error))
         return ALIGHT_BAD_INPUT;
     const int orientation = stored.tags.orientation;

@@ -28,6 +28,9 @@ typedef struct {
     photo_tags tags;
 } stored_header;
 
+/* The header as it is in the file, of whatever size and orientation. */
+alight_status still_read_stored(const char *path, stored_header *header, alight_error *error);
+
 alight_status still_jpeg_header(byte_span file, stored_header *header, alight_error *error);
 alight_status still_jpeg_decode(byte_span file, bool want_colour, picture *out,
                                 alight_error *error);

@@ -122,11 +122,14 @@ static alight_status read_grey(j_decompress_ptr codec, void *result, alight_erro
 static alight_status read_colour(j_decompress_ptr codec, void *result,
                                  G_GNUC_UNUSED alight_error *error)
 {
-    const int factor = picture_colour_factor((int)codec->image_width, (int)codec->image_height);
+    picture *out = result;
+    const int factor =
+        out->full_size ? 1
+                       : picture_colour_factor((int)codec->image_width, (int)codec->image_height);
     int divisor = 1;
     while (divisor < MIN(factor, 8))
         divisor *= 2;
-    read_pixels(codec, ALIGHT_RGB8, divisor, result);
+    read_pixels(codec, ALIGHT_RGB8, divisor, &out->colour);
     return ALIGHT_OK;
 }
 
@@ -140,5 +143,5 @@ alight_status still_jpeg_decode(byte_span file, bool want_colour, picture *out, 
 {
     jpeg_reader reader;
     const alight_status status = run(&reader, file, read_grey, &out->grey, error);
-    return status || !want_colour ? status : run(&reader, file, read_colour, &out->colour, error);
+    return status || !want_colour ? status : run(&reader, file, read_colour, out, error);
 }

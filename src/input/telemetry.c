@@ -57,37 +57,18 @@ static bool next_row(table *in)
     return csv_next_row(&in->cursor, in->cells);
 }
 
-/* "Alt (m)" becomes "alt_m". */
-static void tidy_name(char *name)
+static bool is_key(const char *name)
 {
-    char *out = name;
-    for (const char *in = name; *in; in++)
-        if (g_ascii_isalnum(*in))
-            *out++ = g_ascii_tolower(*in);
-        else if (out > name && out[-1] != '_')
-            *out++ = '_';
-    out[out > name && out[-1] == '_' ? -1 : 0] = '\0';
+    return g_str_equal(name, "image") || g_str_equal(name, "time_s");
 }
 
-/* The header is the first line with a key column beside another, under any of the separators. */
 static bool find_header(table *in, const char *text)
 {
-    for (int skipped = 0; text && skipped < 100; skipped++) {
-        for (const char *separator = ",;\t|"; *separator; separator++) {
-            in->cursor = (csv_cursor){text, *separator, skipped};
-            bool keyed = false;
-            for (guint i = 0; (i > 0 || next_row(in)) && i < in->cells->len; i++) {
-                char *name = g_ptr_array_index(in->cells, i);
-                tidy_name(name);
-                keyed = keyed || g_str_equal(name, "image") || g_str_equal(name, "time_s");
-            }
-            if (keyed && filled_width(in) > 1)
-                return true;
-        }
-        text = strchr(text, '\n');
-        text = text ? text + 1 : NULL;
-    }
-    return false;
+    if (!csv_find_header(&in->cursor, text, is_key, in->cells))
+        return false;
+    for (guint i = 0; i < in->cells->len; i++)
+        csv_tidy_name(g_ptr_array_index(in->cells, i));
+    return true;
 }
 
 /* Whether name is the column's, without its unit or with another. */
@@ -150,10 +131,7 @@ static alight_status read_header(table *in, alight_error *error)
 static alight_status read_number(table *in, int c, double *value, alight_error *error)
 {
     const char *text = cell(in, in->cell_of[c]);
-    g_autoptr(GString) plain = g_string_new(text);
-    g_string_replace(plain, ",", ".", 0);
-    g_string_replace(plain, "\u2212", "-", 0); /* the minus sign of Nordic spreadsheets */
-    *value = text_number(plain->str);
+    *value = csv_number(text);
     if (!(*value >= columns[c].low && *value <= columns[c].high))
         return REFUSE(error,
                       "line %d: %s is \"%.40s\"; give a number from %g to %g, or leave the cell "
