@@ -17,6 +17,13 @@ typedef struct {
     bool answered; /* --help or --version was given, and there is nothing more to do */
 } common_arguments;
 
+/* As a file name, GLib hands over the bytes that were typed, whatever the locale. */
+static inline GOptionEntry arguments_text(const char *name, char **value, const char *unit,
+                                          const char *help)
+{
+    return (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, value, help, unit};
+}
+
 bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common);
 
 /* These leave the value alone if text is NULL. */

@@ -37,23 +37,17 @@ static double *limit_in(alight_options *options, int index)
     return (double *)((char *)options + limits[index].offset);
 }
 
-/* As a file name, GLib hands over the bytes that were typed, whatever the locale. */
-static GOptionEntry text_option(const char *name, char **value, const char *unit, const char *help)
-{
-    return (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, value, help, unit};
-}
-
 static bool parse_words(char **argv, scan_arguments *arguments, typed_values *typed)
 {
     const GOptionEntry fixed[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->inputs, NULL, NULL},
-        text_option("out", &arguments->out_folder, "DIR",
-                    "Write annotated pictures and sites.geojson"),
-        text_option("camera", &arguments->camera_path, "FILE", "ROS or OpenCV calibration"),
-        text_option("fov", &typed->fov, "DEG", "Horizontal field of view, without --camera"),
-        text_option("telemetry", &arguments->telemetry_path, "CSV",
-                    "Position and attitude, by image or time_s"),
-        text_option("mount", &typed->mount, "HOW", "down, forward, or ROLL,PITCH,YAW (down)"),
+        arguments_text("out", &arguments->out_folder, "DIR",
+                       "Write annotated pictures and sites.geojson"),
+        arguments_text("camera", &arguments->camera_path, "FILE", "ROS or OpenCV calibration"),
+        arguments_text("fov", &typed->fov, "DEG", "Horizontal field of view, without --camera"),
+        arguments_text("telemetry", &arguments->telemetry_path, "CSV",
+                       "Position and attitude, by image or time_s"),
+        arguments_text("mount", &typed->mount, "HOW", "down, forward, or ROLL,PITCH,YAW (down)"),
     };
     GOptionEntry options[G_N_ELEMENTS(fixed) + LIMIT_COUNT + 1] = {0};
     memcpy(options, fixed, sizeof fixed);
@@ -62,7 +56,7 @@ static bool parse_words(char **argv, scan_arguments *arguments, typed_values *ty
         g_snprintf(help[i], sizeof help[i], "%s (%g)", limits[i].help,
                    *limit_in(&arguments->limits, i));
         options[G_N_ELEMENTS(fixed) + i] =
-            text_option(limits[i].option, &typed->limits[i], limits[i].unit, help[i]);
+            arguments_text(limits[i].option, &typed->limits[i], limits[i].unit, help[i]);
     }
     const command_syntax syntax = {"INPUT...", summary, examples, options};
     return arguments_parse(argv, &syntax, &arguments->common);

@@ -8,8 +8,8 @@
 
 typedef struct coco_writer coco_writer;
 
-/* Borrows the stream and the classes until coco_writer_end. about becomes members of the top object,
- * such as info. NULL, with errno, if the temporary file for the boxes cannot be made. */
+/* Borrows the stream and the classes until coco_writer_end. about becomes members of the top
+ * object, such as info. NULL, with errno, if the temporary file for the boxes cannot be made. */
 coco_writer *coco_writer_begin(FILE *stream, const dataset_class *classes, int class_count,
                                dataset_fields about);
 

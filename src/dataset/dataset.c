@@ -47,8 +47,8 @@ dataset_split split_from_name(const char *name)
     static const struct {
         const char *name;
         dataset_split split;
-    } names[] = {{"train", SPLIT_TRAIN},    {"training", SPLIT_TRAIN}, {"val", SPLIT_VAL},
-                 {"valid", SPLIT_VAL},      {"validation", SPLIT_VAL}, {"test", SPLIT_TEST},
+    } names[] = {{"train", SPLIT_TRAIN}, {"training", SPLIT_TRAIN}, {"val", SPLIT_VAL},
+                 {"valid", SPLIT_VAL},   {"validation", SPLIT_VAL}, {"test", SPLIT_TEST},
                  {"testing", SPLIT_TEST}};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (g_ascii_strcasecmp(name, names[i].name) == 0)

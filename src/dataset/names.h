@@ -1,0 +1,18 @@
+/* Makes pictures' names fit to be files in an output folder. */
+#ifndef ALIGHT_DATASET_NAMES_H
+#define ALIGHT_DATASET_NAMES_H
+
+#include "dataset/dataset.h"
+
+/* A relative path that stays under its folder, in valid UTF-8 without control characters, and with
+ * no hidden part. The caller frees it. */
+char *name_confined(const char *name);
+
+/* A set for name_unique. */
+GHashTable *names_taken_create(void);
+
+/* The name, with -2, -3 and so on before its extension if its stem is taken in any letter case.
+ * The caller frees it. */
+char *name_unique(GHashTable *taken, const char *name);
+
+#endif

@@ -1,0 +1,41 @@
+/* Reads a dataset in any of the formats. docs/datasets.md describes them. */
+#ifndef ALIGHT_DATASET_READ_H
+#define ALIGHT_DATASET_READ_H
+
+#include "dataset/notes.h"
+
+/* YOLO is Ultralytics' layout and DARKNET the older one; reading does not tell them apart. */
+typedef enum {
+    FORMAT_UNKNOWN,
+    FORMAT_COCO,
+    FORMAT_YOLO,
+    FORMAT_DARKNET,
+    FORMAT_VOC,
+    FORMAT_CSV,
+    FORMAT_COUNT
+} dataset_format;
+
+/* "coco", "yolo" and so on. */
+const char *format_name(dataset_format format);
+dataset_format format_from_name(const char *name);
+
+/* What a CSV's x and y are. */
+typedef enum { ORIGIN_UNKNOWN, ORIGIN_CORNER, ORIGIN_CENTRE } box_origin;
+box_origin origin_from_name(const char *name);
+
+/* All zeros are the defaults. */
+typedef struct {
+    dataset_format format; /* else told from the files */
+    box_origin origin;
+    const char *pictures_folder; /* else they are looked for around the dataset */
+    const char *classes_path;    /* names, one on each line */
+    const dataset *sizes_from;   /* has the sizes of pictures that are not there */
+    int width_px, height_px;     /* of pictures whose size nothing else tells */
+} dataset_read_options;
+
+/* path is a folder or the file that describes it. Fails as a whole at the first bad label, with a
+ * message that names its file; *out is then NULL. Sets options->format. */
+alight_status dataset_read(const char *path, dataset_read_options *options, dataset **out,
+                           dataset_notes *notes, alight_error *error);
+
+#endif
