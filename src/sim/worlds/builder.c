@@ -9,6 +9,23 @@ static paint_coat paint_weathered(const paint_spot *spot, const void *context)
     return (paint_coat){.albedo = rgb_grey(mottle(&noise, 0.06F, 0.13F, 0.12F))};
 }
 
+/* u runs from the shallow end to the deep one. Ripples throw a net of light on the floor. */
+static paint_coat paint_pool(const paint_spot *spot, const void *context)
+{
+    (void)context;
+    grain noise;
+    grain_sample((float)spot->position.x, (float)spot->position.y, spot->pixel_m, 2, &noise);
+    const float net = line(band(&noise, 0, AT_25CM, AT_12CM), 0.2F, 0.15F + 6 * spot->pixel_m) *
+                      visible(0.3F, spot->pixel_m);
+    const float wall = ramp(
+        min_float(spot->v, 1 - spot->v) + 0.02F * band(&noise, 1, AT_50CM, AT_12CM), 0.09F, 0.03F);
+    const rgb water = rgb_mix((rgb){0.13F, 0.38F, 0.43F}, (rgb){0.03F, 0.22F, 0.36F}, spot->u);
+    return (paint_coat){
+        rgb_scale(water, (1 + 0.25F * net) * (1 - 0.3F * wall)),
+        0.93F,
+        {0.04F * band(&noise, 1, AT_50CM, AT_12CM), 0.04F * band(&noise, 2, AT_50CM, AT_12CM), 0}};
+}
+
 void builder_init(world_builder *builder, sim_scene *scene, sim_world *world,
                   const world_options *options, random_stream stock)
 {
@@ -26,6 +43,7 @@ void builder_init(world_builder *builder, sim_scene *scene, sim_world *world,
     builder->glass = scene_material(scene, &(sim_material){.layers = {white}, .gloss = 0.93});
     builder->lacquer = scene_material(scene, &(sim_material){.layers = {white}, .gloss = 0.8});
     builder->weathered = scene_material(scene, &(sim_material){.paint = paint_weathered});
+    builder->pool = scene_material(scene, &(sim_material){.paint = paint_pool});
     builder->vegetation = scene_object(scene, (object_label){.kind = CLASS_VEGETATION});
     builder->vehicles = scene_object(scene, (object_label){.kind = CLASS_VEHICLE});
     builder->clutter = scene_object(scene, (object_label){.kind = CLASS_CLUTTER});

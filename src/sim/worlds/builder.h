@@ -43,7 +43,7 @@ typedef struct {
     sim_mesh *mesh;      /* all that is not placed */
     stock_model plants[PLANTS][PLANT_VARIANTS], cars[CAR_KINDS], rocks[ROCK_VARIANTS];
     int finishes[2][CLADDINGS][FINISH_VARIANTS];     /* without and with windows; 0 until made */
-    int leaves, glass, lacquer, weathered;           /* materials for the pen's colour to tint */
+    int leaves, glass, lacquer, weathered, pool;     /* materials for the pen's colour to tint */
     int vegetation, vehicles, clutter, walls, water; /* objects */
 } world_builder;
 

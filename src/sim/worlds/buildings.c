@@ -65,7 +65,7 @@ static roofed_block draft(world_builder *builder, const building_style *style, r
 
 static bool fits(const world_builder *builder, const roofed_block *block)
 {
-    const double reach_m = hypot(block->half_length_m, block->half_width_m) + 4;
+    const double reach_m = hypot(block->half_length_m + 0.6, block->half_width_m + 4.9);
     const double end_m = block->half_length_m - block->half_width_m;
     if (!builder_may_use(builder, frame_point(block->frame, 0, 0), reach_m))
         return false;

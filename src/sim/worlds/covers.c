@@ -3,19 +3,19 @@
 
 land_palette palette_draw(random_stream *random, double least_dry, double most_dry)
 {
-    static const rgb greens[] = {{0.075F, 0.125F, 0.028F},
-                                 {0.095F, 0.14F, 0.03F},
-                                 {0.06F, 0.11F, 0.035F},
-                                 {0.11F, 0.16F, 0.04F}};
+    static const rgb greens[] = {{0.085F, 0.125F, 0.038F},
+                                 {0.105F, 0.14F, 0.038F},
+                                 {0.072F, 0.112F, 0.045F},
+                                 {0.12F, 0.16F, 0.052F}};
     static const rgb soils[] = {{0.16F, 0.115F, 0.075F},
                                 {0.11F, 0.085F, 0.062F},
-                                {0.2F, 0.12F, 0.07F},
+                                {0.19F, 0.125F, 0.08F},
                                 {0.22F, 0.175F, 0.12F}};
     static const rgb sands[] = {
         {0.4F, 0.3F, 0.19F}, {0.38F, 0.25F, 0.15F}, {0.39F, 0.33F, 0.24F}, {0.33F, 0.26F, 0.18F}};
     land_palette palette;
     palette.lush = pick_near(random, PICK(random, greens), 0.15);
-    palette.dry = pick_near(random, (rgb){0.235F, 0.195F, 0.1F}, 0.15);
+    palette.dry = pick_near(random, (rgb){0.235F, 0.2F, 0.115F}, 0.15);
     palette.soil = pick_near(random, PICK(random, soils), 0.15);
     palette.sand = pick_near(random, PICK(random, sands), 0.1);
     palette.rock = pick_near(random, (rgb){0.23F, 0.205F, 0.18F}, 0.25);
@@ -24,7 +24,7 @@ land_palette palette_draw(random_stream *random, double least_dry, double most_d
     return palette;
 }
 
-/* Blades or twigs lying every way, as a change of brightness. */
+/* Blades or twigs lying every way, as a factor on brightness. */
 static float strokes(const ground_dab *dab, float length_m, float width_m)
 {
     const float seen = visible(length_m / 2, dab->pixel_m);
@@ -40,7 +40,7 @@ static float strokes(const ground_dab *dab, float length_m, float width_m)
         sum += line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
                (1.6F * hash_share(bits, 3) - 0.6F);
     }
-    return seen * sum;
+    return max_float(1 + seen * sum, 0.3F);
 }
 
 rgb cover_soil(const ground_dab *dab)
@@ -54,10 +54,19 @@ rgb cover_soil(const ground_dab *dab)
 rgb cover_dirt(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
-    const float dust = 0.45F + 0.17F * band(noise, 2, AT_16M, AT_25CM);
-    const rgb earth = rgb_mix(dab->palette->soil, dab->palette->sand, clamp_float(dust, 0, 1));
-    const float stones = specks(dab->x_m, dab->y_m, 0.13F, 0.25F, dab->pixel_m, dab->seed);
-    return rgb_scale(earth, mottle(noise, 0.04F, 0.05F, 0.11F) + 0.35F * stones);
+    const float dust = 0.45F + 0.16F * band(noise, 2, AT_16M, AT_2M);
+    const float crust = ramp(band(noise, 0, AT_2M, AT_3CM), 0.5F, 0.9F);
+    const float trodden =
+        line(band(noise, 0, AT_16M, AT_8M) + 0.06F * band(noise, 1, AT_2M, AT_12CM), 0.07F,
+             0.06F + 0.2F * dab->pixel_m);
+    const rgb earth = rgb_mix(dab->palette->soil, dab->palette->sand,
+                              clamp_float(dust - 0.14F * crust + 0.16F * trodden, 0, 1));
+    const float stones =
+        specks(dab->x_m, dab->y_m, 0.11F, 0.15F + 0.4F * crust, dab->pixel_m, dab->seed);
+    const float litter =
+        specks(dab->y_m, dab->x_m, 0.37F, 0.06F + 0.25F * crust, dab->pixel_m, dab->seed);
+    return rgb_scale(earth, (mottle(noise, 0.03F, 0.03F, 0.1F + 0.1F * crust) + 0.4F * stones) *
+                                (1 - 0.45F * litter));
 }
 
 rgb cover_gravel(const ground_dab *dab)
@@ -71,7 +80,7 @@ static rgb grass(const ground_dab *dab, float drier, float patchy)
 {
     const grain *noise = &dab->noise;
     const land_palette *palette = dab->palette;
-    const float thirst = palette->dryness + drier + 0.17F * band(noise, 0, AT_64M, AT_8M) +
+    const float thirst = palette->dryness + drier + 0.21F * band(noise, 0, AT_64M, AT_8M) +
                          patchy * band(noise, 0, AT_4M, AT_50CM) +
                          0.12F * band(noise, 0, AT_25CM, AT_8MM);
     rgb colour = rgb_mix(palette->lush, palette->dry, ramp(thirst, -0.25F, 1.25F));
@@ -84,8 +93,8 @@ static rgb grass(const ground_dab *dab, float drier, float patchy)
 
 rgb cover_lawn(const ground_dab *dab, float drier)
 {
-    const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.1F, 0.24F) +
-                                                              0.6F * strokes(dab, 0.06F, 0.006F));
+    const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.1F, 0.24F) *
+                                                              strokes(dab, 0.06F, 0.006F));
     const float leaves = specks(dab->x_m, dab->y_m, 0.21F,
                                 0.1F * band(&dab->noise, 1, AT_8M, AT_2M), dab->pixel_m, dab->seed);
     return rgb_mix(colour, dab->palette->dry, 0.7F * leaves);
@@ -98,8 +107,7 @@ rgb cover_meadow(const ground_dab *dab, float drier)
         ramp(band(noise, 1, AT_1M, AT_6CM) + 0.5F * band(noise, 2, AT_16M, AT_2M), 0.5F, 1.5F);
     const rgb colour = rgb_mix(grass(dab, drier + 0.1F, 0.15F), rgb_scale(dab->palette->lush, 0.55),
                                0.6F * tussocks);
-    return rgb_scale(colour,
-                     mottle(noise, 0.08F, 0.15F, 0.26F) + 0.8F * strokes(dab, 0.14F, 0.008F));
+    return rgb_scale(colour, mottle(noise, 0.08F, 0.15F, 0.26F) * strokes(dab, 0.14F, 0.008F));
 }
 
 rgb cover_rock(const ground_dab *dab, float z_m)
@@ -112,30 +120,13 @@ rgb cover_rock(const ground_dab *dab, float z_m)
                                              (1 + 0.13F * band(noise, 1, AT_128M, AT_32M)));
 }
 
-rgb cover_desert(const ground_dab *dab)
-{
-    const grain *noise = &dab->noise;
-    const land_palette *palette = dab->palette;
-    const float stony =
-        ramp(band(noise, 0, AT_128M, AT_4M) + 0.5F * band(noise, 0, AT_2M, AT_6CM), -0.8F, 1.6F);
-    const float ripples =
-        waves(0.8F * dab->x_m + 0.6F * dab->y_m + 0.2F * band(noise, 2, AT_2M, AT_50CM), 0.22F,
-              dab->pixel_m);
-    const float stones =
-        specks(dab->x_m, dab->y_m, 0.3F, 0.04F + 0.45F * stony, dab->pixel_m, dab->seed);
-    const rgb colour = rgb_mix(palette->sand, rgb_mix(palette->rock, palette->soil, 0.4),
-                               0.5F * stony + 0.45F * stones);
-    return rgb_scale(colour, mottle(noise, 0.04F, 0.035F + 0.05F * stony, 0.05F + 0.14F * stony) +
-                                 0.06F * ripples * (1 - stony));
-}
-
 rgb cover_forest_floor(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
     const rgb litter = rgb_scale(rgb_mix(dab->palette->soil, dab->palette->dry, 0.25), 0.55);
     const float green = ramp(band(noise, 0, AT_8M, AT_6CM), -0.9F, 0.5F);
     return rgb_scale(rgb_mix(litter, rgb_scale(dab->palette->lush, 0.55), green),
-                     mottle(noise, 0.1F, 0.22F, 0.35F) + strokes(dab, 0.4F, 0.02F));
+                     mottle(noise, 0.1F, 0.22F, 0.35F) * strokes(dab, 0.4F, 0.02F));
 }
 
 rgb cover_canopy(const ground_dab *dab)

@@ -39,7 +39,7 @@ rgb cover_soil(const ground_dab *dab);
 rgb cover_dirt(const ground_dab *dab); /* trodden bare */
 rgb cover_gravel(const ground_dab *dab);
 rgb cover_rock(const ground_dab *dab, float z_m);
-rgb cover_desert(const ground_dab *dab);
+
 rgb cover_forest_floor(const ground_dab *dab);
 rgb cover_canopy(const ground_dab *dab); /* trees too far away to be built */
 

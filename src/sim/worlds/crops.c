@@ -44,10 +44,10 @@ static rgb cereal(const ground_dab *dab, const furrow_spot *at)
 {
     const grain *noise = &dab->noise;
     const float ripe = 1.9F * at->growth - 0.5F + 0.14F * band(noise, 0, AT_64M, AT_4M);
-    const rgb ears = rgb_mix(rgb_mul(dab->palette->lush, (rgb){0.7F, 0.9F, 1.1F}),
-                             (rgb){0.33F, 0.245F, 0.105F}, ramp(ripe, 0, 1));
+    const rgb ears = rgb_mix(rgb_mul(dab->palette->lush, (rgb){0.72F, 0.85F, 1.1F}),
+                             (rgb){0.3F, 0.235F, 0.125F}, ramp(ripe, 0, 1));
     const float drills = 0.18F * waves(at->across_m, 0.17F, dab->pixel_m);
-    return rgb_mix(rgb_scale(ears, mottle(noise, 0.04F, 0.07F, 0.28F) + drills),
+    return rgb_mix(rgb_scale(ears, mottle(noise, 0.04F, 0.07F, 0.28F) * (1 + drills)),
                    rgb_scale(dab->palette->soil, 0.7), 0.7F * tramlines(dab, at));
 }
 
@@ -91,10 +91,7 @@ static rgb farmed(const ground_dab *dab, crop grown, const furrow_spot *at)
 
 rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point point)
 {
-    float inset_m[2];
-    for (int axis = 0; axis < 2; axis++)
-        inset_m[axis] =
-            min_float(point.at[axis] - field->low[axis], field->high[axis] - point.at[axis]);
+    const float inset_m[2] = {parcel_inset_m(field, point, 0), parcel_inset_m(field, point, 1)};
     const float margin_m = 1.8F + 0.35F * band(&dab->noise, 1, AT_8M, AT_12CM);
     const float sown = inside(margin_m - min_float(inset_m[0], inset_m[1]), dab->pixel_m + 0.3F);
     if (sown <= 0)
@@ -110,7 +107,11 @@ rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point poin
     grain drawn_out;
     grain_sample(at.across_m, point.at[along] / 40, dab->pixel_m, field->bits, &drawn_out);
     at.streaks = band(&drawn_out, 0, AT_4M, AT_25CM);
-    const float level = 0.85F + 0.3F * hash_share(field->bits, 3) + 0.055F * at.streaks;
-    const rgb colour = rgb_scale(farmed(dab, field_crop(field), &at), level);
+    const float level = 0.85F + 0.3F * hash_share(field->bits, 3) + 0.07F * at.streaks +
+                        0.09F * band(&dab->noise, 1, AT_128M, AT_16M);
+    rgb colour = rgb_scale(farmed(dab, field_crop(field), &at), level);
+    const float failed = band(&dab->noise, 0, AT_64M, AT_16M) +
+                         0.4F * band(&dab->noise, 2, AT_8M, AT_50CM) + 0.25F * at.streaks;
+    colour = rgb_mix(colour, dab->palette->soil, 0.6F * ramp(failed, 0.9F, 1.8F));
     return sown < 1 ? rgb_mix(cover_meadow(dab, -0.1F), colour, sown) : colour;
 }

@@ -48,8 +48,8 @@ static const land_kind kinds[] = {
     {.layout = {USE_HOUSES,
                 125,
                 {[USE_HOUSES] = 0.4, [USE_FIELDS] = 5, [USE_WOOD] = 1},
-                {92, 66},
-                0.22,
+                {92, 62},
+                0.16,
                 0.2,
                 0.3,
                 ROAD_LANE},
@@ -60,8 +60,8 @@ static const land_kind kinds[] = {
     {.layout = {USE_HOUSES,
                 0,
                 {[USE_CITY] = 2, [USE_HOUSES] = 7, [USE_PARK] = 1, [USE_WOOD] = 0.4},
-                {125, 72},
-                0.22,
+                {125, 66},
+                0.16,
                 0,
                 0,
                 ROAD_STREET},
@@ -73,7 +73,7 @@ static const land_kind kinds[] = {
                 100,
                 {[USE_HOUSES] = 0.15, [USE_FIELDS] = 10, [USE_WOOD] = 1},
                 {170, 120},
-                0.4,
+                0.25,
                 0.25,
                 0.3,
                 ROAD_LANE},
@@ -114,12 +114,12 @@ static const land_kind kinds[] = {
      .most_dry = 0.75,
      .hills_m = 2,
      .hills_wide_m = 400},
-    {.layout = {USE_DESERT, 0, {[USE_DESERT] = 1}, {300, 240}, 0.8, 0, 0.15, ROAD_TRACK},
+    {.layout = {USE_DESERT, 0, {[USE_DESERT] = 1}, {300, 240}, 0, 0, 0, ROAD_TRACK},
      .least_dry = 0.9,
      .most_dry = 1.1,
      .hills_m = 5,
      .hills_wide_m = 260,
-     .mountains_m = 520},
+     .mountains_m = 400},
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(kinds) + 1 == G_N_ELEMENTS(world_names));
 
@@ -144,7 +144,7 @@ static double hills_m(const sim_land *land, float x_m, float y_m)
 
 static double mountains_m(const sim_land *land, float x_m, float y_m, float distance_m)
 {
-    const float rise = ramp(distance_m, 450, 2200);
+    const float rise = ramp(distance_m, 600, 2800);
     if (land->kind->mountains_m * rise <= 0)
         return 0;
     float ridges = 0, weight = 0.6F, per_m = 1 / 900.0F;
@@ -200,16 +200,17 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
     land->origin_m = hills_m(land, 0, 0);
     plots_init(&land->plots, options->radius_m + 60);
 
+    const sim_material material = kind->layout.centre == USE_DESERT
+                                      ? land_desert_material(land, scene, random)
+                                      : (sim_material){.paint = land_paint, .paint_context = land};
     const bool is_rugged = kind->mountains_m > 0 || kind->has_water;
-    const ground_grid grid = {
-        .height_m = height_m,
-        .context = land,
-        .half_side_m = 4000,
-        .cell_m = 4,
-        .cells = is_rugged ? 176 : 96,
-        .material =
-            scene_material(scene, &(sim_material){.paint = land_paint, .paint_context = land}),
-        .object = scene_object(scene, (object_label){.kind = CLASS_GROUND})};
+    const ground_grid grid = {.height_m = height_m,
+                              .context = land,
+                              .half_side_m = 4000,
+                              .cell_m = 4,
+                              .cells = is_rugged ? 176 : 96,
+                              .material = scene_material(scene, &material),
+                              .object = scene_object(scene, (object_label){.kind = CLASS_GROUND})};
     scene_add_ground(scene, &grid);
     if (kind->has_water)
         add_water(land, scene, grid.half_side_m, random);

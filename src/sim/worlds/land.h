@@ -38,6 +38,7 @@ void land_clear(sim_land *land);
 /* Above 0 among trees. */
 float land_woodedness(const sim_land *land, land_use use, const grain *noise);
 
+sim_material land_desert_material(const sim_land *land, sim_scene *scene, random_stream *random);
 paint_coat land_paint(const paint_spot *spot, const void *land);
 paint_coat land_paint_water(const paint_spot *spot, const void *land);
 

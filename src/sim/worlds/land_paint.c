@@ -7,6 +7,27 @@ rgb photo_paint(const sim_texture *photo, float u_m, float v_m, float pixel_m, f
     return texture_sample(photo, u, v, pixel_m / size_m).colour;
 }
 
+static bool is_built(const sim_land *land, const ground_dab *dab)
+{
+    return square(dab->x_m) + square(dab->y_m) < square(land->radius_m);
+}
+
+static float inset_m(const land_parcel *parcel, plan_point point)
+{
+    return min_float(parcel_inset_m(parcel, point, 0), parcel_inset_m(parcel, point, 1));
+}
+
+/* Roofs and trees too far away to be built. */
+static rgb far_lot(const ground_dab *dab, const land_parcel *lot, plan_point point)
+{
+    const rgb roof =
+        rgb_mix((rgb){0.24F, 0.11F, 0.07F}, rgb_grey(0.08 + 0.3 * hash_share(lot->bits, 2)),
+                hash_share(lot->bits, 3));
+    const float trees = ramp(band(&dab->noise, 1, AT_16M, AT_4M), -0.3F, 0.3F);
+    return rgb_mix(rgb_mix(cover_lawn(dab, 0), cover_canopy(dab), trees), roof,
+                   inside(5 - inset_m(lot, point), dab->pixel_m));
+}
+
 static rgb wild(const sim_land *land, const ground_dab *dab, const paint_spot *spot, land_use use)
 {
     const grain *noise = &dab->noise;
@@ -15,25 +36,19 @@ static rgb wild(const sim_land *land, const ground_dab *dab, const paint_spot *s
     const float steep = 1 - (float)fabs(spot->normal.z);
     const float rock = ramp(steep + 0.025F * band(noise, 1, AT_64M, AT_25CM), 0.085F, 0.13F);
     rgb colour = {0};
-    if (use == USE_DESERT)
-        colour = cover_desert(dab);
-    else if (wood < 1)
+    if (wood < 1)
         colour = cover_meadow(dab, 0.12F * band(noise, 1, AT_256M, AT_64M));
     if (rock > 0)
         colour = rgb_mix(colour, cover_rock(dab, (float)spot->position.z), 0.85F * rock);
     if (wood <= 0)
         return colour;
-    const bool is_built = square(dab->x_m) + square(dab->y_m) < square(land->radius_m);
-    return rgb_mix(colour, is_built ? cover_forest_floor(dab) : cover_canopy(dab), wood);
+    return rgb_mix(colour, is_built(land, dab) ? cover_forest_floor(dab) : cover_canopy(dab), wood);
 }
 
 /* Mown in stripes, in some gardens and parks. */
 static rgb garden(const ground_dab *dab, const land_parcel *lot, plan_point point)
 {
-    const float inset_m =
-        min_float(min_float(point.at[0] - lot->low[0], lot->high[0] - point.at[0]),
-                  min_float(point.at[1] - lot->low[1], lot->high[1] - point.at[1]));
-    const float own = ramp(inset_m, 0, 0.8F);
+    const float own = ramp(inset_m(lot, point), 0, 0.8F);
     const float across_m = point.at[!lot->long_axis] + 0.2F * band(&dab->noise, 2, AT_16M, AT_4M);
     const float stripes = lot->bits % 3 ? 0 : 0.07F * waves(across_m, 1.6F, dab->pixel_m);
     return rgb_scale(cover_lawn(dab, own * (0.6F * hash_share(lot->bits, 1) - 0.35F)),
@@ -51,6 +66,7 @@ static rgb open_ground(const sim_land *land, const ground_dab *dab, const paint_
     switch (block->use) {
     case USE_CITY:
     case USE_HOUSES:
+        return is_built(land, dab) ? garden(dab, &parcel, point) : far_lot(dab, &parcel, point);
     case USE_PARK:
         return garden(dab, &parcel, point);
     case USE_MIXED:

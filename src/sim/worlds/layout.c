@@ -191,7 +191,7 @@ int block_parcel_count(const land_block *block)
 }
 
 /* Lots stand back from the middle of the roads around them. */
-static float parcel_inset_m(const land_block *block)
+static float setback_m(const land_block *block)
 {
     return use_is_settled(block->use) ? 6 : 0;
 }
@@ -199,7 +199,7 @@ static float parcel_inset_m(const land_block *block)
 static land_parcel parcel_of(const land_block *block, const int counts[2], const int index[2])
 {
     land_parcel parcel = {.bits = hash_cell(index[0], index[1], block->bits)};
-    const float inset_m = parcel_inset_m(block);
+    const float inset_m = setback_m(block);
     for (int axis = 0; axis < 2; axis++) {
         const float size_m = (block->high[axis] - block->low[axis] - 2 * inset_m) / counts[axis];
         parcel.low[axis] = block->low[axis] + inset_m + size_m * index[axis];
@@ -220,7 +220,7 @@ land_parcel block_parcel_at(const land_block *block, plan_point point)
 {
     int counts[2], index[2];
     parcel_grid(block, counts);
-    const float inset_m = parcel_inset_m(block);
+    const float inset_m = setback_m(block);
     for (int axis = 0; axis < 2; axis++) {
         const float share = (point.at[axis] - block->low[axis] - inset_m) /
                             (block->high[axis] - block->low[axis] - 2 * inset_m);

@@ -4,6 +4,7 @@
 #define ALIGHT_SIM_WORLDS_LAYOUT_H
 
 #include "base/random.h"
+#include "base/simd.h"
 #include "base/vec.h"
 
 typedef enum {
@@ -86,5 +87,11 @@ typedef struct {
 int block_parcel_count(const land_block *block);
 land_parcel block_parcel(const land_block *block, int index);
 land_parcel block_parcel_at(const land_block *block, plan_point point);
+
+/* How far inside the nearer of its two edges across an axis a point is. */
+static inline float parcel_inset_m(const land_parcel *parcel, plan_point point, int axis)
+{
+    return min_float(point.at[axis] - parcel->low[axis], parcel->high[axis] - point.at[axis]);
+}
 
 #endif

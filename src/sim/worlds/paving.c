@@ -153,7 +153,8 @@ static rgb paved(const ground_dab *dab, const plot *shape, const float at_m[2])
     case PLOT_COURT:
         return court(dab, at_m, shape->bits);
     case PLOT_POOL:
-        return (rgb){0.55F, 0.53F, 0.48F}; /* the coping; the water is an object of its own */
+        return laid(dab, (rgb){0.46F, 0.44F, 0.39F}, (bond){0.45F, 0.45F, 0.015F, 0}, 0.2F, x,
+                    y); /* the coping; the water is an object of its own */
     default:
         return rgb_scale(asphalt(dab), level);
     }
@@ -171,9 +172,9 @@ float cover_plot(const ground_dab *dab, const plot *shape, rgb *colour)
     }
     const float ragged_m = shape->cover == PLOT_DIRT  ? 0.7F
                            : shape->cover <= PLOT_BED ? 0.12F
-                                                      : 0.02F;
+                                                      : 0.008F;
     const float edge_m = outside_m + ragged_m * (1 + band(&dab->noise, 1, AT_4M, AT_3CM));
-    const float share = inside(edge_m, dab->pixel_m + 2 * ragged_m) * ramp(outside_m, 1, 0.5F);
+    const float share = inside(edge_m, dab->pixel_m + 0.8F * ragged_m) * ramp(outside_m, 1, 0.5F);
     if (share <= 0)
         return 0;
     if (shape->cover == PLOT_DIRT)

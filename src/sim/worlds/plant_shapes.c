@@ -52,7 +52,7 @@ static void limb(grower *plant, vec3 from, vec3 to, double radius_m)
 static void heart(grower *plant, vec3 centre, vec3 radii)
 {
     plant->mesh->material = 0;
-    plant->mesh->colour = rgb_scale(plant->green, 0.25);
+    plant->mesh->colour = rgb_scale(plant->green, 0.4);
     mesh_ellipsoid(plant->mesh, centre, radii, 5);
 }
 
@@ -182,8 +182,8 @@ static void bare_tree(grower *plant)
 
 static void bush(grower *plant)
 {
-    for (int i = 0; i < 5; i++) {
-        const vec3 out = outward(2.4 * i, i ? 0.2 : 1.4);
+    for (int i = 0; i < 7; i++) {
+        const vec3 out = outward(2.4 * i, i ? 0.15 : 1.4);
         const vec3 centre =
             vec3_step((vec3){0, 0, 0.3}, out, random_uniform(plant->random, 0.35, 0.7));
         bough(plant, centre, random_uniform(plant->random, 0.4, 0.6), 11, 0.075, 1);
@@ -218,12 +218,12 @@ void plant_shape(sim_mesh *mesh, plant_kind kind, detail_level detail, int leaf_
     static const struct {
         void (*grow)(grower *);
         rgb green;
-    } kinds[PLANTS] = {[PLANT_BROADLEAF] = {broadleaf, {0.085F, 0.135F, 0.032F}},
-                       [PLANT_CONIFER] = {conifer, {0.055F, 0.1F, 0.04F}},
+    } kinds[PLANTS] = {[PLANT_BROADLEAF] = {broadleaf, {0.1F, 0.145F, 0.042F}},
+                       [PLANT_CONIFER] = {conifer, {0.075F, 0.125F, 0.05F}},
                        [PLANT_PALM] = {palm, {0.085F, 0.13F, 0.035F}},
                        [PLANT_BARE] = {bare_tree, {0, 0, 0}},
-                       [PLANT_BUSH] = {bush, {0.08F, 0.125F, 0.04F}},
-                       [PLANT_HEDGE] = {hedge, {0.06F, 0.11F, 0.03F}},
+                       [PLANT_BUSH] = {bush, {0.105F, 0.15F, 0.052F}},
+                       [PLANT_HEDGE] = {hedge, {0.085F, 0.13F, 0.042F}},
                        [PLANT_TUFT] = {tuft, {0.15F, 0.18F, 0.06F}}};
     grower plant = {mesh, random, random_fork(random, 1), detail, leaf_material, kinds[kind].green};
     kinds[kind].grow(&plant);

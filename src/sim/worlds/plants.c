@@ -44,7 +44,7 @@ void plant_lone_tree(world_builder *builder, vec2 at_m, double height_m, random_
                              [PLANT_PALM] = is_hot ? 3 : 0,
                              [PLANT_BARE] = 0.6};
     const plant_kind kind = (plant_kind)pick_weighted(random, shares, G_N_ELEMENTS(shares));
-    if (!builder_has_room(builder, at_m, 0.22 * height_m) ||
+    if (!builder_has_room(builder, at_m, 0.28 * height_m) ||
         !builder_may_use(builder, at_m, 0.7 * height_m))
         return;
     plant_add(builder, kind, at_m, height_m, random);

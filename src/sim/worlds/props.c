@@ -104,15 +104,9 @@ void prop_pool(world_builder *builder, rigid frame, random_stream *random)
         return;
     builder_paint(builder, plot_rectangle(frame, half_x_m + 0.9, half_y_m + 0.9), PLOT_POOL,
                   random);
-    const rgb shallow = pick_near(random, (rgb){0.13F, 0.45F, 0.52F}, 0.2);
-    builder_pen(builder, builder->water, builder->glass, shallow);
-    const guint first = builder->mesh->points->len;
-    mesh_card(builder->mesh, (vec3){-half_x_m, -half_y_m, 0.06}, (vec3){2 * half_x_m, 0, 0},
+    builder_pen(builder, builder->water, builder->pool, pick_near(random, rgb_grey(1), 0.25));
+    mesh_card(builder->mesh, (vec3){-half_x_m, -half_y_m, 0.02}, (vec3){2 * half_x_m, 0, 0},
               (vec3){0, 2 * half_y_m, 0});
-    for (guint i = first; i < builder->mesh->points->len; i++) {
-        mesh_point *point = &g_array_index(builder->mesh->points, mesh_point, i);
-        point->colour = rgb_mix(shallow, (rgb){0.02F, 0.24F, 0.42F}, point->uv[0]);
-    }
 }
 
 void prop_court(world_builder *builder, rigid frame, random_stream *random)
@@ -131,7 +125,8 @@ void prop_court(world_builder *builder, rigid frame, random_stream *random)
 
 void prop_yard_thing(world_builder *builder, vec2 at_m, random_stream *random)
 {
-    static const uint32_t colours[] = {0xd9d5c8, 0x2d5d9a, 0x2f5c3a, 0xa8372f, 0x3c3e40, 0xc9a23a};
+    static const uint32_t colours[] = {0xc2beb2, 0x3d5d86, 0x39543f, 0x8c463d,
+                                       0x3c3e40, 0x8d8a82, 0x6b5842};
     const rgb colour = rgb_hex(PICK(random, colours));
     const rigid frame = builder_stand(builder, at_m, random_uniform(random, 0, M_PI));
     const int kind = random_below(random, 8);

@@ -141,39 +141,48 @@ static void add_pitched(world_builder *builder, const roofed_block *block, rando
     }
 }
 
-/* Every facet has the roof's slope, and the rim is ragged within the facets' own planes. */
+/* One facet of a cone, in three bands so that the pattern converges on the apex. All facets have
+ * the roof's slope, and the rim is ragged within their own planes. */
+static void add_facet(sim_mesh *mesh, const roofed_block *block, double from_rad, double to_rad,
+                      double run_m, double start_m)
+{
+    static const double bands[] = {0.3, 0.6, 1};
+    const double slope_rad = block->slope_deg * RAD_PER_DEG, radius_m = block->half_width_m;
+    const double widening = 1 / cos((to_rad - from_rad) / 2), side_m = 1 / cos(slope_rad);
+    const vec3 apex = on_roof(block, 0, 0);
+    const int first =
+        mesh_vertex(mesh, apex, (vec3){0, 0, 1},
+                    (vec2){start_m + (from_rad + to_rad) / 2 * radius_m, radius_m * side_m});
+    for (int i = 0; i < 6; i++) {
+        const double bearing_rad = i % 2 ? to_rad : from_rad, out_m = bands[i / 2] * run_m;
+        const vec3 out = {cos(bearing_rad), sin(bearing_rad), 0};
+        const vec3 at = {out.x * out_m * widening, out.y * out_m * widening,
+                         apex.z - out_m * tan(slope_rad)};
+        const int added =
+            mesh_vertex(mesh, at, vec3_step((vec3){0, 0, cos(slope_rad)}, out, sin(slope_rad)),
+                        (vec2){start_m + bearing_rad * radius_m, (radius_m - out_m) * side_m});
+        if (added - first >= 2)
+            mesh_triangle(mesh, added - 2, added - 1, added);
+    }
+}
+
 static void add_cone(world_builder *builder, const roofed_block *block, random_stream *random)
 {
-    enum { FACETS = 40 };
+    const int facets = 40;
     sim_mesh *mesh = builder->mesh;
-    const double slope_rad = block->slope_deg * RAD_PER_DEG, half_rad = M_PI / FACETS;
-    const double start_m = random_uniform(random, 0, 400);
-    const vec3 apex = on_roof(block, 0, 0), flat = {0, 0, 0};
+    const double start_m = random_uniform(random, 0, 400), radius_m = block->half_width_m;
     pen_for_face(builder, block);
-    for (int i = 0; i < FACETS; i++) {
-        const double run_m =
-            block->half_width_m + block->overhang_m * random_uniform(random, 0.85, 1);
-        const double rim_m = run_m / cos(half_rad);
-        const int first = mesh_vertex(mesh, apex, flat,
-                                      (vec2){start_m + (2 * i + 1) * half_rad * block->half_width_m,
-                                             block->half_width_m / cos(slope_rad)});
-        for (int k = 0; k < 2; k++) {
-            const double bearing_rad = 2 * (i + k) * half_rad;
-            mesh_vertex(mesh,
-                        (vec3){rim_m * cos(bearing_rad), rim_m * sin(bearing_rad),
-                               apex.z - run_m * tan(slope_rad)},
-                        flat,
-                        (vec2){start_m + bearing_rad * block->half_width_m,
-                               (block->half_width_m - run_m) / cos(slope_rad)});
-        }
-        mesh_triangle(mesh, first, first + 1, first + 2);
-    }
+    for (int i = 0; i < facets; i++)
+        add_facet(mesh, block, 2 * M_PI * i / facets, 2 * M_PI * (i + 1) / facets,
+                  radius_m + block->overhang_m * random_uniform(random, 0.8, 1), start_m);
     builder_pen(builder, builder->walls, block->roof_material, rgb_scale(block->roof_tint, 0.7));
-    mesh_tube(mesh, on_roof(block, 0, 0), vec3_add(apex, (vec3){0, 0, -0.3 * tan(slope_rad) - 0.1}),
-              0.1, 0.3, 8);
+    mesh_tube(mesh, (vec3){0, 0, roof_top_m(block) + 0.15},
+              (vec3){0, 0, roof_height_m(block, 0.3, 0)}, 0.08, 0.34, 8);
     builder_pen(builder, builder->walls, block->wall_material, block->wall_tint);
-    mesh_tube(mesh, (vec3){0, 0, -footing_m}, (vec3){0, 0, block->eaves_m - 0.05},
-              block->half_width_m, block->half_width_m, 16);
+    mesh_tube(mesh, (vec3){0, 0, -footing_m}, (vec3){0, 0, block->eaves_m - 0.05}, radius_m,
+              radius_m, 16);
+    builder_pen(builder, builder->walls, 0, rgb_grey(0.02));
+    prop_box(mesh, (vec3){0, -radius_m, -0.3}, 0.4, 0.03, 1.9);
 }
 
 static void add_walls(world_builder *builder, const roofed_block *block, random_stream *random)
@@ -221,6 +230,13 @@ void roof_build(world_builder *builder, const roofed_block *block, random_stream
         return;
     }
     add_walls(builder, block, random);
+    if (!block->is_wing && !block->is_open) { /* a door, between the first two bays */
+        const double bays = fmax(round(2 * block->half_length_m / WALL_BAY_M), 2);
+        builder_pen(builder, builder->walls, builder->weathered, rgb_scale(block->trim, 0.3));
+        prop_box(builder->mesh,
+                 (vec3){block->half_length_m * (2 / bays - 1), -block->half_width_m, -0.3}, 0.45,
+                 0.03, 2.3);
+    }
     if (block->shape <= ROOF_SHED)
         add_one_face(builder, block, random);
     else

@@ -10,6 +10,7 @@ typedef struct {
     land_parcel parcel;
     double facing; /* 1 if the street is on the low side, else -1 */
     double half_width_m, depth_m;
+    double garden_m; /* how far back the garden starts; 0 without a house */
 } town_lot;
 
 static rigid lot_frame(const town_lot *lot, double x_m, double y_m)
@@ -46,7 +47,7 @@ static void pave(const town_lot *lot, rigid frame, double half_x_m, double half_
 
 static void enclose(const town_lot *lot, double from_y_m)
 {
-    static const uint32_t colours[] = {0x7d6650, 0x8c857a, 0xcfcdc6, 0x5b4636, 0x8a5a40};
+    static const uint32_t colours[] = {0x7d6650, 0x8c857a, 0xcfcdc6, 0x5b4c40, 0x7d6152};
     const double x_m = lot->facing * lot->half_width_m;
     const vec2 corners[] = {lot_point(lot, x_m, from_y_m), lot_point(lot, x_m, lot->depth_m),
                             lot_point(lot, -x_m, lot->depth_m)};
@@ -64,7 +65,8 @@ static void plant_garden(const town_lot *lot, int most_trees, int most_bushes)
 {
     world_builder *builder = lot->builder;
     for (int left = random_below(lot->random, most_trees + 1); left > 0; left--) {
-        const vec2 at_m = lot_anywhere(lot, 0, lot->depth_m);
+        const double y_m = random_chance(lot->random, 0.3) ? 0.5 : lot->depth_m - 7;
+        const vec2 at_m = lot_anywhere(lot, y_m, y_m + (y_m > 1 ? 7 : 2));
         plant_lone_tree(builder, at_m, between(lot, 4.5, builder->roofs ? 8 : 13), lot->random);
     }
     for (int left = random_below(lot->random, most_bushes + 1); left > 0; left--) {
@@ -72,7 +74,7 @@ static void plant_garden(const town_lot *lot, int most_trees, int most_bushes)
         if (builder_has_room(builder, at_m, 0.6))
             plant_add(builder, PLANT_BUSH, at_m, between(lot, 0.7, 2.4), lot->random);
     }
-    for (int left = 3; left > 0; left--)
+    for (int left = random_below(lot->random, 4); left > 0; left--)
         prop_yard_thing(builder, lot_anywhere(lot, lot->depth_m / 2, lot->depth_m - 2),
                         lot->random);
 }
@@ -94,29 +96,56 @@ static void back_garden(const town_lot *lot, double from_y_m)
         pave(lot, frame, between(lot, 2, 4), 2.2, PLOT_BED);
 }
 
-static void house_lot(const town_lot *lot)
+/* Bushes in a row, as along a wall or a fence. */
+static void border(const town_lot *lot, vec2 from_m, vec2 to_m)
+{
+    const int count = (int)(vec2_distance(from_m, to_m) / 1.3);
+    const double filled = between(lot, 0, 0.9), height_m = between(lot, 0.7, 1.9);
+    for (int i = 0; i < count; i++) {
+        const double share = (i + between(lot, 0.2, 0.8)) / count;
+        const vec2 at_m = {from_m.x + share * (to_m.x - from_m.x),
+                           from_m.y + share * (to_m.y - from_m.y)};
+        if (random_chance(lot->random, filled) && builder_may_use(lot->builder, at_m, 2)) {
+            plant_add(lot->builder, PLANT_BUSH, at_m, height_m * between(lot, 0.6, 1.3),
+                      lot->random);
+            builder_paint(lot->builder, plot_disc(at_m, 1.1), PLOT_SHADE, lot->random);
+        }
+    }
+}
+
+static void house_lot(town_lot *lot)
 {
     static const plot_cover drives[] = {PLOT_CONCRETE, PLOT_CONCRETE, PLOT_PAVERS, PLOT_ASPHALT,
                                         PLOT_GRAVEL};
     random_stream *random = lot->random;
-    const double length_m = between(lot, 9.5, fmin(2 * lot->half_width_m - 5.5, 16));
-    const double width_m = between(lot, 7, fmin(length_m - 1, 10)), side = pick_sign(random);
+    const double length_m = between(lot, 10.5, fmin(2 * lot->half_width_m - 5.5, 17));
+    const double width_m = between(lot, 7, fmin(length_m - 1, 10.5)), side = pick_sign(random);
     const double y_m = between(lot, 4, 6) + width_m / 2;
-    const rigid frame = lot_frame(lot, -side * 1.6, y_m);
+    const rigid frame = lot_frame(lot, -side * 1.3, y_m);
     const plot_cover cover = PICK(random, drives);
-    if (!builder_may_use(lot->builder, frame_point(frame, 0, 0), hypot(length_m, width_m) / 2 + 4))
+    if (!building_house(lot->builder, frame, length_m, width_m, random))
         return;
+    lot->garden_m = y_m + width_m / 2 + 1;
     const rigid drive = frame_moved(frame, side * (length_m / 2 + 1.9), -y_m / 2 - 2, 0);
-    pave(lot, drive, 1.6, y_m / 2 + 4, cover);
-    pave(lot, frame_moved(frame, between(lot, -2, 2), -y_m / 2 - 3, 0), 0.55, y_m / 2 + 3, cover);
-    pave(lot, frame_moved(frame, between(lot, -2, 2), width_m / 2, 0), between(lot, 2, 4.5), 3.2,
-         PICK(random, drives));
-    building_house(lot->builder, frame, length_m, width_m, random);
+    pave(lot, drive, 1.7, y_m / 2 + 4, cover);
+    pave(lot, frame_moved(frame, side * between(lot, 1, 3), -(y_m + width_m / 2) / 2 - 2, 0), 0.55,
+         (y_m - width_m / 2) / 2 + 2, cover);
+    pave(lot, frame_moved(frame, between(lot, -2, 2), width_m / 2 + 1.8, 0), between(lot, 2, 5),
+         1.8, PICK(random, drives));
     if (random_chance(random, 0.65))
         car_add(lot->builder, frame_point(drive, 0, between(lot, 0, 3)),
                 frame_turn_rad(frame) + side * M_PI / 2, random);
-    back_garden(lot, y_m + width_m / 2 + 1);
-    plant_garden(lot, 5, 12);
+    border(lot, frame_point(frame, 0, -width_m / 2 - 1.2),
+           frame_point(frame, -side * length_m / 2, -width_m / 2 - 1.2));
+}
+
+static void house_garden(const town_lot *lot)
+{
+    back_garden(lot, lot->garden_m);
+    plant_garden(lot, 8, 6);
+    const double x_m = lot->half_width_m - 1, y_m = lot->depth_m - 1, side = pick_sign(lot->random);
+    border(lot, lot_point(lot, -x_m, y_m), lot_point(lot, x_m, y_m));
+    border(lot, lot_point(lot, side * x_m, lot->garden_m), lot_point(lot, side * x_m, y_m));
     enclose(lot, between(lot, 0.5, 8));
 }
 
@@ -165,8 +194,6 @@ static void city_lot(const town_lot *lot, bool sells_petrol)
         if (choice < 0.65)
             car_park(lot, 11);
     }
-    plant_garden(lot, 7, 10);
-    enclose(lot, lot->depth_m / 2);
 }
 
 static void hut_lot(const town_lot *lot, bool has_house)
@@ -187,31 +214,47 @@ static void hut_lot(const town_lot *lot, bool has_house)
     }
     if (random_chance(random, 0.6))
         pave(lot, lot_frame(lot, 0, lot->depth_m - 3.2), between(lot, 3, 8), 3, PLOT_BED);
-    plant_garden(lot, 3, 7);
-    if (random_chance(random, 0.5))
-        enclose(lot, 2);
 }
 
+static town_lot lot_of(world_builder *builder, const land_block *block, int index,
+                       random_stream *random)
+{
+    const land_parcel parcel = block_parcel(block, index);
+    return (town_lot){.builder = builder,
+                      .random = random,
+                      .parcel = parcel,
+                      .facing = 2 * index < block_parcel_count(block) ? 1 : -1,
+                      .half_width_m = (parcel.high[0] - parcel.low[0]) / 2,
+                      .depth_m = parcel.high[1] - parcel.low[1]};
+}
+
+/* All the buildings come before the gardens, or a neighbour's tree would take their room. */
 void district_settle(world_builder *builder, const land_block *block, random_stream *random)
 {
     const int count = block_parcel_count(block);
     const bool is_central = block->index[0] == LAYOUT_MIDDLE && block->index[1] == LAYOUT_MIDDLE;
     const int station = random_below(random, is_central ? count : 6 * count);
+    g_autofree town_lot *lots = g_new(town_lot, count);
     for (int i = 0; i < count; i++) {
-        random_stream own = random_fork(random, (uint64_t)i);
-        town_lot lot = {builder, &own, block_parcel(block, i), 2 * i < count ? 1 : -1, 0, 0};
-        lot.half_width_m = (lot.parcel.high[0] - lot.parcel.low[0]) / 2;
-        lot.depth_m = lot.parcel.high[1] - lot.parcel.low[1];
-        if (vec2_distance(lot_point(&lot, 0, lot.depth_m / 2), (vec2){0, 0}) >
-            builder->world->land.radius_m)
-            continue;
+        town_lot *lot = &lots[i];
+        *lot = lot_of(builder, block, i, random);
         if (block->use == USE_CITY)
-            city_lot(&lot, i == station);
-        else if (random_chance(&own, builder->roofs ? 0.5 : 0.06))
-            plant_garden(&lot, 4, 6);
+            city_lot(lot, i == station);
+        else if (random_chance(random, builder->roofs ? 0.5 : 0.04))
+            continue;
         else if (block->use == USE_HOUSES)
-            house_lot(&lot);
+            house_lot(lot);
         else
-            hut_lot(&lot, block->use == USE_MIXED && random_chance(&own, 0.55));
+            hut_lot(lot, block->use == USE_MIXED && random_chance(random, 0.55));
+    }
+    for (int i = 0; i < count; i++) {
+        if (lots[i].garden_m > 0) {
+            house_garden(&lots[i]);
+            continue;
+        }
+        if (block->use != USE_CITY || i != station)
+            plant_garden(&lots[i], block->use == USE_HUTS ? 3 : 6, 8);
+        if (random_chance(random, 0.5))
+            enclose(&lots[i], block->use == USE_CITY ? lots[i].depth_m / 2 : 2);
     }
 }

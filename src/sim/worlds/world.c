@@ -42,6 +42,17 @@ static void fill_block(world_builder *builder, const land_block *block)
         district_wild(builder, block, &random);
 }
 
+static void pave_clearing(world_builder *builder, double radius_m, random_stream *random)
+{
+    static const plot_cover covers[] = {PLOT_CONCRETE, PLOT_CONCRETE, PLOT_PAVERS, PLOT_ASPHALT,
+                                        PLOT_PARKING,  PLOT_GRAVEL,   PLOT_DIRT};
+    const rigid frame = district_frame(builder, 0, 0);
+    const double half_length_m = radius_m + random_uniform(random, 1, 8);
+    const plot outline = plot_rectangle(frame_at((vec3){0, 0, 0}, frame_turn_rad(frame)),
+                                        half_length_m, radius_m + 1);
+    builder_paint(builder, outline, PICK(random, covers), random);
+}
+
 const sim_world *world_build(sim_scene *scene, const world_options *options, random_stream *random,
                              alight_error *error)
 {
@@ -73,6 +84,9 @@ const sim_world *world_build(sim_scene *scene, const world_options *options, ran
             if (is_in_reach(&world->land, &block))
                 fill_block(&builder, &block);
         }
+    random_stream paving = random_seeded(random_bits(random));
+    if (options->paved_clearing)
+        pave_clearing(&builder, options->clearing_m, &paving);
     scene_add(scene, builder.mesh, builder.clutter);
     mesh_free(builder.mesh);
     return world;

@@ -33,6 +33,7 @@ typedef struct {
     const char *name;
     double radius_m;         /* things stand this far out; beyond, the land is only painted */
     double clearing_m;       /* the radius of level, open ground around the origin, at z = 0 */
+    bool paved_clearing;     /* with concrete, pavers, asphalt, gravel or dirt; not in the desert */
     double nearest_m;        /* how close the camera comes, which sets the level of detail */
     const roof_rules *roofs; /* NULL for any roof */
     const sim_texture *const *photos; /* cover some of the ground and the roofs */
