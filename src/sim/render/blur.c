@@ -10,10 +10,9 @@ static vec2 smear_px(const sim_film *film, const sim_shot *shot, int x, int y)
     const alight_camera *camera = &shot->camera;
     const mat3 camera_from_world = mat3_transpose(shot->world_from_camera.rotation);
     const vec3 ray = {(x - camera->cx_px) / camera->fx_px, (y - camera->cy_px) / camera->fy_px, 1};
-    const vec3 drift =
-        vec3_step(vec3_cross(mat3_apply(camera_from_world, shot->spin_radps), ray),
-                  mat3_apply(camera_from_world, shot->velocity_mps),
-                  1 / (film->depth_m[y * film->stride + x] + 1e-3));
+    const vec3 drift = vec3_step(vec3_cross(mat3_apply(camera_from_world, shot->spin_radps), ray),
+                                 mat3_apply(camera_from_world, shot->velocity_mps),
+                                 1 / (film->depth_m[y * film->stride + x] + 1e-3));
     const double scale = camera->fx_px * shot->sensor.exposure_s;
     return (vec2){scale * (drift.x - ray.x * drift.z), scale * (drift.y - ray.y * drift.z)};
 }
@@ -25,8 +24,9 @@ static void add_pixels(const sim_film *film, int x, int y, float weight, lanes3 
     const float *blue = film->light[2] + row;
     if (x >= 0 && x + LANES <= film->width_px) {
         EACH_LANE
-            set_lane(light, i,
-                     f3_step(lane(light, i), (float3){red[x + i], green[x + i], blue[x + i]}, weight));
+            set_lane(
+                light, i,
+                f3_step(lane(light, i), (float3){red[x + i], green[x + i], blue[x + i]}, weight));
         return;
     }
     for (int i = 0; i < LANES; i++) {

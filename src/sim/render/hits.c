@@ -101,9 +101,9 @@ static void read_triangles(const sim_scene *scene, const struct RTCHit16 *found,
         const guint instance = found->instID[0][first];
         uint32_t same = 0;
         EACH_LANE
-            same |= bit[i] & -(uint32_t)((found->geomID[i] == geometry) &
-                                         (found->primID[i] == face) &
-                                         (found->instID[0][i] == instance));
+            same |=
+                bit[i] & -(uint32_t)((found->geomID[i] == geometry) & (found->primID[i] == face) &
+                                     (found->instID[0][i] == instance));
         triangle_data triangle;
         if (geometry == RTC_INVALID_GEOMETRY_ID)
             triangle = sky;
@@ -129,7 +129,8 @@ ALIGHT_VECTORISED void hits_find(const sim_scene *scene, const ray_packet *rays,
     load_rays(&query.ray, &rays->origin, &rays->direction);
     EACH_LANE {
         valid[i] = -1;
-        query.hit.geomID[i] = query.hit.instID[0][i] = query.hit.primID[i] = RTC_INVALID_GEOMETRY_ID;
+        query.hit.geomID[i] = query.hit.instID[0][i] = query.hit.primID[i] =
+            RTC_INVALID_GEOMETRY_ID;
         query.hit.u[i] = query.hit.v[i] = 0;
     }
     struct RTCIntersectArguments arguments;

@@ -18,7 +18,9 @@ enum { LANES = 16 };
 #else
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
-#define EACH_LANE INDEPENDENT for (int i = 0; i < LANES; i++)
+#define EACH_LANE                                                                                  \
+    INDEPENDENT                                                                                    \
+    for (int i = 0; i < LANES; i++)
 
 /* A vector or a colour. */
 typedef struct {
@@ -90,7 +92,14 @@ static inline float mix(float a, float b, float share_of_b)
 
 static inline float3 f3_mix(float3 a, float3 b, float share_of_b)
 {
-    return (float3){mix(a.x, b.x, share_of_b), mix(a.y, b.y, share_of_b), mix(a.z, b.z, share_of_b)};
+    return (float3){mix(a.x, b.x, share_of_b), mix(a.y, b.y, share_of_b),
+                    mix(a.z, b.z, share_of_b)};
+}
+
+static inline float3 f3_clamp(float3 a, float low, float high)
+{
+    return (float3){clamp_float(a.x, low, high), clamp_float(a.y, low, high),
+                    clamp_float(a.z, low, high)};
 }
 
 static inline float3 f3_choose(bool first, float3 a, float3 b)

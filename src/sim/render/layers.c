@@ -152,7 +152,8 @@ static bool read_mask(layer_stack *stack, const layer_mask *mask, float value[LA
     if (mask->map)
         add_map(stack, mask, value);
     const double relief_reach = 0.5 * fabs(mask->relief);
-    if (mask->noise != 0 && could_cover(stack, mask, value, relief_reach + fabs(mask->noise), wanted))
+    if (mask->noise != 0 &&
+        could_cover(stack, mask, value, relief_reach + fabs(mask->noise), wanted))
         add_noise(stack, mask, value);
     return could_cover(stack, mask, value, relief_reach, wanted);
 }
@@ -204,7 +205,8 @@ static void add_layer(layer_stack *stack, const material_layer *layer, surface_p
         const float low = (float)mask->low, gain = 1 / (float)(mask->high - mask->low);
         const float relief = (float)mask->relief;
         EACH_LANE
-            cover[i] *= wanted[i] * ease((value[i] + relief * (samples.alpha[i] - 0.5F) - low) * gain);
+            cover[i] *=
+                wanted[i] * ease((value[i] + relief * (samples.alpha[i] - 0.5F) - low) * gain);
     }
     if (layer->image && layer->bump_m != 0)
         add_bump(stack, layer, axes, &samples, cover, &out->bump);
@@ -212,7 +214,8 @@ static void add_layer(layer_stack *stack, const material_layer *layer, surface_p
     float3 tint = f3_from_rgb(layer->tint);
     if (layer->blend == BLEND_DETAIL) {
         const rgb mean = layer->image ? layer->image->mean.colour : rgb_grey(1);
-        tint = f3_mul(tint, (float3){1 / (mean.r + 1e-6F), 1 / (mean.g + 1e-6F), 1 / (mean.b + 1e-6F)});
+        tint = f3_mul(tint,
+                      (float3){1 / (mean.r + 1e-6F), 1 / (mean.g + 1e-6F), 1 / (mean.b + 1e-6F)});
         EACH_LANE {
             const float3 root = lane(&samples.root_colour, i);
             const float3 factor = f3_mix(f3_all(1), f3_mul(tint, f3_mul(root, root)), cover[i]);

@@ -1,5 +1,5 @@
-/* How much of the sky each point sees. It changes slowly, so it is traced on a coarse grid of pixels
- * and interpolated without crossing steps in depth. */
+/* How much of the sky each point sees. It changes slowly, so it is traced on a coarse grid of
+ * pixels and interpolated without crossing steps in depth. */
 #ifndef ALIGHT_SIM_RENDER_OCCLUSION_H
 #define ALIGHT_SIM_RENDER_OCCLUSION_H
 

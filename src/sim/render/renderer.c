@@ -112,7 +112,8 @@ ALIGHT_VECTORISED static void mark_edges(sim_renderer *renderer, int first, int 
             const float change =
                 fabsf(red[a] - red[b]) + fabsf(green[a] - green[b]) + fabsf(blue[a] - blue[b]);
             const float sum = red[a] + red[b] + green[a] + green[b] + blue[a] + blue[b];
-            differs[i] = (a < first + count) & (facet[a] != facet[b]) & (change > 0.12F * (sum + floor));
+            differs[i] =
+                (a < first + count) & (facet[a] != facet[b]) & (change > 0.12F * (sum + floor));
         }
         for (int side = 0; side < 2; side++) {
             uint8_t *edge = renderer->edge + start + side * step;
@@ -192,7 +193,8 @@ const sim_film *renderer_expose(sim_renderer *renderer, const sim_scene *scene,
                                 const sim_shot *shot, render_quality quality, alight_error *error)
 {
     const rigid *pose = &shot->world_from_camera;
-    if (!(fabs(mat3_determinant(pose->rotation) - 1) < 1e-3 && vec3_norm(pose->translation) < 1e6)) {
+    if (!(fabs(mat3_determinant(pose->rotation) - 1) < 1e-3 &&
+          vec3_norm(pose->translation) < 1e6)) {
         alight_fail(error, ALIGHT_BAD_INPUT, "the camera has no pose in the world; give it one");
         return NULL;
     }

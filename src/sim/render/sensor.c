@@ -47,14 +47,16 @@ static float3 meter(const sim_film *film, const sim_shot *shot)
     for (int y = step / 2; y < film->height_px; y += step)
         for (int x = step / 2; x < film->width_px; x += step) {
             const int at = y * film->stride + x;
-            sum += sqrtf(luminance((float3){film->light[0][at], film->light[1][at], film->light[2][at]}));
+            sum += sqrtf(
+                luminance((float3){film->light[0][at], film->light[1][at], film->light[2][at]}));
             count++;
         }
     const sky_model sky = sky_from_light(&shot->light);
     const float3 daylight = sky_daylight(&sky);
     const double level = luminance(daylight), mean = square(sum / count) + 1e-6;
     const double expected = sky.indoors ? mean : 0.16 * pow(level, 0.6);
-    const double gain = 0.19 * exp2(shot->sensor.exposure_ev) / (pow(mean, 0.7) * pow(expected, 0.3));
+    const double gain =
+        0.19 * exp2(shot->sensor.exposure_ev) / (pow(mean, 0.7) * pow(expected, 0.3));
     const sim_sensor *sensor = &shot->sensor;
     return f3_from_vec3((vec3){gain * pow(level / daylight.x, 0.7) * (1 + sensor->warmth),
                                gain * pow(level / daylight.y, 0.7) * (1 + sensor->green),
@@ -80,9 +82,11 @@ static float *toned_row(const sim_developer *developer, const sim_film *film, in
 ALIGHT_VECTORISED static void tone_row(sim_developer *developer, const sim_film *film,
                                        const sim_shot *shot, float3 gain, int y)
 {
-    const float saturation = (float)shot->sensor.saturation, contrast = (float)shot->sensor.contrast;
+    const float saturation = (float)shot->sensor.saturation,
+                contrast = (float)shot->sensor.contrast;
     const float middle_x = 0.5F * film->width_px, middle_y = 0.5F * film->height_px;
-    const float falloff = (float)shot->sensor.vignette / (middle_x * middle_x + middle_y * middle_y);
+    const float falloff =
+        (float)shot->sensor.vignette / (middle_x * middle_x + middle_y * middle_y);
     float *red = toned_row(developer, film, y, 0), *green = toned_row(developer, film, y, 1);
     float *blue = toned_row(developer, film, y, 2);
     for (int x = 0; x < film->width_px; x += LANES) {
@@ -129,8 +133,9 @@ ALIGHT_VECTORISED static void finish_row(const sim_developer *developer, const s
         for (int x = 0; x < width_px; x++) {
             const float detail = 4 * row[x] - (row[x - 1] + row[x + 1] + above[x] + below[x]);
             /* Most noise is in brightness, and shadows have more. */
-            const float grain = 0.8F * bell(random_hash((uint32_t)x, (uint32_t)y, seed)) +
-                                0.6F * bell(random_hash((uint32_t)x, (uint32_t)y, seed + channel + 1));
+            const float grain =
+                0.8F * bell(random_hash((uint32_t)x, (uint32_t)y, seed)) +
+                0.6F * bell(random_hash((uint32_t)x, (uint32_t)y, seed + channel + 1));
             const float value = row[x] + sharpen * detail + noise * (1.4F - 0.8F * row[x]) * grain;
             out[x] |= (uint32_t)(int)(255 * clamp_float(value, 0, 1) + 0.5F) << shift;
         }
@@ -178,7 +183,8 @@ alight_status developer_pixels(sim_developer *developer, alight_image *image, al
 {
     uint8_t *pixels = pixel_buffer_shape(&developer->decoded, developer->width_px,
                                          developer->height_px, ALIGHT_RGB8);
-    if (tj3Decompress8(developer->decoder, developer->jpeg, developer->jpeg_size, pixels, 0, TJPF_RGB))
+    if (tj3Decompress8(developer->decoder, developer->jpeg, developer->jpeg_size, pixels, 0,
+                       TJPF_RGB))
         return jpeg_failure(developer->decoder, error);
     *image = developer->decoded.image;
     return ALIGHT_OK;

@@ -27,7 +27,8 @@ static void add_glints(shading *state, const lanes3 *to_light, const float weigh
         const float3 half = f3_step(lane(to_light, i), lane(&state->rays->direction, i), -1);
         const float half2 = f3_dot(half, half) + 0.05F;
         const float cosine = f3_dot(f3_unit(half), lane(&state->normal, i));
-        const float rough = 1 - 0.88F * state->surface.gloss[i], width2 = rough * rough * rough * rough;
+        const float rough = 1 - 0.88F * state->surface.gloss[i],
+                    width2 = rough * rough * rough * rough;
         const float spread = min_float(cosine * cosine, 1) * (width2 - 1) + 1;
         const float peak = reflectance(&state->surface, i) * width2 / (spread * spread * half2);
         set_lane(&state->glints, i,
@@ -97,7 +98,8 @@ static void add_mirrored_sky(shading *state, const sky_model *sky, const float o
         const float slant = 1 - cosine, slant2 = slant * slant;
         const float share =
             mix(reflectance(&state->surface, i), 1, gloss * gloss * slant2 * slant2 * slant);
-        const float3 sharp = f3_mix(sky->below, sky_colour(sky, mirrored), ease(5 * mirrored.z + 1));
+        const float3 sharp =
+            f3_mix(sky->below, sky_colour(sky, mirrored), ease(5 * mirrored.z + 1));
         const float3 seen = f3_mix(lane(&state->diffuse, i), f3_scale(sharp, openness[i]), gloss);
         set_lane(&state->glints, i, f3_step(lane(&state->glints, i), seen, share));
     }
@@ -118,7 +120,7 @@ ALIGHT_VECTORISED void shade(const sim_scene *scene, const sky_model *sky, const
     EACH_LANE {
         const float3 smooth = lane(&hits->normal, i), bump = lane(&surface->bump, i);
         const float lean = f3_dot(smooth, bump);
-        
+
         const float3 normal = f3_unit(f3_step(f3_scale(smooth, 1 + lean), bump, -1));
         set_lane(&state.normal, i, normal);
         set_lane(&state.diffuse, i,
@@ -139,9 +141,11 @@ ALIGHT_VECTORISED void shade(const sim_scene *scene, const sky_model *sky, const
                                1 - metal);
         light = f3_add(light, f3_mul(lane(&state.glints, i), f3_mix(f3_all(1), albedo, metal)));
         const float depth = model.haze_per_m * hits->distance_m[i];
-        const float clear = 1 / (1 + depth * (1 + depth * (0.5F + 0.25F * depth))); /* exp(-depth) */
+        const float clear =
+            1 / (1 + depth * (1 + depth * (0.5F + 0.25F * depth))); /* exp(-depth) */
         const float3 haze = sky_colour(&model, (float3){view.x, view.y, 0});
-        set_lane(colour, i, f3_mix(haze, light, clear));
+        /* Also keeps a material's negative or NAN colour out of the exposure meter. */
+        set_lane(colour, i, f3_mix(haze, f3_clamp(light, 0, 1000), clear));
     }
     if (misses) {
         lanes3 background;

@@ -37,7 +37,8 @@ sim_light light_random(random_stream *random)
     light.sun_elevation_deg = 3 + 77 * pow(random_uniform(random, 0, 1), 0.9);
     light.sun_azimuth_deg = random_uniform(random, 0, 360);
     const bool dull = random_chance(random, 0.3);
-    light.overcast = dull ? fmin(random_uniform(random, 0.5, 1.2), 1) : random_uniform(random, 0, 0.4);
+    light.overcast =
+        dull ? fmin(random_uniform(random, 0.5, 1.2), 1) : random_uniform(random, 0, 0.4);
     light.visibility_m = random_log_uniform(random, dull ? 5000 : 10000, 80000);
     return light;
 }

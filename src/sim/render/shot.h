@@ -15,16 +15,16 @@ typedef struct {
 } sim_light;
 
 typedef struct {
-    double exposure_ev;     /* over the automatic exposure; -2 is a dim picture */
-    double warmth, green;   /* white balance error; 0.1 is plain to see */
-    double saturation;      /* 1 is faithful */
-    double contrast;        /* 0 is plain sRGB, 1 a strong S-curve */
-    double vignette;        /* the share of light lost in the corners */
-    double sharpen;         /* -1 is a soft lens, 1 a camera's strong sharpening */
-    double noise;           /* deviation at mid grey, as a share of full scale */
-    double exposure_s;      /* motion blur */
-    double readout_s;       /* rolling shutter, from the top row to the bottom one */
-    int jpeg_quality;       /* 1 to 100 */
+    double exposure_ev;   /* over the automatic exposure; -2 is a dim picture */
+    double warmth, green; /* white balance error; 0.1 is plain to see */
+    double saturation;    /* 1 is faithful */
+    double contrast;      /* 0 is plain sRGB, 1 a strong S-curve */
+    double vignette;      /* the share of light lost in the corners */
+    double sharpen;       /* -1 is a soft lens, 1 a camera's strong sharpening */
+    double noise;         /* deviation at mid grey, as a share of full scale */
+    double exposure_s;    /* motion blur */
+    double readout_s;     /* rolling shutter, from the top row to the bottom one */
+    int jpeg_quality;     /* 1 to 100 */
     uint32_t noise_seed;
 } sim_sensor;
 

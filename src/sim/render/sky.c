@@ -7,7 +7,8 @@ static float3 sun_transmission(double elevation_deg)
 {
     const double air_mass =
         1 / (sin(elevation_deg * RAD_PER_DEG) + 0.50572 * pow(elevation_deg + 6.07995, -1.6364));
-    return f3_from_vec3((vec3){exp(-0.10 * air_mass), exp(-0.15 * air_mass), exp(-0.25 * air_mass)});
+    return f3_from_vec3(
+        (vec3){exp(-0.10 * air_mass), exp(-0.15 * air_mass), exp(-0.25 * air_mass)});
 }
 
 sky_model sky_from_light(const sim_light *light)
@@ -26,8 +27,8 @@ sky_model sky_from_light(const sim_light *light)
         sky.below = f3_scale(sky.above, 0.6F);
         return sky;
     }
-    const float3 clear_sun = f3_mul(sun_transmission(fmax(light->sun_elevation_deg, 0)),
-                                    (float3){1.00F, 1.02F, 1.05F});
+    const float3 clear_sun =
+        f3_mul(sun_transmission(fmax(light->sun_elevation_deg, 0)), (float3){1.00F, 1.02F, 1.05F});
     const float day = (float)sqrt(fmax(sin(elevation_rad) + 0.05, 0.002));
     const float3 blue = f3_scale((float3){0.135F, 0.175F, 0.25F}, day);
     const float3 grey = f3_scale((float3){0.40F, 0.42F, 0.46F}, day * sqrtf(day));
@@ -49,8 +50,8 @@ ALIGHT_VECTORISED void sky_paint(const sky_model *sky, const lanes3 *direction, 
         const float frequency = (float)(2 << octave), strength = 1 / frequency;
         EACH_LANE {
             const float reach = frequency / (max_float(direction->z[i], 0) + 0.12F);
-            density[i] += strength * noise_value(direction->x[i] * reach, direction->y[i] * reach, 0,
-                                                 model.cloud_seed + octave);
+            density[i] += strength * noise_value(direction->x[i] * reach, direction->y[i] * reach,
+                                                 0, model.cloud_seed + octave);
         }
     }
     EACH_LANE {

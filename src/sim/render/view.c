@@ -5,9 +5,9 @@
 
 static bool same_lens(const alight_camera *a, const alight_camera *b)
 {
-    bool same = a->width_px == b->width_px && a->height_px == b->height_px && a->fx_px == b->fx_px &&
-                a->fy_px == b->fy_px && a->cx_px == b->cx_px && a->cy_px == b->cy_px &&
-                a->lens_model == b->lens_model;
+    bool same = a->width_px == b->width_px && a->height_px == b->height_px &&
+                a->fx_px == b->fx_px && a->fy_px == b->fy_px && a->cx_px == b->cx_px &&
+                a->cy_px == b->cy_px && a->lens_model == b->lens_model;
     for (size_t i = 0; i < G_N_ELEMENTS(a->distortion); i++)
         same = same && a->distortion[i] == b->distortion[i];
     return same;
@@ -66,7 +66,8 @@ static void find_ideal(const camera_view *view, const float x_px[LANES], const f
             return;
         const float *a = view->ideal[at], *b = view->ideal[at + 1];
         const float *c = view->ideal[at + columns], *d = view->ideal[at + columns + 1];
-        const float3 corners[] = {{a[0], a[1], 1}, {b[0], b[1], 1}, {c[0], c[1], 1}, {d[0], d[1], 1}};
+        const float3 corners[] = {
+            {a[0], a[1], 1}, {b[0], b[1], 1}, {c[0], c[1], 1}, {d[0], d[1], 1}};
         EACH_LANE {
             const float3 here = f3_mix(f3_mix(corners[0], corners[1], across[i]),
                                        f3_mix(corners[2], corners[3], across[i]), down[i]);
@@ -136,5 +137,6 @@ vec2 shot_project(const sim_shot *shot, vec3 point)
         pixel = camera_pixel_from_ideal(&shot->camera, ideal);
     }
     /* Far off axis, a distortion polynomial folds points back into the picture. */
-    return vec2_distance(camera_ideal_from_pixel(&shot->camera, pixel), ideal) < 1e-4 ? pixel : nowhere;
+    return vec2_distance(camera_ideal_from_pixel(&shot->camera, pixel), ideal) < 1e-4 ? pixel
+                                                                                      : nowhere;
 }

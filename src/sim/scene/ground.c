@@ -20,7 +20,8 @@ void scene_add_ground(sim_scene *scene, const ground_grid *grid)
     const double growth = find_growth(grid), middle = 0.5 * grid->cells;
     double *line_m = (double *)g_array_set_size(scene->ground_lines, (guint)lines)->data;
     for (int i = 0; i < lines; i++)
-        line_m[i] = (float)(grid->half_side_m * sinh(growth * (i - middle)) / sinh(growth * middle));
+        line_m[i] =
+            (float)(grid->half_side_m * sinh(growth * (i - middle)) / sinh(growth * middle));
 
     g_autofree vec3 *points = g_new(vec3, lines * lines);
     for (int i = 0; i < lines * lines; i++) {

@@ -26,10 +26,11 @@ typedef struct {
  * terms below. low may exceed high. If they are equal there is no mask. */
 typedef struct {
     double low, high;
-    const sim_texture *map; /* adds one channel, 0 to 1; layers that share map and place are cheap */
-    int channel;            /* 0 to 3: red, green, blue, alpha */
-    texture_place place;    /* its mapping is also that of the noise */
-    double noise;           /* adds this times four octaves of noise, mostly within -0.5 to 0.5 */
+    const sim_texture
+        *map;            /* adds one channel, 0 to 1; layers that share map and place are cheap */
+    int channel;         /* 0 to 3: red, green, blue, alpha */
+    texture_place place; /* its mapping is also that of the noise */
+    double noise;        /* adds this times four octaves of noise, mostly within -0.5 to 0.5 */
     double noise_size_m;
     uint32_t noise_seed;
     double relief; /* adds this times the layer's own alpha less 0.5: ragged edges, decals */
@@ -43,7 +44,8 @@ typedef enum {
 } layer_blend;
 
 /* A layer with neither image nor tint ends the stack. Each image costs about a tenth of a plain
- * frame where it shows, or twice that untiled; layers that are masked out or covered cost little. */
+ * frame where it shows, or twice that untiled; layers that are masked out or covered cost little.
+ */
 typedef struct {
     const sim_texture *image; /* NULL for plain tint */
     rgb tint;                 /* multiplies the image; all 0 is white */
@@ -78,7 +80,7 @@ typedef struct {
     double metal;        /* 0 to 1: reflects in its own colour */
     double translucency; /* the share of sunlight that shows on the far side: leaves, cloth */
     rgb emission;        /* 1 is as bright as white paper in full sun */
-    bool cutout;         /* a hole where the first layer's alpha, under MAP_UV, is below 0.5; slow */
+    bool cutout; /* a hole where the first layer's alpha, under MAP_UV, is below 0.5; slow */
 } sim_material;
 
 #endif

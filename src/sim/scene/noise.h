@@ -31,7 +31,8 @@ static inline float noise_value(float x, float y, uint32_t period, uint32_t seed
     return low + (high - low) * up;
 }
 
-/* Octaves of it, each half as wide and `gain` times as strong. Within -1 to 1, mostly within 0.5. */
+/* Octaves of it, each half as wide and `gain` times as strong. Within -1 to 1, mostly within 0.5.
+ */
 static inline float noise_fractal(float x, float y, int octaves, float gain, uint32_t period,
                                   uint32_t seed)
 {

@@ -19,6 +19,7 @@ typedef struct {
     sim_mesh *mesh;
     uv_gradients *gradients; /* for each face, once committed */
     RTCScene tracer;
+    bool names_objects; /* some face has an object of its own */
 } scene_model_data;
 
 typedef struct {
@@ -27,6 +28,11 @@ typedef struct {
     double scale;
     rgb tint;
 } scene_placement;
+
+typedef struct {
+    int object;
+    vec3 position;
+} object_corner;
 
 struct sim_scene {
     texture_store *store;
@@ -38,6 +44,7 @@ struct sim_scene {
     GArray *materials, *labels, *lamps;
     GArray *placements;   /* by Embree's geometry id; the fixed models come first, where they are */
     GArray *ground_lines; /* of double: where the ground's grid lines lie, on either axis */
+    GArray *corners;      /* of object_corner: the annotated objects' vertices, once committed */
     RTCDevice device;
     RTCScene tracer;
 };

@@ -41,6 +41,7 @@ sim_scene *scene_new(texture_store *store)
                          .labels = g_array_new(FALSE, FALSE, sizeof(object_label)),
                          .lamps = g_array_new(FALSE, FALSE, sizeof(sim_lamp)),
                          .placements = g_array_new(FALSE, FALSE, sizeof(scene_placement)),
+                         .corners = g_array_new(FALSE, FALSE, sizeof(object_corner)),
                          .ground_lines = g_array_new(FALSE, FALSE, sizeof(double))};
     scene_material(scene, &(sim_material){.layers = {{.tint = rgb_grey(1)}}});
     scene_object(scene, (object_label){.kind = CLASS_SKY});
@@ -69,6 +70,7 @@ void scene_free(sim_scene *scene)
     g_array_unref(scene->materials);
     g_array_unref(scene->labels);
     g_array_unref(scene->lamps);
+    g_array_unref(scene->corners);
     g_array_unref(scene->placements);
     g_array_unref(scene->ground_lines);
     g_free(scene);
@@ -171,7 +173,8 @@ int scene_model(sim_scene *scene, const sim_mesh *mesh)
 void scene_place(sim_scene *scene, int model, rigid world_from_model, double scale, rgb tint,
                  int object)
 {
-    const scene_placement placement = {model, object ? object : scene_placement_at(scene, 0)->object,
+    const scene_placement placement = {model,
+                                       object ? object : scene_placement_at(scene, 0)->object,
                                        world_from_model, scale, tint};
     g_array_append_val(scene->placements, placement);
 }

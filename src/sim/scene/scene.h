@@ -27,6 +27,11 @@ typedef enum {
 
 const char *object_class_name(object_class kind);
 
+static inline bool class_is_annotated(object_class kind)
+{
+    return kind >= CLASS_SURFACE && kind <= CLASS_FLAG;
+}
+
 /* Boxes, areas and slopes are measured from the geometry. Strings are copied, and may be NULL. */
 typedef struct {
     object_class kind;

@@ -116,7 +116,8 @@ sim_texture *texture_from_srgb(const uint8_t *pixels, int width, int height, siz
                 const uint8_t *at = pixels + (size_t)y * stride_bytes + x * channels;
                 const texel value = {{linear[at[0]], linear[at[step]], linear[at[2 * step]]},
                                      at[channels == 4 ? 3 : step] / 255.0F};
-                texels[i] = texel_step(texels[i], value, span_share(across, x) * span_share(down, y));
+                texels[i] =
+                    texel_step(texels[i], value, span_share(across, x) * span_share(down, y));
             }
     }
     return texture_from_texels(texels, columns, rows);
@@ -127,13 +128,14 @@ sim_texture *texture_load(const char *path, int max_side, alight_error *error)
     still_header header;
     picture photo = {0};
     sim_texture *texture = NULL;
-    if (still_read_header(path, &header, error) || still_decode(path, &header, true, &photo, error)) {
+    if (still_read_header(path, &header, error) ||
+        still_decode(path, &header, true, &photo, error)) {
         file_blame(path, error);
     } else {
         const alight_image *image = &photo.colour.image;
-        texture = texture_from_srgb(image->pixels, image->width_px, image->height_px,
-                                    image->stride_bytes, image->format == ALIGHT_RGB8 ? 3 : 1,
-                                    max_side);
+        texture =
+            texture_from_srgb(image->pixels, image->width_px, image->height_px, image->stride_bytes,
+                              image->format == ALIGHT_RGB8 ? 3 : 1, max_side);
     }
     picture_clear(&photo);
     return texture;

@@ -1,5 +1,5 @@
-/* Mip-mapped images of albedo and a fourth channel, alpha: relief, opacity or a mask. u runs along a
- * row and v from the first row to the last. Sides are powers of two, up to 4096. */
+/* Mip-mapped images of albedo and a fourth channel, alpha: relief, opacity or a mask. u runs along
+ * a row and v from the first row to the last. Sides are powers of two, up to 4096. */
 #ifndef ALIGHT_SIM_SCENE_TEXTURE_H
 #define ALIGHT_SIM_SCENE_TEXTURE_H
 

@@ -19,7 +19,8 @@ static uv_gradients find_gradients(const sim_mesh *mesh, const mesh_face *face)
             vec3_step(vec3_scale(toward_a, mesh_point_at(mesh, face->corners[1])->uv[k] - first),
                       toward_b, mesh_point_at(mesh, face->corners[2])->uv[k] - first);
         memcpy(k ? gradients.v : gradients.u,
-               (float[]){(float)gradient.x, (float)gradient.y, (float)gradient.z}, sizeof(float[3]));
+               (float[]){(float)gradient.x, (float)gradient.y, (float)gradient.z},
+               sizeof(float[3]));
     }
     return gradients;
 }
@@ -70,8 +71,10 @@ static void attach_model(RTCScene tracer, scene_model_data *model, guint id)
     if (mesh->faces->len == 0)
         return;
     model->gradients = g_new(uv_gradients, mesh->faces->len);
-    for (guint i = 0; i < mesh->faces->len; i++)
+    for (guint i = 0; i < mesh->faces->len; i++) {
         model->gradients[i] = find_gradients(mesh, mesh_face_at(mesh, i));
+        model->names_objects |= mesh_face_at(mesh, i)->object != 0;
+    }
     RTCGeometry geometry = rtcNewGeometry(model->scene->device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                mesh->points->data, 0, sizeof(mesh_point), mesh->points->len);
@@ -106,6 +109,28 @@ static void attach_placement(sim_scene *scene, guint id)
     attach(scene->tracer, geometry, id);
 }
 
+static void list_corners(sim_scene *scene, const scene_placement *placement)
+{
+    const scene_model_data *model = scene_model_at(scene, placement->model);
+    if (!model->names_objects && !class_is_annotated(scene_label(scene, placement->object)->kind))
+        return;
+    g_autofree int *listed_for = g_new0(int, model->mesh->points->len + 1);
+    for (guint i = 0; i < model->mesh->faces->len; i++) {
+        const mesh_face *face = mesh_face_at(model->mesh, i);
+        const int object = object_of_face(placement, face);
+        if (!class_is_annotated(scene_label(scene, object)->kind) ||
+            scene_material_at(scene, face->material)->cutout)
+            continue;
+        for (int k = 0; k < 3; k++) {
+            const object_corner corner = {
+                object, placement_apply(placement, mesh_corner(model->mesh, face, k))};
+            if (listed_for[face->corners[k]] != object)
+                g_array_append_val(scene->corners, corner);
+            listed_for[face->corners[k]] = object;
+        }
+    }
+}
+
 alight_status scene_commit(sim_scene *scene, alight_error *error)
 {
     /* One builder thread gives one tree, so that ties between triangles always fall alike. */
@@ -118,6 +143,8 @@ alight_status scene_commit(sim_scene *scene, alight_error *error)
             attach_placement(scene, id);
         rtcCommitScene(scene->tracer);
     }
+    for (guint id = 0; id < scene->placements->len; id++)
+        list_corners(scene, scene_placement_at(scene, id));
     const enum RTCError failure = rtcGetDeviceError(scene->device);
     if (failure != RTC_ERROR_NONE)
         return alight_fail(error, ALIGHT_NO_MEMORY,
@@ -146,7 +173,8 @@ scene_hit scene_cast(const sim_scene *scene, vec3 origin, vec3 direction)
         return (scene_hit){.distance_m = INFINITY};
     const scene_placement *placement =
         scene_placement_at(scene, placement_of_hit(hit->instID[0], hit->geomID));
-    const mesh_face *face = mesh_face_at(scene_model_at(scene, placement->model)->mesh, hit->primID);
+    const mesh_face *face =
+        mesh_face_at(scene_model_at(scene, placement->model)->mesh, hit->primID);
     const vec3 normal = vec3_unit(
         mat3_apply(placement->world_from_model.rotation, (vec3){hit->Ng_x, hit->Ng_y, hit->Ng_z}));
     return (scene_hit){object_of_face(placement, face), query.ray.tfar,
