@@ -32,6 +32,7 @@ void builder_init(world_builder *builder, sim_scene *scene, sim_world *world,
     *builder = (world_builder){.scene = scene,
                                .world = world,
                                .roofs = options->roofs,
+                               .without_buildings = options->without_buildings,
                                .stock = stock,
                                .mesh = mesh_new()};
     builder->detail = options->nearest_m < 20    ? DETAIL_NEAR

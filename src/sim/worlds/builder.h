@@ -38,6 +38,7 @@ typedef struct {
     sim_scene *scene;
     sim_world *world;
     const roof_rules *roofs;
+    bool without_buildings;
     detail_level detail;
     random_stream stock; /* only ever forked, so that the order of making does not matter */
     sim_mesh *mesh;      /* all that is not placed */

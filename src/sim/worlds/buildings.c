@@ -96,7 +96,7 @@ static bool raise_building(world_builder *builder, const building_style *style,
                            const roofed_block *block, const roofed_block *wing,
                            random_stream *random)
 {
-    if (!fits(builder, block))
+    if (builder->without_buildings || !fits(builder, block))
         return false;
     const double long_m = block->half_length_m + block->overhang_m;
     const double wide_m =

@@ -24,8 +24,7 @@ land_palette palette_draw(random_stream *random, double least_dry, double most_d
     return palette;
 }
 
-/* Blades or twigs lying every way, as a factor on brightness. */
-static float strokes(const ground_dab *dab, float length_m, float width_m)
+float strokes(const ground_dab *dab, float length_m, float width_m)
 {
     const float seen = visible(length_m / 2, dab->pixel_m);
     float sum = 0;
@@ -40,7 +39,7 @@ static float strokes(const ground_dab *dab, float length_m, float width_m)
         sum += line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
                (1.6F * hash_share(bits, 3) - 0.6F);
     }
-    return max_float(1 + seen * sum, 0.3F);
+    return clamp_float(1 + 0.8F * seen * sum, 0.3F, 1.7F);
 }
 
 rgb cover_soil(const ground_dab *dab)
@@ -48,7 +47,11 @@ rgb cover_soil(const ground_dab *dab)
     const grain *noise = &dab->noise;
     const float damp =
         ramp(band(noise, 0, AT_64M, AT_4M) + 0.3F * band(noise, 0, AT_2M, AT_25CM), -1.6F, 1.6F);
-    return rgb_scale(dab->palette->soil, (1.2F - 0.45F * damp) * mottle(noise, 0.04F, 0.1F, 0.2F));
+    const float crevices = line(band(noise, 0, AT_12CM, AT_16MM), 0.35F, 0.1F + 25 * dab->pixel_m);
+    const float clods = specks(dab->x_m, dab->y_m, 0.09F, 0.6F, dab->pixel_m, dab->seed);
+    return rgb_scale(dab->palette->soil, (1.25F - 0.45F * damp) *
+                                             mottle(noise, 0.04F, 0.1F, 0.16F) *
+                                             (1 - 0.4F * crevices + 0.35F * clods));
 }
 
 rgb cover_dirt(const ground_dab *dab)

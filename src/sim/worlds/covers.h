@@ -33,6 +33,9 @@ static inline float mottle(const grain *noise, float metres, float decimetres, f
                      0.25F);
 }
 
+/* Blades, leaves or twigs lying every way, as a factor on brightness. */
+float strokes(const ground_dab *dab, float length_m, float width_m);
+
 rgb cover_lawn(const ground_dab *dab, float drier);
 rgb cover_meadow(const ground_dab *dab, float drier);
 rgb cover_soil(const ground_dab *dab);

@@ -19,12 +19,15 @@ typedef struct {
 static rgb leafy_rows(const ground_dab *dab, float across_m, float spacing_m, float filled)
 {
     const grain *noise = &dab->noise;
-    filled += 0.16F * band(noise, 0, AT_50CM, AT_6CM);
+    filled += 0.16F * band(noise, 0, AT_50CM, AT_3CM);
     const float width_m = spacing_m * clamp_float(filled, 0.01F, 0.99F);
     const float plants = bars(across_m + width_m / 2 + 0.04F * band(noise, 2, AT_25CM, AT_6CM),
-                              spacing_m, width_m, dab->pixel_m + 0.03F);
+                              spacing_m, width_m, dab->pixel_m);
     const rgb leaves = rgb_mul(dab->palette->lush, (rgb){0.7F, 0.95F, 1});
-    return rgb_mix(cover_soil(dab), rgb_scale(leaves, mottle(noise, 0.06F, 0.15F, 0.35F)), plants);
+    return rgb_mix(
+        cover_soil(dab),
+        rgb_scale(leaves, mottle(noise, 0.06F, 0.15F, 0.25F) * strokes(dab, 0.16F, 0.035F)),
+        plants);
 }
 
 rgb cover_bed(const ground_dab *dab, float across_m, uint32_t bits)
@@ -47,7 +50,8 @@ static rgb cereal(const ground_dab *dab, const furrow_spot *at)
     const rgb ears = rgb_mix(rgb_mul(dab->palette->lush, (rgb){0.72F, 0.85F, 1.1F}),
                              (rgb){0.3F, 0.235F, 0.125F}, ramp(ripe, 0, 1));
     const float drills = 0.18F * waves(at->across_m, 0.17F, dab->pixel_m);
-    return rgb_mix(rgb_scale(ears, mottle(noise, 0.04F, 0.07F, 0.28F) * (1 + drills)),
+    return rgb_mix(rgb_scale(ears, mottle(noise, 0.04F, 0.07F, 0.2F) * (1 + drills) *
+                                       strokes(dab, 0.09F, 0.011F) * strokes(dab, 0.13F, 0.007F)),
                    rgb_scale(dab->palette->soil, 0.7), 0.7F * tramlines(dab, at));
 }
 
@@ -59,7 +63,8 @@ static rgb stubble(const ground_dab *dab, const furrow_spot *at)
     const float straw = 0.5F + 0.35F * swath + 0.2F * waves(at->across_m, 0.2F, dab->pixel_m) +
                         0.2F * band(noise, 0, AT_12CM, AT_8MM);
     const rgb colour =
-        rgb_mix(cover_soil(dab), (rgb){0.37F, 0.3F, 0.16F}, clamp_float(straw, 0, 1));
+        rgb_mix(cover_soil(dab), rgb_scale((rgb){0.35F, 0.29F, 0.17F}, strokes(dab, 0.17F, 0.007F)),
+                clamp_float(straw, 0, 1));
     return rgb_mix(colour, dab->palette->lush,
                    0.5F * at->growth *
                        ramp(band(noise, 2, AT_32M, AT_25CM) + at->streaks, 0, 2.5F));
@@ -112,6 +117,7 @@ rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point poin
     rgb colour = rgb_scale(farmed(dab, field_crop(field), &at), level);
     const float failed = band(&dab->noise, 0, AT_64M, AT_16M) +
                          0.4F * band(&dab->noise, 2, AT_8M, AT_50CM) + 0.25F * at.streaks;
-    colour = rgb_mix(colour, dab->palette->soil, 0.6F * ramp(failed, 0.9F, 1.8F));
+    if (failed > 0.9F)
+        colour = rgb_mix(colour, cover_soil(dab), 0.6F * ramp(failed, 0.9F, 1.8F));
     return sown < 1 ? rgb_mix(cover_meadow(dab, -0.1F), colour, sown) : colour;
 }

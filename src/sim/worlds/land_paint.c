@@ -135,7 +135,10 @@ paint_coat land_paint(const paint_spot *spot, const void *context)
     const float rough = 0.02F + 0.07F * paint.bare;
     if (paint.bare > 0)
         lay_under(&paint, open_ground(land, &dab, spot, &block, point), 1);
-    return (paint_coat){.albedo = paint.colour,
+    /* Several patterns may peak in one pixel. */
+    const float peak = max_float(paint.colour.r, max_float(paint.colour.g, paint.colour.b));
+    return (paint_coat){.albedo =
+                            peak > 0.85F ? rgb_scale(paint.colour, 0.85F / peak) : paint.colour,
                         .tilt = {rough * band(&dab.noise, 0, AT_1M, AT_3CM),
                                  rough * band(&dab.noise, 2, AT_1M, AT_3CM), 0}};
 }

@@ -129,7 +129,8 @@ void prop_yard_thing(world_builder *builder, vec2 at_m, random_stream *random)
                                        0x3c3e40, 0x8d8a82, 0x6b5842};
     const rgb colour = rgb_hex(PICK(random, colours));
     const rigid frame = builder_stand(builder, at_m, random_uniform(random, 0, M_PI));
-    const int kind = random_below(random, 8);
+    const bool is_rustic = builder->world->land.kind->layout.town_road == ROAD_TRACK;
+    const int kind = is_rustic ? 2 + random_below(random, 6) : random_below(random, 8);
     sim_mesh *mesh = builder->mesh;
     if (!builder_has_room(builder, at_m, kind < 2 ? 1.7 : 0.8))
         return;

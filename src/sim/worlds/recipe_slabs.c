@@ -55,7 +55,9 @@ static alight_status build(const recipe_options *options, random_stream *random,
 {
     world_options wanted = world_defaults(worlds[random_below(random, G_N_ELEMENTS(worlds) - 1)]);
     wanted.radius_m = 25;
-    wanted.clearing_m = 10;
+    wanted.clearing_m = 8;
+    wanted.paved_clearing = random_chance(random, 0.4);
+    wanted.without_buildings = true;
     const alight_status status =
         aerial_build(options, wanted, aerial_range(options->height_m, 3, 27), random, world, error);
     if (status != ALIGHT_OK)

@@ -35,6 +35,7 @@ typedef struct {
     double clearing_m;       /* the radius of level, open ground around the origin, at z = 0 */
     bool paved_clearing;     /* with concrete, pavers, asphalt, gravel or dirt; not in the desert */
     double nearest_m;        /* how close the camera comes, which sets the level of detail */
+    bool without_buildings;  /* so that the world adds no `surface` to the labels */
     const roof_rules *roofs; /* NULL for any roof */
     const sim_texture *const *photos; /* cover some of the ground and the roofs */
     int photo_count;
