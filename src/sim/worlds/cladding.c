@@ -11,9 +11,9 @@ static const struct {
     [CLAD_BRICK] = {"brick", {0x875848, 0x926652, 0x734c41, 0xa08364, 0x805d50, 0x8c5644}, 0},
     [CLAD_TILE] = {"tile", {0x96604a, 0x855040, 0x9e7156, 0x6b4a3d, 0x4f4f52, 0x7d4438}, 0.2F},
     [CLAD_SHINGLE] = {"shingle", {0x77777b, 0x525357, 0x9a9a9e, 0x8c7462, 0x675a52, 0xa58f7c}, 0},
-    [CLAD_WOOD] = {"wood", {0x826a52, 0x7d766c, 0x5f4a39, 0x9a7e5c, 0x8e887e, 0x70503c}, 0},
+    [CLAD_WOOD] = {"wood", {0x7e6c59, 0x7d766c, 0x5c4d41, 0x927e66, 0x8e887e, 0x6b5546}, 0},
     [CLAD_METAL] = {"metal", {0xa3a7aa, 0x85898c, 0xc4c5c3, 0x56645a, 0x774a42, 0x5d6b7a}, 0.45F},
-    [CLAD_STRAW] = {"straw", {0x9f8a5f, 0x857559, 0xb09a68, 0x746a59, 0x93805e, 0x8a8070}, 0}};
+    [CLAD_STRAW] = {"straw", {0x998869, 0x857761, 0xa69472, 0x746a5c, 0x8d7d64, 0x8a8274}, 0}};
 
 const char *cladding_name(cladding kind)
 {
@@ -97,10 +97,11 @@ static clad_look pattern(const surface_finish *finish, const face_dab *dab)
     case CLAD_METAL:
         return sheet_metal(finish, dab);
     case CLAD_STRAW: {
-        const float layers =
-            waves(dab->v_m + 0.08F * band(&dab->streaks, 0, AT_1M, AT_3CM), 0.55F, dab->pixel_m);
+        const float layers = waves(dab->v_m + 0.12F * band(&dab->streaks, 0, AT_50CM, AT_3CM) +
+                                       0.2F * band(&dab->noise, 0, AT_2M, AT_1M),
+                                   0.7F, dab->pixel_m);
         return (clad_look){
-            rgb_scale(finish->colour, max_float(1 + 0.26F * fibres + 0.13F * layers, 0.3F)),
+            rgb_scale(finish->colour, max_float(1 + 0.22F * fibres + 0.09F * layers, 0.3F)),
             0.15F * fibres};
     }
     default:

@@ -90,13 +90,21 @@ static rgb grass(const ground_dab *dab, float drier, float patchy)
     const float weeds = band(noise, 1, AT_2M, AT_12CM) + 0.7F * band(noise, 2, AT_32M, AT_4M);
     colour = rgb_mix(colour, rgb_mul(palette->lush, (rgb){0.6F, 0.82F, 0.85F}),
                      0.6F * ramp(weeds, 0.9F, 1.9F));
+    /* Single plants stay green in a dry sward, and give it a scale. */
+    const float fray_m = band(noise, 2, AT_12CM, AT_16MM), thick = band(noise, 1, AT_16M, AT_4M);
+    const float plants =
+        specks(dab->x_m + 0.05F * fray_m, dab->y_m + 0.05F * band(noise, 0, AT_12CM, AT_16MM),
+               0.45F, 1.5F * patchy + 0.25F * thick, dab->pixel_m, dab->seed + 1) +
+        specks(dab->y_m + 0.1F * fray_m, dab->x_m + 0.2F * band(noise, 0, AT_50CM, AT_3CM), 1.9F,
+               patchy - 0.15F * thick, dab->pixel_m, dab->seed + 2);
+    colour = rgb_mix(colour, rgb_scale(palette->lush, 0.62), 0.55F * min_float(plants, 1));
     const float worn = thirst + 0.22F * band(noise, 2, AT_8M, AT_3CM);
     return rgb_mix(colour, rgb_scale(palette->soil, 1.3), 0.8F * ramp(worn, 1.0F, 1.6F));
 }
 
 rgb cover_lawn(const ground_dab *dab, float drier)
 {
-    const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.1F, 0.24F) *
+    const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.07F, 0.21F) *
                                                               strokes(dab, 0.06F, 0.006F));
     const float leaves = specks(dab->x_m, dab->y_m, 0.21F,
                                 0.1F * band(&dab->noise, 1, AT_8M, AT_2M), dab->pixel_m, dab->seed);
@@ -110,7 +118,7 @@ rgb cover_meadow(const ground_dab *dab, float drier)
         ramp(band(noise, 1, AT_1M, AT_6CM) + 0.5F * band(noise, 2, AT_16M, AT_2M), 0.5F, 1.5F);
     const rgb colour = rgb_mix(grass(dab, drier + 0.1F, 0.15F), rgb_scale(dab->palette->lush, 0.55),
                                0.6F * tussocks);
-    return rgb_scale(colour, mottle(noise, 0.08F, 0.15F, 0.26F) * strokes(dab, 0.14F, 0.008F));
+    return rgb_scale(colour, mottle(noise, 0.08F, 0.1F, 0.24F) * strokes(dab, 0.14F, 0.008F));
 }
 
 rgb cover_rock(const ground_dab *dab, float z_m)

@@ -131,15 +131,26 @@ const land_kind *land_kind_named(const char *name)
     return NULL;
 }
 
+/* A lake or a river lies to one side, so that there is always a shore near the origin. */
+static double with_water_m(const sim_land *land, float x_m, float y_m, double dry_m)
+{
+    const land_layout *layout = &land->layout;
+    const float toward_m = x_m * layout->turn_cos + y_m * layout->turn_sin;
+    if (layout->seed & 1U)
+        return dry_m - 0.04 * clamp_float(toward_m, -130, 200);
+    const float along_m = y_m * layout->turn_cos - x_m * layout->turn_sin;
+    const float meander_m = 45 * sway(along_m / 430) + 8 * sway(along_m / 130);
+    const float bank_m = fabsf(toward_m - 38 - meander_m);
+    return 0.1 * min_float(bank_m, 30) + ramp(bank_m, 5, 120) * fabs(dry_m);
+}
+
 static double hills_m(const sim_land *land, float x_m, float y_m)
 {
     const land_kind *kind = land->kind;
     const float per_m = (float)(1 / kind->hills_wide_m);
-    /* The water lies to one side, so that there is always a shore nearby. */
-    const float seaward_m = x_m * land->layout.turn_cos + y_m * land->layout.turn_sin;
-    return kind->hills_m * noise_fractal(x_m * per_m + 0.4F, y_m * per_m + 0.3F, 5, 0.45F, 0,
-                                         land->layout.seed) -
-           (kind->has_water ? 0.04 * clamp_float(seaward_m, -130, 200) : 0);
+    const double dry_m = kind->hills_m * noise_fractal(x_m * per_m + 0.4F, y_m * per_m + 0.3F, 5,
+                                                       0.45F, 0, land->layout.seed);
+    return kind->has_water ? with_water_m(land, x_m, y_m, dry_m) : dry_m;
 }
 
 static double mountains_m(const sim_land *land, float x_m, float y_m, float distance_m)
@@ -173,7 +184,8 @@ static void add_water(sim_land *land, sim_scene *scene, double half_side_m, rand
 {
     static const rgb waters[] = {{0.012F, 0.03F, 0.04F},
                                  {0.022F, 0.04F, 0.025F},
-                                 {0.05F, 0.048F, 0.028F},
+                                 {0.07F, 0.06F, 0.025F},
+                                 {0.008F, 0.03F, 0.065F},
                                  {0.01F, 0.055F, 0.07F}};
     land->water = pick_near(random, PICK(random, waters), 0.2);
     land->water_m = -1.2;

@@ -39,8 +39,10 @@ void land_clear(sim_land *land);
 float land_woodedness(const sim_land *land, land_use use, const grain *noise);
 
 sim_material land_desert_material(const sim_land *land, sim_scene *scene, random_stream *random);
-paint_coat land_paint(const paint_spot *spot, const void *land);
-paint_coat land_paint_water(const paint_spot *spot, const void *land);
+
+/* The context is the land. */
+paint_coat land_paint(const paint_spot *spot, const void *context);
+paint_coat land_paint_water(const paint_spot *spot, const void *context);
 
 /* A user's photo, mirrored at its edges, with its width on size_m. */
 rgb photo_paint(const sim_texture *photo, float u_m, float v_m, float pixel_m, float size_m);

@@ -34,10 +34,18 @@ static rgb wild(const sim_land *land, const ground_dab *dab, const paint_spot *s
     const float wood = ramp(
         land_woodedness(land, use, noise) + 0.05F * band(noise, 0, AT_8M, AT_1M), -0.08F, 0.08F);
     const float steep = 1 - (float)fabs(spot->normal.z);
-    const float rock = ramp(steep + 0.025F * band(noise, 1, AT_64M, AT_25CM), 0.085F, 0.13F);
+    const float rock = ramp(steep + 0.015F * band(noise, 1, AT_64M, AT_16M) +
+                                0.03F * band(noise, 0, AT_8M, AT_12CM) * ramp(steep, 0.01F, 0.06F),
+                            0.105F, 0.12F);
     rgb colour = {0};
-    if (wood < 1)
-        colour = cover_meadow(dab, 0.12F * band(noise, 1, AT_256M, AT_64M));
+    if (wood < 1) {
+        /* Greener along the lines where water drains. */
+        const float damp =
+            ramp(fabsf(band(noise, 1, AT_128M, AT_64M) + 0.07F * band(noise, 0, AT_32M, AT_50CM)),
+                 0.13F, 0);
+        colour = rgb_scale(cover_meadow(dab, 0.15F * band(noise, 0, AT_256M, AT_64M) - 0.4F * damp),
+                           1 - 0.15F * damp);
+    }
     if (rock > 0)
         colour = rgb_mix(colour, cover_rock(dab, (float)spot->position.z), 0.85F * rock);
     if (wood <= 0)
@@ -96,7 +104,7 @@ static void lay_under(glaze *paint, rgb colour, float share)
 
 static void lay_shore(glaze *paint, const ground_dab *dab, float above_m)
 {
-    const float beach_m = 0.25F + 0.15F * band(&dab->noise, 0, AT_128M, AT_32M);
+    const float beach_m = 0.17F + 0.2F * band(&dab->noise, 0, AT_128M, AT_16M);
     const float share =
         ramp(above_m + 0.04F * band(&dab->noise, 1, AT_8M, AT_12CM), beach_m + 0.08F, beach_m);
     if (share > 0)

@@ -2,13 +2,22 @@
 
 static const rgb white_paint = {0.68F, 0.68F, 0.65F};
 
-/* Thin lines along the contours of a noise, in some stretches only. */
+/* Two families of wandering lines, which show in some stretches only. */
 static float cracks(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
-    const float contour = band(noise, 0, AT_4M, AT_2M) + 0.25F * band(noise, 0, AT_1M, AT_12CM);
-    return line(contour, 0.018F, 0.6F * dab->pixel_m) * visible(0.6F, dab->pixel_m) *
-           ramp(band(noise, 2, AT_16M, AT_4M), 0, 0.6F);
+    float sum = 0;
+    for (int field = 0; field < 2; field++) {
+        const float open = ramp(band(noise, field + 1, AT_16M, AT_2M), 0.2F, 0.9F);
+        if (open <= 0)
+            continue;
+        const float across_m =
+            (field ? 0.9F * dab->x_m + 0.44F * dab->y_m : 0.95F * dab->y_m - 0.3F * dab->x_m) +
+            1.1F * band(noise, field, AT_8M, AT_4M) + 0.2F * band(noise, field, AT_2M, AT_50CM) +
+            0.035F * band(noise, field, AT_25CM, AT_3CM);
+        sum += open * bars(across_m, 3.7F, 0.022F, dab->pixel_m);
+    }
+    return min_float(sum, 1);
 }
 
 static float stains(const ground_dab *dab)
@@ -20,7 +29,9 @@ static rgb asphalt(const ground_dab *dab)
 {
     const float age = 1 + 0.1F * band(&dab->noise, 2, AT_128M, AT_16M);
     return rgb_scale(dab->palette->asphalt, age * mottle(&dab->noise, 0.045F, 0.035F, 0.11F) *
-                                                (1 - 0.55F * cracks(dab) - 0.22F * stains(dab)));
+                                                (1 - 0.7F * cracks(dab) - 0.22F * stains(dab)) *
+                                                (1 + 0.6F * specks(dab->x_m, dab->y_m, 0.03F, 0.4F,
+                                                                   dab->pixel_m, dab->seed)));
 }
 
 static rgb laid(const ground_dab *dab, rgb colour, bond courses, float variety, float along_m,
@@ -29,7 +40,7 @@ static rgb laid(const ground_dab *dab, rgb colour, bond courses, float variety, 
     const piece slab = lay(courses, along_m, across_m, dab->pixel_m, dab->seed);
     return rgb_scale(colour, (1 + variety * slab.tone) * (1 - 0.6F * slab.joint) *
                                  mottle(&dab->noise, 0.07F, 0.05F, 0.07F) *
-                                 (1 - 0.4F * cracks(dab) - 0.25F * stains(dab)));
+                                 (1 - 0.6F * cracks(dab) - 0.25F * stains(dab)));
 }
 
 static rgb marked(const ground_dab *dab, rgb under, rgb paint, float share)

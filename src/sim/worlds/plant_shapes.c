@@ -61,7 +61,7 @@ static void heart(grower *plant, vec3 centre, vec3 radii)
 static void spray(grower *plant, vec3 centre, double radius_m, vec3 facing, double fine_leaf_m,
                   rgb colour)
 {
-    static const double coarser[] = {1, 1.8, 3.6};
+    static const double coarser[] = {0.85, 1.7, 3.6};
     const double leaf_m = fmin(fine_leaf_m * coarser[plant->detail], 1.6 * radius_m);
     random_stream *random = &plant->scatter;
     for (int left = (int)ceil(7 * square(radius_m / leaf_m)); left > 0; left--) {

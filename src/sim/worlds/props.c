@@ -47,12 +47,13 @@ void prop_fence(world_builder *builder, vec2 from_m, vec2 to_m, double height_m,
 
 static void rock_shape(sim_mesh *mesh, uint32_t seed)
 {
-    mesh_ellipsoid(mesh, (vec3){0, 0, 0.1}, (vec3){1, 0.75, 0.6}, 9);
+    mesh_ellipsoid(mesh, (vec3){0, 0, 0.1}, (vec3){1, 0.75, 0.6}, 18);
     for (guint i = 0; i < mesh->points->len; i++) {
         mesh_point *point = &g_array_index(mesh->points, mesh_point, i);
         float *at = point->position;
         const float swell =
-            0.85F + 0.3F * noise_value(2 * at[0] + at[2], 2 * at[1] - 1.7F * at[2], 0, seed);
+            0.85F + 0.4F * noise_fractal(1.5F * at[0] + at[2], 1.5F * at[1] - 1.3F * at[2], 3, 0.5F,
+                                         0, seed);
         for (int axis = 0; axis < 3; axis++) {
             at[axis] *= swell;
             point->normal[axis] = 0;

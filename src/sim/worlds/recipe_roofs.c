@@ -88,7 +88,7 @@ static void shoot(const recipe_options *options, const recipe_world *world, long
     const bool is_published = options->preset->settings;
     aerial_view view = published_view(index);
     if (is_published) {
-        aerial_plain_lens(options, 45, random, shot);
+        aerial_plain_lens(options, 60, random, shot);
     } else {
         view.height_m = random_log_uniform(random, 20, 80);
         view.pitch_deg = fmin(random_uniform(random, 55, 115), 90);

@@ -99,11 +99,12 @@ void roof_furnish(world_builder *builder, const roofed_block *block, random_stre
     if (block->shape == ROOF_CONE || block->covering == CLAD_STRAW || block->is_open)
         return;
     builder->mesh->frame = block->frame;
-    if (block->shape == ROOF_FLAT)
+    if (block->shape == ROOF_FLAT && random_chance(random, 0.75))
         add_plant_room(builder, block, random);
-    else if (random_chance(random, 0.6))
+    else
+        add_panes(builder, block, random);
+    if (block->shape != ROOF_FLAT && random_chance(random, 0.6))
         add_chimney(builder, block, random);
-    add_panes(builder, block, random);
     for (int left = 1 + random_below(random, 4); left > 0; left--) {
         const vec3 at = somewhere(block, 1, random);
         builder_pen(builder, builder->walls, 0, rgb_grey(random_uniform(random, 0.04, 0.45)));

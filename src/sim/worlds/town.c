@@ -208,8 +208,9 @@ static void hut_lot(const town_lot *lot, bool has_house)
     if (has_house)
         building_house(builder, frame_moved(lot_frame(lot, 0, y_m), 0, 0, between(lot, -0.1, 0.1)),
                        between(lot, 8, 12), 7, random);
-    for (int left = builder->roofs ? !has_house : 4; left > 0; left--) {
-        const vec2 at_m = lot_anywhere(lot, 3, lot->depth_m - 8);
+    for (int left = builder->roofs ? !has_house : 5; left > 0; left--) {
+        const double x_m = between(lot, -1, 1) * (lot->half_width_m - 5);
+        const vec2 at_m = lot_point(lot, x_m, between(lot, 3, lot->depth_m - 7));
         building_hut(builder, builder_stand(builder, at_m, between(lot, 0, M_PI)), random);
     }
     if (random_chance(random, 0.6))

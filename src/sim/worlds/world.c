@@ -21,9 +21,9 @@ static bool is_in_reach(const sim_land *land, const land_block *block)
     double gap_m[2];
     for (int axis = 0; axis < 2; axis++)
         gap_m[axis] =
-            fmax(fmax(block->low[axis] - origin.at[axis], origin.at[axis] - block->high[axis]) -
-                     2 * land->layout.bend_m[axis],
-                 0);
+            fmaxf(fmaxf(block->low[axis] - origin.at[axis], origin.at[axis] - block->high[axis]) -
+                      2 * land->layout.bend_m[axis],
+                  0);
     return square(gap_m[0]) + square(gap_m[1]) < square(land->radius_m);
 }
 
