@@ -1,5 +1,6 @@
 /* A row for each box, or for each picture if there are no box columns. */
 #include "dataset/csv_cells.h"
+#include "dataset/paths.h"
 #include "dataset/reader.h"
 #include "dataset/spelling.h"
 #include "input/csv.h"
@@ -129,9 +130,9 @@ static alight_status read_field(box_table *table, int column, dataset_field *fie
 {
     const char *name = table->columns[column].field, *text = cell(table, column);
     *field = field_number(name, spelled_number(text));
-    const bool is_measure = g_str_has_suffix(name, "_deg") || g_str_has_suffix(name, "_m");
-    if (isnan(field->number) && (is_measure ? *text != '\'' && *text != '[' && *text != '{'
-                                            : isnan(text_number(text)) && !isnan(csv_number(text))))
+    const bool has_decimal_comma =
+        isnan(field->number) && isnan(text_number(text)) && !isnan(csv_number(text));
+    if (has_decimal_comma || reader_is_label(name))
         return read_number(table, column, &field->number, error);
     if (!isnan(field->number))
         return check_mark(table, column, error);
@@ -236,6 +237,9 @@ static alight_status read_box(box_table *table, int image_index, alight_error *e
         is_empty = is_empty && !*cell(table, table->at[table->box[i]]);
     if (gather(table, COLUMN_BOX_FIELD, error))
         return ALIGHT_BAD_INPUT;
+    const bool is_short = (int)table->cells->len <= table->at[table->box[3]];
+    if (is_empty && is_short && !path_is_picture(image->name))
+        return REFUSE(error, "is neither a box nor a picture's name; remove it");
     if (is_empty && !*class_name && table->reader->fields->len == 0)
         return ALIGHT_OK;
     if (table->in_shares && dataset_need_size(image, error))

@@ -18,7 +18,7 @@ static void collect(const dataset_writer *writer, GPtrArray *names, dataset_fiel
         const dataset_field *field = &fields.items[i];
         if (field->kind == FIELD_TEXT && strchr(field->text, '\r'))
             notes_loss(writer->notes, "carriage returns in text, which read back as line feeds");
-        if (field_is_empty(field) ||
+        if ((field->kind != FIELD_NUMBER && field_is_empty(field)) ||
             g_ptr_array_find_with_equal_func(names, field->name, g_str_equal, NULL))
             continue;
         if (names->len < MAX_FIELD_COLUMNS)

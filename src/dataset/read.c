@@ -123,6 +123,20 @@ static alight_status choose(dataset_reader *reader, const char *path, dataset_fo
     return file_blame(path, error);
 }
 
+static void remark_on_classes(const dataset *set, dataset_notes *notes)
+{
+    g_autoptr(GHashTable) by_letters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < set->class_count; i++) {
+        const char *name = set->classes[i].name;
+        g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
+        char *letters = g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "._-", ' '));
+        const char *other = g_hash_table_lookup(by_letters, letters);
+        if (other && !g_str_equal(other, name))
+            notes_remark(notes, "\"%s\" and \"%s\" are two classes; is one a slip?", other, name);
+        g_hash_table_insert(by_letters, letters, (char *)name);
+    }
+}
+
 alight_status dataset_read(const char *path, dataset_read_options *options, dataset **out,
                            dataset_notes *notes, alight_error *error)
 {
@@ -152,6 +166,7 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
     }
     if (status == ALIGHT_OK) {
         dataset_finish(reader.set);
+        remark_on_classes(reader.set, notes);
         *out = g_steal_pointer(&reader.set);
     }
     reader_clear(&reader);

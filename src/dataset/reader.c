@@ -98,8 +98,20 @@ alight_status reader_add_class_list(dataset_reader *reader, const char *path, al
     return ALIGHT_OK;
 }
 
+bool reader_is_label(const char *name)
+{
+    return g_strv_contains((const char *[]){"slope_deg", "height_m", "adjusted_height_m", NULL},
+                           name);
+}
+
 void reader_gather(dataset_reader *reader, dataset_field field)
 {
+    if (field.kind != FIELD_NUMBER && reader_is_label(field.name)) {
+        const double number = text_number(field.text);
+        if (isnan(number) && !field_is_empty(&field))
+            notes_loss(reader->notes, "values of %s that are not numbers", field.name);
+        field = field_number(field.name, number);
+    }
     const dataset_fields so_far = {(void *)reader->fields->data, (int)reader->fields->len};
     if (fields_find(so_far, field.name))
         notes_loss(reader->notes, "a second field called \"%s\"", field.name);

@@ -32,6 +32,9 @@ char *reader_text(const char *path, alight_error *error);
 /* Adds the classes of --classes, or else of this file, if it is there. path may be NULL. */
 alight_status reader_add_class_list(dataset_reader *reader, const char *path, alight_error *error);
 
+/* Whether a field is one that networks are trained on, which must be a number. */
+bool reader_is_label(const char *name);
+
 void reader_gather(dataset_reader *reader, dataset_field field);
 
 /* Gathers the members of an object but for the known ones, and borrows from it. */

@@ -1,0 +1,11 @@
+add_library(dataset_fixtures STATIC fixtures.c)
+target_include_directories(dataset_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(dataset_fixtures PRIVATE ALIGHT_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_link_libraries(dataset_fixtures PUBLIC alight_label input_fixtures)
+
+foreach(topic copies dem formats heights layouts splits)
+  alight_add_test(dataset_${topic} dataset_fixtures)
+endforeach()
+alight_add_test(dataset_commands dataset_fixtures alight_cli_harness)
+target_compile_definitions(test_dataset_commands PRIVATE ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs")
+add_dependencies(test_dataset_commands alight_program alight-convert alight-label)

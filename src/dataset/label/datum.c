@@ -53,6 +53,11 @@ static void set_height(label_photo *photo, const datum_choice *datum, double tak
     photo->height_m = altitude_m - photo->ground_m;
 }
 
+static double height_of(const label_photo *photo)
+{
+    return photo->height_m;
+}
+
 static double motion_excess_m(const label_photo *photo)
 {
     return photo->motion_m - photo->height_m;
@@ -120,8 +125,9 @@ static char *judge_flight(one_flight flight, elevation_model *dem, const datum_c
     if (!isnan(excess_m))
         return NULL;
     *checked_by = "nothing";
+    const double deepest_m = median_of(flight, height_of, 1) < 0 ? 0 : UNDERGROUND_M;
     for (int i = 0; i < flight.count; i++)
-        if (flight.photos[i].height_m < -UNDERGROUND_M)
+        if (flight.photos[i].height_m < -deepest_m)
             return g_strdup_printf("its flight's altitudes put a photo %.1f m under the ground",
                                    -flight.photos[i].height_m);
     const double level_m = median_of(flight, takeoff_level_m, 1);
