@@ -92,11 +92,15 @@ static void print_outcome(const synth_arguments *arguments, long count, long ren
 static int render(const synth_arguments *arguments)
 {
     const gint64 began_us = g_get_monotonic_time();
-    const rank_group ranks = ranks_join();
+    rank_group ranks;
+    alight_error error = {{0}};
+    if (ranks_join(&ranks, &error)) {
+        console_error("%s", error.message);
+        return EXIT_FAILED;
+    }
     const bool speaks = ranks.rank == 0;
     const run_options options = {arguments->out_folder, arguments->truth_maps,
                                  arguments->common.threads, speaks ? show_progress : keep_going};
-    alight_error error = {{0}};
     long rendered = 0;
     synth_source *source = synth_open(&arguments->options, &error);
     const bool failed = ranks_agree(&ranks, source ? ALIGHT_OK : ALIGHT_BAD_INPUT, &error) ||

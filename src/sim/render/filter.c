@@ -53,17 +53,17 @@ ALIGHT_VECTORISED void filter_add(const sim_texture *texture, const texture_spot
     const float side = sqrtf((float)(texture->levels[0].width * texture->levels[0].height));
     const float last = (float)texture->level_count - 1;
     _Alignas(64) float detail[LANES], share[LANES];
-    int finest = TEXTURE_MAX_LEVELS, coarsest = 0;
+    uint32_t needed = 0; /* a bit for each level */
     EACH_LANE {
         /* A little sharp, and half of each octave needs one level alone. */
         const float ideal = clamp_float(rough_log2(spots->footprint[i] * side) - 0.4F, 0, last);
         const int below = (int)ideal;
         detail[i] = (float)below + clamp_float((ideal - (float)below) * 2 - 0.5F, 0, 1);
-        const int low = (int)detail[i], high = low + (detail[i] > (float)low);
-        finest = min_int(finest, weight[i] > 0 ? low : TEXTURE_MAX_LEVELS);
-        coarsest = max_int(coarsest, weight[i] > 0 ? high : 0);
+        const uint32_t used = weight[i] > 0;
+        needed |= used << (int)detail[i] | used << (int)(detail[i] + 0.999F);
     }
-    for (int level = finest; level <= coarsest; level++) {
+    for (; needed; needed &= needed - 1) {
+        const int level = __builtin_ctz(needed);
         EACH_LANE
             share[i] = weight[i] * max_float(1 - fabsf(detail[i] - (float)level), 0);
         add_level(&texture->levels[level], spots, share, sums);

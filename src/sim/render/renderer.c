@@ -8,7 +8,7 @@ struct sim_renderer {
     sim_film film;
     float *openness;
     uint32_t *facet;
-    uint8_t *edge;
+    uint32_t *edge;
     void *planes;
     camera_view view;
     occlusion_grid occlusion;
@@ -106,7 +106,7 @@ ALIGHT_VECTORISED static void mark_edges(sim_renderer *renderer, int first, int 
     const uint32_t *facet = renderer->facet;
     const float floor = 0.03F * sky_daylight(&renderer->sky).y;
     for (int start = first; start < first + count; start += LANES) {
-        uint8_t differs[LANES];
+        _Alignas(64) uint32_t differs[LANES];
         EACH_LANE {
             const int a = start + i, b = a + step;
             const float change =
@@ -116,77 +116,113 @@ ALIGHT_VECTORISED static void mark_edges(sim_renderer *renderer, int first, int 
                 (a < first + count) & (facet[a] != facet[b]) & (change > 0.12F * (sum + floor));
         }
         for (int side = 0; side < 2; side++) {
-            uint8_t *edge = renderer->edge + start + side * step;
+            uint32_t *edge = renderer->edge + start + side * step;
             EACH_LANE
                 edge[i] |= differs[i];
         }
     }
 }
 
-/* Up to a packet of samples, shared evenly among pixels. */
+/* Further samples that wait for a packet to fill. Each counts toward one or two pixels. */
 typedef struct {
-    int samples, count; /* for each pixel; pixels so far */
-    int x[LANES], y[LANES];
-} pixel_batch;
+    _Alignas(64) float x_px[LANES];
+    float y_px[LANES], openness[LANES];
+    int pixel[LANES], neighbour[LANES]; /* places in the film; the second is -1 if there is none */
+    int count;
+    float weight, width_px;
+} sample_batch;
 
-/* Adds samples on a slanted lattice, which shares no row or column, to the centre's. */
-ALIGHT_VECTORISED static void refine(sim_renderer *renderer, pixel_batch *batch)
+static void trace_batch(sim_renderer *renderer, sample_batch *batch)
 {
-    static const float sparse[4][2] = {
-        {-0.15F, -0.45F}, {0.45F, -0.15F}, {0.15F, 0.45F}, {-0.45F, 0.15F}};
-    const sim_film *film = &renderer->film;
-    const int samples = batch->samples;
-    _Alignas(64) float x_px[LANES], y_px[LANES], openness[LANES];
-    for (int i = 0; i < LANES; i++) {
-        const bool dense = samples == LANES;
-        const int pixel = dense ? 0 : min_int(i / 4, batch->count - 1);
-        const int x = batch->x[pixel], y = batch->y[pixel];
-        x_px[i] = x + (dense ? (i - 7.5F) / 14 : sparse[i % 4][0]);
-        y_px[i] = y + (dense ? ((5 * i + 2) % LANES - 7.5F) / 14 : sparse[i % 4][1]);
-        openness[i] = renderer->openness[y * film->stride + x];
+    for (int i = batch->count; i < LANES; i++) {
+        batch->x_px[i] = batch->x_px[0];
+        batch->y_px[i] = batch->y_px[0];
     }
     ray_packet rays;
     hit_packet hits;
     lanes3 light;
-    view_rays(&renderer->view, x_px, y_px, samples == LANES ? 0.5F : 1, &rays);
+    view_rays(&renderer->view, batch->x_px, batch->y_px, batch->width_px, &rays);
     hits_find(renderer->scene, &rays, &hits);
-    shade(renderer->scene, &renderer->sky, &rays, &hits, openness, &light);
+    shade(renderer->scene, &renderer->sky, &rays, &hits, batch->openness, &light);
     const float *const channels[] = {light.x, light.y, light.z};
-    for (int pixel = 0; pixel < batch->count; pixel++)
-        for (int k = 0; k < 3; k++) {
-            float *mean = film->light[k] + batch->y[pixel] * film->stride + batch->x[pixel];
-            float sum = *mean;
-            for (int i = 0; i < samples; i++)
-                sum += channels[k][pixel * samples + i];
-            *mean = sum / (samples + 1);
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < batch->count; i++) {
+            renderer->film.light[k][batch->pixel[i]] += batch->weight * channels[k][i];
+            if (batch->neighbour[i] >= 0)
+                renderer->film.light[k][batch->neighbour[i]] += batch->weight * channels[k][i];
         }
     batch->count = 0;
+}
+
+static void add_sample(sim_renderer *renderer, sample_batch *batch, float x_px, float y_px,
+                       int pixel, int neighbour)
+{
+    const int i = batch->count++;
+    batch->x_px[i] = x_px;
+    batch->y_px[i] = y_px;
+    batch->openness[i] = renderer->openness[pixel];
+    batch->pixel[i] = pixel;
+    batch->neighbour[i] = neighbour;
+    if (batch->count == LANES)
+        trace_batch(renderer, batch);
+}
+
+static void scale_pixel(const sim_film *film, int at, float factor)
+{
+    for (int k = 0; k < 3; k++)
+        film->light[k][at] *= factor;
+}
+
+/* A sample on each side of the pixel, in a turned square that neighbours mirror so as to share them
+ * (Akenine-Moller's FLIPQUAD). A shared one is traced by the later pixel, when both are scaled. */
+static void sample_sides(sim_renderer *renderer, sample_batch *batch, int x, int y)
+{
+    const sim_film *film = &renderer->film;
+    const uint32_t *edge = renderer->edge;
+    const int at = y * film->stride + x, above = at - film->stride;
+    const float slant = (x + y) % 2 ? 1 / 6.0F : -1 / 6.0F;
+    scale_pixel(film, at, 1 - 4 * batch->weight);
+    add_sample(renderer, batch, x - 0.5F, y - slant, at, x > 0 && edge[at - 1] ? at - 1 : -1);
+    add_sample(renderer, batch, x + slant, y - 0.5F, at, y > 0 && edge[above] ? above : -1);
+    if (x + 1 == film->width_px || !edge[at + 1])
+        add_sample(renderer, batch, x + 0.5F, y + slant, at, -1);
+    if (y + 1 == film->height_px || !edge[at + film->stride])
+        add_sample(renderer, batch, x - slant, y + 0.5F, at, -1);
 }
 
 static void smooth_edges(sim_renderer *renderer)
 {
     const sim_film *film = &renderer->film;
-    const bool everywhere = renderer->quality == QUALITY_FINE;
-    memset(renderer->edge, everywhere, (size_t)film->stride * (size_t)film->height_px);
+    memset(renderer->edge, 0,
+           (size_t)film->stride * (size_t)film->height_px * sizeof *renderer->edge);
     for (int y = 0; y < film->height_px; y++) {
         mark_edges(renderer, y * film->stride, film->width_px - 1, 1);
         if (y + 1 < film->height_px)
             mark_edges(renderer, y * film->stride, film->width_px, film->stride);
     }
-    /* Down the columns of a band, so that a packet's pixels lie close together. */
-    pixel_batch batch = {.samples = everywhere ? LANES : 4};
+    /* Down the columns of a band, so that a packet's samples lie close together. */
+    sample_batch batch = {.weight = 0.17F, .width_px = 1};
     for (int top = 0; top < film->height_px; top += TILE_PX)
         for (int x = 0; x < film->width_px; x++)
-            for (int y = top; y < min_int(top + TILE_PX, film->height_px); y++) {
-                if (!renderer->edge[y * film->stride + x])
-                    continue;
-                batch.x[batch.count] = x;
-                batch.y[batch.count++] = y;
-                if (batch.count * batch.samples == LANES)
-                    refine(renderer, &batch);
-            }
+            for (int y = top; y < min_int(top + TILE_PX, film->height_px); y++)
+                if (renderer->edge[y * film->stride + x])
+                    sample_sides(renderer, &batch, x, y);
     if (batch.count)
-        refine(renderer, &batch);
+        trace_batch(renderer, &batch);
+}
+
+/* On a slanted lattice, where no two samples share a row or a column. */
+static void smooth_everything(sim_renderer *renderer)
+{
+    const sim_film *film = &renderer->film;
+    sample_batch batch = {.weight = 1.0F / (LANES + 1), .width_px = 0.6F};
+    for (int y = 0; y < film->height_px; y++)
+        for (int x = 0; x < film->width_px; x++) {
+            scale_pixel(film, y * film->stride + x, batch.weight);
+            for (int i = 0; i < LANES; i++)
+                add_sample(renderer, &batch, x + (i - 7.5F) / 14,
+                           y + ((5 * i + 2) % LANES - 7.5F) / 14, y * film->stride + x, -1);
+        }
 }
 
 const sim_film *renderer_expose(sim_renderer *renderer, const sim_scene *scene,
@@ -209,7 +245,9 @@ const sim_film *renderer_expose(sim_renderer *renderer, const sim_scene *scene,
     for (int top = 0; top < shot->camera.height_px; top += TILE_PX)
         for (int left = 0; left < shot->camera.width_px; left += TILE_PX)
             expose_tile(renderer, left, top);
-    if (quality != QUALITY_DRAFT)
+    if (quality == QUALITY_NORMAL)
         smooth_edges(renderer);
+    else if (quality == QUALITY_FINE)
+        smooth_everything(renderer);
     return &renderer->film;
 }

@@ -1,45 +1,42 @@
 #include "sim/synth/ranks.h"
 
-#include <glib.h>
-#include <mpi.h>
+#include "input/module.h"
 
-rank_group ranks_join(void)
+#include <glib.h>
+
+alight_status ranks_join(rank_group *group, alight_error *error)
 {
-    /* Starting MPI takes time and opens ports, so it waits for a launcher's mark. */
-    rank_group group = {.count = 1, .launched = g_getenv("PMI_RANK") || g_getenv("PMIX_RANK")};
-    if (group.launched) {
-        int provided = 0;
-        MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-        MPI_Comm_rank(MPI_COMM_WORLD, &group.rank);
-        MPI_Comm_size(MPI_COMM_WORLD, &group.count);
-    }
-    return group;
+    *group = (rank_group){.count = 1};
+    /* Even loading MPI takes a third of a second, so it waits for a launcher's mark. */
+    if (!g_getenv("PMI_RANK") && !g_getenv("PMIX_RANK"))
+        return ALIGHT_OK;
+    const mpi_functions *(*functions)(void) = NULL;
+    if (module_load("MPI", ALIGHT_MPI_MODULE, "alight_mpi_functions", (void **)&functions, error))
+        return ALIGHT_BAD_INPUT;
+    group->mpi = functions();
+    group->mpi->join(&group->rank, &group->count);
+    return ALIGHT_OK;
 }
 
 void ranks_leave(const rank_group *group)
 {
-    if (group->launched)
-        MPI_Finalize();
+    if (group->mpi)
+        group->mpi->leave();
 }
 
 alight_status ranks_agree(const rank_group *group, alight_status status, alight_error *error)
 {
-    if (!group->launched)
+    if (!group->mpi)
         return status;
-    const int own = status == ALIGHT_OK ? group->count : group->rank;
-    int first = 0, code = (int)status;
-    MPI_Allreduce(&own, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    const int first = (int)group->mpi->least(status == ALIGHT_OK ? group->count : group->rank);
     if (first < group->count) {
-        MPI_Bcast(&code, 1, MPI_INT, first, MPI_COMM_WORLD);
-        MPI_Bcast(error->message, sizeof error->message, MPI_CHAR, first, MPI_COMM_WORLD);
+        group->mpi->broadcast(&status, sizeof status, first);
+        group->mpi->broadcast(error, sizeof *error, first);
     }
-    return (alight_status)code;
+    return status;
 }
 
 long ranks_sum(const rank_group *group, long value)
 {
-    long sum = value;
-    if (group->launched)
-        MPI_Allreduce(&value, &sum, 1, MPI_LONG, MPI_SUM, MPI_COMM_WORLD);
-    return sum;
+    return group->mpi ? group->mpi->sum(value) : value;
 }

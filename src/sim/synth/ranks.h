@@ -4,13 +4,24 @@
 
 #include <alight/alight.h>
 
+/* What the MPI module gives. Its reductions and its broadcast wait for every rank. */
+typedef struct {
+    void (*join)(int *rank, int *count);
+    long (*least)(long value);
+    long (*sum)(long value);
+    void (*broadcast)(void *bytes, int size, int from_rank);
+    void (*leave)(void);
+} mpi_functions;
+
+ALIGHT_API const mpi_functions *alight_mpi_functions(void);
+
 typedef struct {
     int rank, count;
-    bool launched;
+    const mpi_functions *mpi; /* NULL when alone */
 } rank_group;
 
-/* Once in a process, and on one thread. */
-rank_group ranks_join(void);
+/* Once in a process, and on one thread. On failure the group is this process alone. */
+alight_status ranks_join(rank_group *group, alight_error *error);
 void ranks_leave(const rank_group *group);
 
 /* Each waits for every rank. All get the first failure, with its message; and the sum. */
