@@ -174,9 +174,8 @@ static alight_status check_repeats(box_table *table, const dataset_image *image,
     for (int i = 0; i < again.count; i++) {
         const dataset_field *field = &again.items[i];
         const dataset_field *first = fields_find(image->fields, field->name);
-        g_autoptr(GString) text = first ? NULL : g_string_new(NULL);
-        if (text)
-            spell_plain(text, field);
+        g_autoptr(GString) text = g_string_new(NULL);
+        spell_plain(text, field);
         bool same = first && same_value(first, field);
         if (!first && g_str_equal(field->name, "group"))
             same = g_strcmp0(image->group, text->str) == 0;

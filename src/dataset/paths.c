@@ -76,6 +76,7 @@ char *path_without_layout(const char *path, dataset_split *split)
         if (!has_holder &&
             (g_strv_contains(holders, folder) || g_pattern_match_simple("obj_*_data", folder))) {
             has_holder = true;
+            has_split = has_split || *folder == 'o'; /* Darknet's folder stands for the split too */
         } else if (!has_split && split_from_name(folder)) {
             has_split = true;
             *split = split_from_name(folder);

@@ -65,7 +65,10 @@ char *reader_text(const char *path, alight_error *error)
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0)
         return g_strdup("");
     char *text = file_text(path, DATASET_MAX_MEGABYTES, error);
-    if (text && strstr(text, "\uFFFD")) {
+    byte_span bytes;
+    g_autoptr(GMappedFile) file =
+        text && strstr(text, "\uFFFD") ? file_map(path, DATASET_MAX_MEGABYTES, &bytes, NULL) : NULL;
+    if (file && !g_utf8_validate_len((const char *)bytes.data, bytes.size, NULL)) {
         REFUSE(error, "has bytes that are not UTF-8, so its names would be garbled; save it as "
                       "UTF-8 text");
         g_clear_pointer(&text, g_free);
@@ -220,9 +223,10 @@ int reader_add_image(dataset_reader *reader, dataset_image image)
     g_autofree char *found =
         image.path ? NULL : reader_find_picture(reader, image.name, image.split);
     image.path = found ? found : image.path;
-    g_autofree char *full_name = NULL;
-    if (image.path && !path_is_picture(image.name))
-        image.name = full_name = g_strconcat(image.name, strrchr(image.path, '.'), NULL);
+    const bool lacks_ending = image.path && !path_is_picture(image.name);
+    g_autofree char *name =
+        g_strconcat(image.name, lacks_ending ? strrchr(image.path, '.') : "", NULL);
+    image.name = name;
     measure(reader, &image);
     return dataset_add_image(reader->set, &image);
 }

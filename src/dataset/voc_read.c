@@ -37,7 +37,10 @@ static int add_image(dataset_reader *reader, json_t *top, const char *relative, 
 {
     dataset_image image = {0};
     g_autofree char *own_stem = path_stem(relative);
-    g_autofree char *stem = path_without_layout(own_stem, &image.split);
+    g_autofree char *stem =
+        g_str_has_prefix(own_stem, "Annotations/") && g_hash_table_size(splits) > 0
+            ? g_strdup(strchr(own_stem, '/') + 1)
+            : path_without_layout(own_stem, &image.split);
     const char *listed = g_hash_table_lookup(splits, stem);
     image.split = listed ? split_from_name(listed) : image.split;
     const char *stated = json_string_value(json_object_get(top, "filename"));
@@ -112,8 +115,10 @@ static alight_status read_file(dataset_reader *reader, const char *relative, GHa
 static alight_status read_split(dataset_reader *reader, dataset_split split, GHashTable *splits,
                                 alight_error *error)
 {
+    g_autofree char *folder = g_canonicalize_filename(reader->folder, NULL);
+    const char *up = path_ends_in(folder, "/Annotations") ? "/.." : "";
     g_autofree char *path =
-        g_strconcat(reader->folder, "/ImageSets/Main/", split_name(split), ".txt", NULL);
+        g_strconcat(reader->folder, up, "/ImageSets/Main/", split_name(split), ".txt", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return ALIGHT_OK;
     g_autofree char *text = reader_text(path, error);

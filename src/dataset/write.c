@@ -119,7 +119,8 @@ static void rename_pictures(const dataset_writer *writer)
                                         "the folder or could not be files");
             g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(dataset_field));
             g_array_append_vals(fields, image->fields.items, (guint)image->fields.count);
-            const dataset_field original = field_text("original_name", image->name);
+            g_autofree char *valid = g_utf8_make_valid(image->name, -1);
+            const dataset_field original = field_text("original_name", valid);
             if (!fields_find(image->fields, original.name))
                 g_array_append_val(fields, original);
             image->fields =

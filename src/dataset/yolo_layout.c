@@ -28,7 +28,7 @@ static yolo_item *item_for(yolo_layout *layout, char *key)
 }
 
 /* A label file lies beside its picture, or under labels/ where that is under images/. */
-static yolo_item *item_of_labels(yolo_layout *layout, const char *relative)
+static char *key_of_labels(const yolo_layout *layout, const char *relative)
 {
     g_autofree char *stem = path_stem(relative);
     g_autofree char *rooted = g_strconcat("/", stem, NULL);
@@ -36,7 +36,7 @@ static yolo_item *item_of_labels(yolo_layout *layout, const char *relative)
     if (holder && !g_hash_table_contains(layout->by_key, stem))
         for (int i = 0; i < 6; i++)
             holder[i + 1] = "images"[i];
-    return item_for(layout, g_strdup(rooted + 1));
+    return g_strdup(rooted + 1);
 }
 
 /* Settings give paths from wherever the trainer ran, so leading folders go until one exists. */
@@ -125,6 +125,13 @@ static void apply_folder(dataset_reader *reader, yolo_layout *layout, const char
 
 static alight_status find_splits(dataset_reader *reader, yolo_layout *layout, alight_error *error)
 {
+    const bool has_settings = layout->config.places[SPLIT_TRAIN]->len > 0;
+    for (guint i = 0; !has_settings && i < layout->tree->len; i++) {
+        g_autofree char *stem = path_stem(layout->tree->pdata[i]);
+        if (split_from_name(stem) && path_ends_in(layout->tree->pdata[i], ".txt"))
+            g_ptr_array_add(layout->config.places[split_from_name(stem)],
+                            g_strdup(layout->tree->pdata[i]));
+    }
     for (dataset_split split = SPLIT_TRAIN; split < SPLIT_COUNT; split++)
         for (guint i = 0; i < layout->config.places[split]->len; i++) {
             const char *written = layout->config.places[split]->pdata[i];
@@ -213,6 +220,58 @@ static alight_status find_folder(dataset_reader *reader, yolo_layout *layout, al
     return layout->tree ? ALIGHT_OK : ALIGHT_BAD_INPUT;
 }
 
+/* A key's last part and the split that its folders name. */
+static char *loose_key(const char *key)
+{
+    dataset_split split = SPLIT_NONE;
+    g_autofree char *name = path_without_layout(key, &split);
+    return g_strdup_printf("%d %s", (int)split, path_leaf(name));
+}
+
+/* The pictures that have no labels yet, by loose key; NULL where several have one key. */
+static GHashTable *index_unlabelled(const yolo_layout *layout)
+{
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < layout->items->len; i++) {
+        yolo_item *item = layout->items->pdata[i];
+        char *key = item->labels ? NULL : loose_key(item->key);
+        if (key)
+            g_hash_table_insert(index, key, g_hash_table_contains(index, key) ? NULL : item);
+    }
+    return index;
+}
+
+/* Label files whose picture is not in the usual place take the only spare one of their name. */
+static alight_status pair_labels(yolo_layout *layout, alight_error *error)
+{
+    g_autoptr(GPtrArray) strays = g_ptr_array_new();
+    g_autoptr(GHashTable) spare = NULL;
+    for (const GPtrArray *files = layout->tree; files; files = files == strays ? NULL : strays) {
+        spare = files == strays ? index_unlabelled(layout) : NULL;
+        for (guint i = 0; i < files->len; i++) {
+            char *relative = files->pdata[i];
+            if (!is_label_file(layout, relative))
+                continue;
+            g_autofree char *key = key_of_labels(layout, relative);
+            g_autofree char *loose = spare ? loose_key(key) : NULL;
+            yolo_item *item = spare ? g_hash_table_lookup(spare, loose)
+                                    : g_hash_table_lookup(layout->by_key, key);
+            if (!item && !spare) {
+                g_ptr_array_add(strays, relative);
+                continue;
+            }
+            item = item ? item : item_for(layout, g_steal_pointer(&key));
+            if (item->labels) {
+                REFUSE(error, "%.80s and %.80s label one picture; remove one", item->labels,
+                       relative);
+                return file_blame(layout->folder, error);
+            }
+            item->labels = relative;
+        }
+    }
+    return ALIGHT_OK;
+}
+
 static int compare_items(const void *a, const void *b)
 {
     return strcmp((*(yolo_item *const *)a)->key, (*(yolo_item *const *)b)->key);
@@ -237,9 +296,8 @@ alight_status yolo_layout_read(dataset_reader *reader, yolo_layout *layout, alig
             item->is_present = true;
         }
     }
-    for (guint i = 0; i < layout->tree->len; i++)
-        if (is_label_file(layout, layout->tree->pdata[i]))
-            item_of_labels(layout, layout->tree->pdata[i])->labels = layout->tree->pdata[i];
+    if (pair_labels(layout, error))
+        return ALIGHT_BAD_INPUT;
     g_ptr_array_sort(layout->items, compare_items);
     return find_splits(reader, layout, error);
 }

@@ -227,7 +227,7 @@ TEST(brighton_agrees_with_gdallocationinfo)
     }
 }
 
-/* Level ground at about its height above the sea; then the offset that the motion heights give. */
+/* Level ground at about its height above the sea; with the fitted offset, and then without. */
 static void check_flight(const char *name, geo_point at, double ground_m, const char *first)
 {
     g_autofree char *flight = shared_path("flights");
@@ -237,8 +237,6 @@ static void check_flight(const char *name, geo_point at, double ground_m, const 
                                                                   .middle_y = at.lat_deg,
                                                                   .cell = 0.0003,
                                                                   .base = ground_m}));
-    assert_int_equal(label_into(NULL, photos, options), 0);
-    assert_refused(first, "the photos' motion shows, so they are on another datum");
     options.datum.kind = DATUM_MOTION;
     assert_true(label_into(NULL, photos, options) >= 20);
     g_autofree char *path = g_build_filename(flight, name, "reference.csv", NULL);
@@ -250,6 +248,12 @@ static void check_flight(const char *name, geo_point at, double ground_m, const 
                     1);
     print_message("%s: mean error %.1f %%\n", name, 100 * sum / reference->image_count);
     assert_near(sum / reference->image_count, 0, 0.05); /* the reference's own accuracy */
+
+    assert_int_equal(datum_set_heights(&result.photos, NULL, &(datum_choice){0}, NULL, NULL),
+                     ALIGHT_OK);
+    for (int i = 0; i < result.photos.count; i++)
+        assert_non_null(result.photos.items[i].refusal);
+    assert_refused(first, "the photos' motion shows, so they are on another datum");
 }
 
 TEST(altitudes_on_another_datum_are_caught_in_real_flights)

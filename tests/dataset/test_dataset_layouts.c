@@ -32,6 +32,35 @@ TEST(ultralytics_layouts)
     }
 }
 
+TEST(darknet_lists_and_pictures_in_another_folder)
+{
+    put_file("a/voc.names", "flag\npad\n");
+    put_file("a/train.txt", "/home/me/a/JPEGImages/p.jpg\n");
+    put_file("a/valid.txt", "C:\\a\\JPEGImages\\q.jpg\r\n");
+    put_file("a/labels/p.txt", middle_half);
+    write_site_photo("a/JPEGImages/p.jpg", 0, 1, NULL);
+    write_site_photo("a/JPEGImages/q.jpg", 0, 1, NULL);
+    g_autoptr(dataset) set = must_read("a", plain, NULL);
+    assert_int_equal(set->image_count, 2);
+    assert_box(image_named(set, "p.jpg")->boxes, (alight_box){40, 30, 80, 60}, 0);
+    assert_true(set->images[0].split == SPLIT_TRAIN && set->images[1].split == SPLIT_VAL);
+    put_file("a/other/p.txt", middle_half);
+    assert_unreadable("a", plain, "other/p.txt", "label one picture");
+}
+
+TEST(a_folder_called_train_does_not_change_a_split)
+{
+    put_file("a.csv",
+             "image,left,top,w,h,split\ntrain/a.jpg,1,1,2,2,val\nval/a.jpg,1,1,2,2,train\n");
+    const dataset_read_options sized = {.width_px = 9, .height_px = 9};
+    for (dataset_format format = FORMAT_COCO; format < FORMAT_COUNT; format++) {
+        g_autoptr(dataset) set = must_read("a.csv", sized, NULL);
+        must_write(set, format, format_name(format), NULL);
+        g_autoptr(dataset) again = must_read(format_name(format), sized, NULL);
+        assert_int_equal(image_named(again, "train/a.jpg")->split, SPLIT_VAL);
+    }
+}
+
 TEST(labelimg_yolo_follows_exif_orientation_and_keeps_outlines)
 {
     put_file("a/classes.txt", "flag\r\npad\r\n\r\n");
@@ -98,18 +127,11 @@ TEST(names_stay_inside_the_output_and_apart)
     g_autofree char *here = g_get_current_dir();
     g_autofree char *absolute = g_build_filename(here, "x.jpg", NULL);
     g_autofree char *endless = g_strnfill(1000, 'n');
-    const char *const names[] = {"../../x.jpg",
-                                 absolute,
-                                 "..\\..\\x.jpg",
-                                 "C:\\d\\x.jpg",
-                                 "x.png",
-                                 "X.jpg",
-                                 "x-2.jpg",
-                                 "..",
-                                 ".hid/a\nb.jpg",
-                                 "classes.jpg",
-                                 "images/images/a.jpg",
-                                 endless};
+    const char *const names[] = {
+        "../../x.jpg",   absolute,      "..\\..\\x.jpg", "C:\\d\\x.jpg",
+        "x.png",         "X.jpg",       "x-2.jpg",       "..",
+        ".hid/a\nb.jpg", "classes.jpg", "M\xFCller.jpg", "images/images/a.jpg",
+        endless};
     write_jpeg("p.jpg", (photo){0});
     for (dataset_format format = FORMAT_COCO; format < FORMAT_COUNT; format++) {
         g_autoptr(dataset) set = dataset_create();
@@ -185,6 +207,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(ultralytics_layouts),
+        SCRATCH_TEST(darknet_lists_and_pictures_in_another_folder),
+        SCRATCH_TEST(a_folder_called_train_does_not_change_a_split),
         SCRATCH_TEST(labelimg_yolo_follows_exif_orientation_and_keeps_outlines),
         SCRATCH_TEST(bad_yolo_is_refused),
         SCRATCH_TEST(labelimg_voc_pairs_by_name_and_pictures_are_copied),

@@ -200,7 +200,7 @@ alight_status datum_set_heights(photo_list *photos, elevation_model *dem, const 
         return file_blame("--takeoff", error);
     for (int i = 0; i < photos->count; i++)
         set_height(&photos->items[i], datum, takeoff_ground_m);
-    g_autofree double *scratch = g_new(double, photos->count);
+    double *scratch = g_new(double, photos->count);
     g_autoptr(GHashTable) doubted = g_hash_table_new(g_str_hash, g_str_equal);
     for (int start = 0, end = 0; start < photos->count; start = end) {
         while (end < photos->count && photos->items[end].flight == photos->items[start].flight)
@@ -210,6 +210,7 @@ alight_status datum_set_heights(photo_list *photos, elevation_model *dem, const 
             for (int i = start; i < end; i++)
                 g_hash_table_add(doubted, photos->items[i].still.tags.model);
     }
+    g_free(scratch);
     for (int i = 0; i < photos->count && datum->kind != DATUM_MOTION; i++) {
         label_photo *photo = &photos->items[i];
         if (g_str_equal(photo->checked_by, "nothing") &&

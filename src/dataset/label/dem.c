@@ -13,6 +13,8 @@
 #define LOWEST_M (-500.0)
 #define HIGHEST_M 9000.0
 
+enum { SAMPLES = 128 }; /* along the side of a window, at most */
+
 struct elevation_model {
     GDALDatasetH file;
     GDALRasterBandH band;
@@ -195,7 +197,7 @@ static void find_cell(elevation_model *dem, geo_point point, double *column, dou
 static bool read_window(elevation_model *dem, const int window[4], int width, int height,
                         double *heights_m)
 {
-    g_autofree uint8_t *valid = g_malloc((size_t)width * (size_t)height);
+    uint8_t valid[SAMPLES * SAMPLES];
     if (GDALRasterIO(dem->band, GF_Read, window[0], window[1], window[2], window[3], heights_m,
                      width, height, GDT_Float64, 0, 0) != CE_None ||
         GDALRasterIO(GDALGetMaskBand(dem->band), GF_Read, window[0], window[1], window[2],
@@ -244,7 +246,6 @@ alight_status dem_ground(elevation_model *dem, geo_point point, double *ground_m
 void dem_widen_range(elevation_model *dem, geo_point point, double radius_m, double *low_m,
                      double *high_m)
 {
-    enum { SAMPLES = 128 };
     double left = dem->columns, top = dem->rows, right = 0, bottom = 0;
     for (int corner = 0; corner < 4; corner++) {
         const geo_offset offset = {corner & 1 ? radius_m : -radius_m,
