@@ -127,7 +127,7 @@ static rgb weathered(rgb colour, const face_dab *dab, float age, bool is_level)
 static void glaze_windows(paint_coat *coat, const paint_spot *spot, float pixel_m, uint32_t seed)
 {
     const uint32_t bits =
-        hash_cell(cell_of(spot->u / WALL_BAY_M), cell_of(spot->v / STOREY_M), seed);
+        hash_cell(floor_int(spot->u / WALL_BAY_M), floor_int(spot->v / STOREY_M), seed);
     if (spot->v < 0 || bits % 5 == 0)
         return;
     const float x = fabsf(fraction(spot->u / WALL_BAY_M) - 0.5F) * WALL_BAY_M;
@@ -143,7 +143,7 @@ static void glaze_windows(paint_coat *coat, const paint_spot *spot, float pixel_
 static paint_coat finish_paint(const paint_spot *spot, const void *context)
 {
     const surface_finish *finish = context;
-    const float pixel_m = max_float(spot->pixel_m, 1e-4F);
+    const float pixel_m = brush_width_m(spot->pixel_m);
     if (finish->photo)
         return (paint_coat){
             .albedo = photo_paint(finish->photo, spot->u, spot->v, pixel_m, 5 * finish->scale)};

@@ -24,22 +24,25 @@ land_palette palette_draw(random_stream *random, double least_dry, double most_d
     return palette;
 }
 
-float strokes(const ground_dab *dab, float length_m, float width_m)
+ALIGHT_VECTORISED float strokes(const ground_dab *dab, float length_m, float width_m)
 {
-    const float seen = visible(length_m / 2, dab->pixel_m);
-    float sum = 0;
-    for (int layer = 0; layer < 4 && seen > 0; layer++) {
-        const float x = dab->x_m / length_m + 0.37F * layer,
-                    y = dab->y_m / length_m + 0.61F * layer;
-        const uint32_t bits = hash_cell(cell_of(x), cell_of(y), dab->seed + (uint32_t)layer);
+    const float seen = visible(length_m / 2, dab->pixel_m), per_m = 1 / length_m;
+    if (seen <= 0)
+        return 1;
+    float layers[4];
+#pragma GCC unroll 1
+    for (int i = 0; i < 4; i++) {
+        const float x = dab->x_m * per_m + 0.37F * i, y = dab->y_m * per_m + 0.61F * i;
+        const uint32_t bits = hash_cell(floor_int(x), floor_int(y), dab->seed + (uint32_t)i);
         const float dx = fraction(x) - 0.3F - 0.4F * hash_share(bits, 0);
         const float dy = fraction(y) - 0.3F - 0.4F * hash_share(bits, 1);
         const float turn = hash_share(bits, 2);
         const float offset_m = (dx * sway(turn) + dy * sway(turn + 0.25F)) * length_m;
-        sum += line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
-               (1.6F * hash_share(bits, 3) - 0.6F);
+        layers[i] = line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
+                    (1.6F * hash_share(bits, 3) - 0.6F);
     }
-    return clamp_float(1 + 0.8F * seen * sum, 0.3F, 1.7F);
+    return clamp_float(1 + 0.8F * seen * (layers[0] + layers[1] + layers[2] + layers[3]), 0.3F,
+                       1.7F);
 }
 
 rgb cover_soil(const ground_dab *dab)
@@ -102,7 +105,7 @@ static rgb grass(const ground_dab *dab, float drier, float patchy)
     return rgb_mix(colour, rgb_scale(palette->soil, 1.3), 0.8F * ramp(worn, 1.0F, 1.6F));
 }
 
-rgb cover_lawn(const ground_dab *dab, float drier)
+ALIGHT_VECTORISED rgb cover_lawn(const ground_dab *dab, float drier)
 {
     const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.07F, 0.21F) *
                                                               strokes(dab, 0.06F, 0.006F));
@@ -111,7 +114,7 @@ rgb cover_lawn(const ground_dab *dab, float drier)
     return rgb_mix(colour, dab->palette->dry, 0.7F * leaves);
 }
 
-rgb cover_meadow(const ground_dab *dab, float drier)
+ALIGHT_VECTORISED rgb cover_meadow(const ground_dab *dab, float drier)
 {
     const grain *noise = &dab->noise;
     const float tussocks =

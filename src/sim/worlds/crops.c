@@ -32,7 +32,7 @@ static rgb leafy_rows(const ground_dab *dab, float across_m, float spacing_m, fl
 
 rgb cover_bed(const ground_dab *dab, float across_m, uint32_t bits)
 {
-    const uint32_t row = hash_cell(cell_of(across_m / 1.2F + 0.25F), 0, bits);
+    const uint32_t row = hash_cell(floor_int(across_m / 1.2F + 0.25F), 0, bits);
     return leafy_rows(dab, across_m, 0.6F, 0.8F * hash_share(row, 0));
 }
 
@@ -94,7 +94,7 @@ static rgb farmed(const ground_dab *dab, crop grown, const furrow_spot *at)
     }
 }
 
-rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point point)
+ALIGHT_VECTORISED rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point point)
 {
     const float inset_m[2] = {parcel_inset_m(field, point, 0), parcel_inset_m(field, point, 1)};
     const float margin_m = 1.8F + 0.35F * band(&dab->noise, 1, AT_8M, AT_12CM);

@@ -13,7 +13,7 @@ static float tiling_noise(float u, float v, uint32_t cells, int octaves, float g
 static float stone(float u, float v, int cells, float share, float *shade)
 {
     const float x = u * cells, y = v * cells;
-    const uint32_t bits = hash_cell(cell_of(x), cell_of(y), (uint32_t)cells);
+    const uint32_t bits = hash_cell(floor_int(x), floor_int(y), (uint32_t)cells);
     const float size = hash_share(bits, 1), radius = 0.12F + 0.28F * size * size;
     const float dx = fraction(x) - radius - (1 - 2 * radius) * hash_share(bits, 2);
     const float dy = fraction(y) - radius - (1 - 2 * radius) * hash_share(bits, 3);

@@ -48,7 +48,7 @@ static inline uint32_t hash_cell(int x, int y, uint32_t seed)
 /* One of a hash's four bytes, from 0 to 1. */
 static inline float hash_share(uint32_t bits, int byte)
 {
-    return (float)((bits >> (8 * byte)) & 255U) * (1.0F / 255.0F);
+    return (float)(int)((bits >> (8 * byte)) & 255U) * (1.0F / 255.0F);
 }
 
 #endif

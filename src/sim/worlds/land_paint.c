@@ -114,29 +114,32 @@ static void lay_shore(glaze *paint, const ground_dab *dab, float above_m)
                   share);
 }
 
-paint_coat land_paint(const paint_spot *spot, const void *context)
+ALIGHT_VECTORISED paint_coat land_paint(const paint_spot *spot, const void *context)
 {
     const sim_land *land = context;
     ground_dab dab;
     dab.palette = &land->palette;
     dab.x_m = (float)spot->position.x;
     dab.y_m = (float)spot->position.y;
-    dab.pixel_m = max_float(spot->pixel_m, 1e-4F);
+    dab.pixel_m = brush_width_m(spot->pixel_m);
     dab.seed = land->layout.seed;
-    grain_sample(dab.x_m, dab.y_m, dab.pixel_m, dab.seed, &dab.noise);
     const plan_point point = layout_to_plan(&land->layout, (vec2){dab.x_m, dab.y_m});
+    grain_sample(dab.x_m, dab.y_m, dab.pixel_m, dab.seed, &dab.noise);
     const land_block block = layout_block_at(&land->layout, point);
-    const road_spot road = layout_road_at(&land->layout, &block, point);
 
     glaze paint = {.bare = 1};
     if (spot->position.z < land->water_m + 1)
         lay_shore(&paint, &dab, (float)(spot->position.z - land->water_m));
     rgb colour = {0};
-    float share = cover_road(&dab, &road, &colour);
-    lay_under(&paint, colour, share);
+    if (block_inset_m(&block, point) < ROAD_REACH_M + dab.pixel_m) {
+        const road_spot road = layout_road_at(&land->layout, &block, point);
+        const float share = cover_road(&dab, &road, &colour);
+        lay_under(&paint, colour, share);
+    }
     for (int at = plots_near(&land->plots, dab.x_m, dab.y_m); at && paint.bare > 0;) {
         const plot_link link = g_array_index(land->plots.links, plot_link, at);
-        share = cover_plot(&dab, &g_array_index(land->plots.plots, plot, link.plot), &colour);
+        const float share =
+            cover_plot(&dab, &g_array_index(land->plots.plots, plot, link.plot), &colour);
         lay_under(&paint, colour, share);
         at = link.next;
     }

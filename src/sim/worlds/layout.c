@@ -1,16 +1,6 @@
 #include "sim/worlds/layout.h"
-#include "sim/worlds/brush.h"
-#include "sim/worlds/pick.h"
 
-plan_point layout_to_plan(const land_layout *layout, vec2 world_m)
-{
-    const float x = (float)world_m.x, y = (float)world_m.y;
-    float u = x * layout->turn_cos + y * layout->turn_sin;
-    float v = y * layout->turn_cos - x * layout->turn_sin;
-    u += layout->bend_m[0] * sway(v * layout->bend_per_m[0] + layout->bend_phase[0]);
-    v += layout->bend_m[1] * sway(u * layout->bend_per_m[1] + layout->bend_phase[1]);
-    return (plan_point){{u, v}};
-}
+#include "sim/worlds/pick.h"
 
 vec2 layout_to_world(const land_layout *layout, plan_point point)
 {
@@ -26,11 +16,6 @@ double layout_heading_rad(const land_layout *layout, plan_point point)
     const vec2 from = layout_to_world(layout, (plan_point){{point.at[0] - 1, point.at[1]}});
     const vec2 to = layout_to_world(layout, (plan_point){{point.at[0] + 1, point.at[1]}});
     return atan2(to.y - from.y, to.x - from.x);
-}
-
-bool use_is_settled(land_use use)
-{
-    return use <= USE_HUTS;
 }
 
 static land_use choose_use(const land_layout *layout, const layout_rules *rules, int column,
@@ -114,8 +99,8 @@ land_block layout_block_at(const land_layout *layout, plan_point point)
     int index[2];
     for (int axis = 0; axis < 2; axis++) {
         const float *lines_m = layout->lines_m[axis], at_m = point.at[axis];
-        const int guess =
-            clamp_int(cell_of((at_m - lines_m[0]) / layout->block_m[axis]), 1, LAYOUT_SIDE - 2);
+        const int guess = clamp_int(floor_int((at_m - lines_m[0]) * (1 / layout->block_m[axis])), 1,
+                                    LAYOUT_SIDE - 2);
         index[axis] = guess - (at_m < lines_m[guess]) + (at_m >= lines_m[guess + 1]);
     }
     return layout_block(layout, index[0], index[1]);
@@ -170,17 +155,17 @@ road_spot layout_road_at(const land_layout *layout, const land_block *block, pla
     return road;
 }
 
-static void parcel_grid(const land_block *block, int counts[2])
+static inline void parcel_grid(const land_block *block, int counts[2])
 {
     if (use_is_settled(block->use)) {
         const float frontage_m = block->use == USE_CITY ? 36 : 17 + 6 * hash_share(block->bits, 0);
-        counts[0] = max_int(cell_of((block->high[0] - block->low[0] - 10) / frontage_m), 1);
+        counts[0] = max_int(floor_int((block->high[0] - block->low[0] - 10) / frontage_m), 1);
         counts[1] = 2;
         return;
     }
-    const int axis = (int)(block->bits & 1U);
-    counts[axis] = block->use == USE_FIELDS ? 1 + (int)((block->bits >> 8) % 3) : 1;
-    counts[!axis] = 1;
+    const int strips = block->use == USE_FIELDS ? 1 + (int)((block->bits >> 8) % 3) : 1;
+    counts[0] = block->bits & 1U ? 1 : strips;
+    counts[1] = block->bits & 1U ? strips : 1;
 }
 
 int block_parcel_count(const land_block *block)
@@ -196,7 +181,8 @@ static float setback_m(const land_block *block)
     return use_is_settled(block->use) ? 6 : 0;
 }
 
-static land_parcel parcel_of(const land_block *block, const int counts[2], const int index[2])
+static inline land_parcel parcel_of(const land_block *block, const int counts[2],
+                                    const int index[2])
 {
     land_parcel parcel = {.bits = hash_cell(index[0], index[1], block->bits)};
     const float inset_m = setback_m(block);
@@ -224,7 +210,7 @@ land_parcel block_parcel_at(const land_block *block, plan_point point)
     for (int axis = 0; axis < 2; axis++) {
         const float share = (point.at[axis] - block->low[axis] - inset_m) /
                             (block->high[axis] - block->low[axis] - 2 * inset_m);
-        index[axis] = clamp_int(cell_of(share * counts[axis]), 0, counts[axis] - 1);
+        index[axis] = clamp_int(floor_int(share * counts[axis]), 0, counts[axis] - 1);
     }
     return parcel_of(block, counts, index);
 }

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "base/simd.h"
 #include "base/vec.h"
+#include "sim/worlds/brush.h"
 
 typedef enum {
     USE_CITY,
@@ -58,14 +59,35 @@ typedef struct {
 /* The origin is in the middle of a block. */
 void layout_draw(land_layout *layout, const layout_rules *rules, random_stream *random);
 
-plan_point layout_to_plan(const land_layout *layout, vec2 world_m);
+static inline plan_point layout_to_plan(const land_layout *layout, vec2 world_m)
+{
+    const float x = (float)world_m.x, y = (float)world_m.y;
+    float u = x * layout->turn_cos + y * layout->turn_sin;
+    float v = y * layout->turn_cos - x * layout->turn_sin;
+    u += layout->bend_m[0] * sway(v * layout->bend_per_m[0] + layout->bend_phase[0]);
+    v += layout->bend_m[1] * sway(u * layout->bend_per_m[1] + layout->bend_phase[1]);
+    return (plan_point){{u, v}};
+}
+
 vec2 layout_to_world(const land_layout *layout, plan_point point);
 double layout_heading_rad(const land_layout *layout, plan_point point); /* of the first axis */
 
 land_block layout_block(const land_layout *layout, int column, int row);
 land_block layout_block_at(const land_layout *layout, plan_point point); /* the outermost go on */
 
-bool use_is_settled(land_use use);
+static inline bool use_is_settled(land_use use)
+{
+    return use <= USE_HUTS;
+}
+
+/* How far inside its nearest edge a point is. */
+static inline float block_inset_m(const land_block *block, plan_point point)
+{
+    return min_float(min_float(point.at[0] - block->low[0], block->high[0] - point.at[0]),
+                     min_float(point.at[1] - block->low[1], block->high[1] - point.at[1]));
+}
+
+#define ROAD_REACH_M 7.5F /* from a centre line to the back of the pavement at a corner */
 
 typedef struct {
     road_kind kind;

@@ -55,7 +55,7 @@ static rgb carriageway(const ground_dab *dab, const road_spot *road)
     const float side_m = fabsf(road->offset_m), clear = ramp(road->crossing_m, 0, 4);
     const float wheels = waves(side_m - 0.3F, 1.5F, pixel_m) * clear;
     const uint32_t repair =
-        hash_cell(cell_of(road->along_m / 7), cell_of(road->offset_m / 1.9F), dab->seed);
+        hash_cell(floor_int(road->along_m / 7), floor_int(road->offset_m / 1.9F), dab->seed);
     const float patch = hash_share(repair, 0) < 0.05F ? 0.7F + 0.5F * hash_share(repair, 1) : 1;
     rgb colour = rgb_scale(asphalt(dab), patch * (1 + 0.055F * wheels));
     const float dust =
@@ -69,7 +69,7 @@ static rgb carriageway(const ground_dab *dab, const road_spot *road)
     if (road->kind == ROAD_LANE)
         return marked(dab, colour, white_paint,
                       away * line(side_m - half_m + 0.3F, 0.11F, pixel_m));
-    const bool has_zebra = hash_cell(cell_of(road->along_m / 45), 0, dab->seed) % 3 == 0;
+    const bool has_zebra = hash_cell(floor_int(road->along_m / 45), 0, dab->seed) % 3 == 0;
     const float zebra = line(road->crossing_m - 3.3F, 2.6F, pixel_m) *
                         bars(road->offset_m + 0.25F, 1, 0.5F, pixel_m) *
                         inside(side_m - 3.3F, pixel_m);

@@ -98,13 +98,15 @@ static void shoot(const recipe_options *options, const recipe_world *world, long
 
     rigid best = shot->world_from_camera;
     int least_excess = INT_MAX;
+    double spread_m = 0.15 * view.height_m;
     for (int tries = 0; tries < 500 && least_excess > 0; tries++) {
-        const vec3 target_m = choose_target(plan->world, 0.15 * view.height_m, random);
+        const vec3 target_m = choose_target(plan->world, spread_m, random);
         const bool is_free = aerial_aim(world, target_m, view, random, shot);
         const int excess =
             (is_free ? 0 : 1000) +
             (is_published ? max_int(most_faces_seen(plan->world, shot) - PUBLISHED_MOST_FACES, 0)
                           : 0);
+        spread_m += is_free ? 0 : 0.1; /* a low camera fits only between the buildings */
         if (excess < least_excess) {
             least_excess = excess;
             best = shot->world_from_camera;

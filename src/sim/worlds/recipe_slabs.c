@@ -91,10 +91,13 @@ static void shoot(const recipe_options *options, const recipe_world *world, long
     }
     view.height_m = recipe_pick(random, options->height_m, view.height_m);
     view.pitch_deg = recipe_pick(random, options->pitch_deg, view.pitch_deg);
+    const double half_view =
+        min_int(options->width_px, options->height_px) / (2 * shot->camera.fx_px);
+    const double spread_m = 0.6 * half_view * view.height_m;
     for (int tries = 0; tries < 50; tries++) {
         vec3 target_m = plan->boards_m[random_below(random, plan->board_count)];
-        target_m.x += random_uniform(random, -0.12, 0.12) * view.height_m;
-        target_m.y += random_uniform(random, -0.12, 0.12) * view.height_m;
+        target_m.x += random_uniform(random, -spread_m, spread_m);
+        target_m.y += random_uniform(random, -spread_m, spread_m);
         if (aerial_aim(world, target_m, view, random, shot))
             break;
     }
