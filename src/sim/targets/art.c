@@ -82,9 +82,9 @@ static texel weather(float u, float v, const void *context)
                   from->linear[code & 255U]};
     const double stain = noise_fractal(4 * u, 4 * v, 3, 0.65F, 0, wear->seed);
     const double grit = noise_fractal(45 * u, 45 * v, 2, 0.8F, 0, wear->seed + 9);
-    colour =
-        rgb_mix(colour, from->beneath,
-                ease(0.7 * grit + stain, 1.2 - 1.1 * wear->flaking, 1.35 - 1.1 * wear->flaking));
+    colour = rgb_mix(
+        colour, from->beneath,
+        0.85 * ease(grit + 0.6 * stain, 1.2 - 0.95 * wear->flaking, 1.45 - 0.95 * wear->flaking));
     const rgb dust = {0.24F, 0.21F, 0.16F};
     colour = rgb_mix(colour, dust, wear->amount * (0.08 + 0.4 * ease(-stain, 0, 0.6)));
     return (texel){rgb_scale(colour, 0.88 + wear->amount * (0.12 * grit - 0.1)), 1};

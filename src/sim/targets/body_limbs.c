@@ -146,8 +146,9 @@ static void add_skirt(const body *figure, const limb_cover *legs)
             const double pleat = free * sin(9 * angle_rad + 2 * weave.fold);
             const double toward = tanh(2.5 * vec3_dot(out, vec3_unit(half)));
             const double out_m = radius_m + 0.026 * square(cos(angle_rad)) + 0.009 * pleat;
-            ring_vertex(mesh, vec3_step(vec3_step(centre, half, open * toward), out, open * out_m),
-                        rgb_scale(weave.colour, 1 + 0.12 * pleat));
+            vec3 at = vec3_step(vec3_step(centre, half, open * toward), out, open * out_m);
+            at.z = fmax(at.z, 0.01); /* it spreads on the ground */
+            ring_vertex(mesh, at, rgb_scale(weave.colour, 1 + 0.12 * pleat));
         }
     }
     rings_join(mesh, first, SIDES);

@@ -111,6 +111,13 @@ alight_status model_load(sim_scene *scene, const char *request, object_class kin
     return load(scene, path, model, error) == ALIGHT_OK ? ALIGHT_OK : file_blame(path, error);
 }
 
+char *model_path(const char *request)
+{
+    char *path = g_strdup(request);
+    read_settings(path, &(model_axes){0}, NULL);
+    return path;
+}
+
 void model_clear(target_model *model)
 {
     g_clear_pointer(&model->mesh, mesh_free);

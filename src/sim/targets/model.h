@@ -21,6 +21,9 @@ alight_status model_load(sim_scene *scene, const char *request, object_class kin
 void model_clear(target_model *model);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(target_model, model_clear)
 
+/* The file that a request names. The caller frees it. */
+char *model_path(const char *request);
+
 /* One of a NULL-terminated list of requests, each in turn as the index rises. */
 const char *model_in_turn(const char *const *requests, long index);
 

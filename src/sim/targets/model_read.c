@@ -5,6 +5,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <jansson.h>
 
 typedef struct aiMatrix4x4 matrix;
 
@@ -136,6 +137,19 @@ static alight_status check_library(const char *path, const char *folder, byte_sp
     return REFUSE(error, "its materials, %s, are missing; put that file beside it", name);
 }
 
+/* glTF lets a skin leave these out, and Assimp 6.0 then crashes. */
+static alight_status check_skins(byte_span file, alight_error *error)
+{
+    const size_t start = file.size > 20 && memcmp(file.data, "glTF", 4) == 0 ? 20 : 0;
+    json_auto_t *root = json_loadb((const char *)file.data + start, file.size - start,
+                                   JSON_DISABLE_EOF_CHECK, NULL);
+    const json_t *skins = json_object_get(root, "skins");
+    for (size_t i = 0; i < json_array_size(skins); i++)
+        if (!json_object_get(json_array_get(skins, i), "inverseBindMatrices"))
+            return REFUSE(error, "a skin has no inverseBindMatrices; export it without its rig");
+    return ALIGHT_OK;
+}
+
 static const struct aiScene *import(const char *path, alight_error *error)
 {
     static GMutex last_error; /* Assimp keeps one message for all threads */
@@ -156,7 +170,8 @@ alight_status model_read(sim_scene *scene, const char *path, bool is_obj, sim_me
     g_autofree char *folder = g_canonicalize_filename(relative, NULL);
     byte_span bytes;
     g_autoptr(GMappedFile) mapped = file_map(path, MODEL_MAX_MEGABYTES, &bytes, error);
-    if (!mapped || (is_obj && check_library(path, folder, bytes, error) != ALIGHT_OK))
+    if (!mapped || (is_obj ? check_library(path, folder, bytes, error)
+                           : check_skins(bytes, error)) != ALIGHT_OK)
         return ALIGHT_BAD_INPUT;
     const struct aiScene *file = import(path, error);
     if (!file)

@@ -1,5 +1,6 @@
 #include "sim/targets/orbit.h"
 
+#include "base/status.h"
 #include "sim/targets/model.h"
 #include "sim/targets/person.h"
 #include "sim/targets/stage.h"
@@ -67,6 +68,10 @@ alight_status orbit_build(const recipe_options *options, recipe_world *world, al
     const orbit_cell cell = orbit_cell_at(grid, world->index * stride(grid, ORBIT_POSE));
     const int character = (int)cell.at[ORBIT_CHARACTER];
     const orbit_axis *heights = &grid->axes[ORBIT_HEIGHT_M];
+
+    if (g_strcmp0(options->world, "corridor") == 0)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the orbit does not fit in the corridor; choose an outdoor world");
 
     /* All trials share one desert, so that they differ by the person alone. */
     random_stream random = random_seeded(options->seed);

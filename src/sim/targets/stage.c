@@ -22,6 +22,7 @@ stage *stage_build(const recipe_options *options, const char *name, double clear
     world_options land = world_defaults(name);
     land.clearing_m = clearing_m;
     land.nearest_m = nearest_m;
+    land.paved_clearing = random_chance(random, 0.4);
     land.photos = options->photos;
     land.photo_count = options->photo_count;
     set->land = world_build(world->scene, &land, &own, error);
