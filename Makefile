@@ -16,14 +16,28 @@ export PATH := $(DEPS)/build/bin:$(PATH)
 SOURCE_DIRS := $(wildcard include src tests examples bench)
 C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]')
 PYTHON_FILES = $(shell find $(SOURCE_DIRS) -name '*.py')
-CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(DEPS)/build -DALIGHT_WERROR=$(WERROR) $(CMAKE_FLAGS)
+CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(DEPS)/build -DALIGHT_WERROR=$(WERROR) \
+             -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python $(CMAKE_FLAGS)
 
-.PHONY: all test sanitize lint format install bench clean FORCE
+.PHONY: all demo test sanitize lint format install bench clean FORCE
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) -j $(JOBS)
 
-test: all
+# Each run starts afresh: it replaces the two folders that the last one wrote.
+DEMO := $(BUILD)/demo
+demo: $(BUILD)/build.ninja
+	cmake --build $(BUILD) -j $(JOBS) --target alight_program alight-synth
+	rm -rf $(DEMO)/flight $(DEMO)/scan
+	$(BUILD)/bin/alight synth flight --world village --path descent --height 45 --fps 4 --count 60 \
+	    --hour 10 --overcast 0 --out $(DEMO)/flight
+	$(BUILD)/bin/alight scan $(DEMO)/flight/images --camera $(DEMO)/flight/camera.yaml \
+	    --telemetry $(DEMO)/flight/telemetry.csv --out $(DEMO)/scan
+	@printf '\nOpen %s: roofs with their slopes, and the landing site.\n' $(DEMO)/scan/000010.jpg
+	@printf 'The other pictures there follow the descent; %s has the true heights.\n' \
+	    $(DEMO)/flight/truth.csv
+
+test: all $(DEPS)/test/.ready
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error -j $(JOBS)
 
 sanitize:
@@ -66,6 +80,9 @@ touch $@
 endef
 
 $(DEPS)/build/.ready: environment.yml
+	$(environment)
+
+$(DEPS)/test/.ready: environment-test.yml
 	$(environment)
 
 $(DEPS)/lint/.ready: environment-lint.yml

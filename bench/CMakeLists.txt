@@ -2,3 +2,9 @@
 add_executable(bench_flight flight.c)
 target_link_libraries(bench_flight PRIVATE alight_test_support PkgConfig::GLIB)
 set_target_properties(bench_flight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+if(ALIGHT_DATA_TOOLS)
+  add_executable(bench_simulate simulate.c simulate_export.c)
+  target_link_libraries(bench_simulate PRIVATE alight_sim)
+  set_target_properties(bench_simulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endif()

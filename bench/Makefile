@@ -1,11 +1,12 @@
 # Alight against its peers, on one core. The top Makefile calls this as `make bench`.
-# ONLY="photos video memory" picks parts; ROUNDS is how often each side runs.
+# ONLY="photos video memory simulator" picks parts; ROUNDS is how often each side runs.
 BUILD ?= $(abspath ../build)
 DEPS ?= $(abspath ../.deps)
 CONDA ?= micromamba
-ONLY ?= photos video memory
+ONLY ?= photos video memory simulator
 ROUNDS ?= 5
 PEERS := $(DEPS)/bench
+BLENDER := $(DEPS)/blender
 YOLO := $(PEERS)/yolo26n-int8.onnx
 
 # The peers send nothing, fetch nothing and keep their settings out of the home folder.
@@ -21,8 +22,20 @@ export PATH := $(DEPS)/build/bin:$(PATH)
 .PHONY: bench
 .DELETE_ON_ERROR:
 
-bench: $(PEERS)/.ready $(if $(filter video,$(ONLY)),$(YOLO))
-	$(PEERS)/bin/python run.py --build $(BUILD) --yolo $(YOLO) --rounds $(ROUNDS) $(ONLY)
+SCAN_PARTS := $(filter-out simulator,$(ONLY))
+bench: $(if $(SCAN_PARTS),$(PEERS)/.ready) $(if $(filter video,$(ONLY)),$(YOLO)) \
+       $(if $(filter simulator,$(ONLY)),$(BLENDER)/.ready)
+ifneq ($(SCAN_PARTS),)
+	$(PEERS)/bin/python run.py --build $(BUILD) --yolo $(YOLO) --rounds $(ROUNDS) $(SCAN_PARTS)
+endif
+ifneq ($(filter simulator,$(ONLY)),)
+	LD_LIBRARY_PATH=$(BLENDER)/lib $(BLENDER)/bin/python simulator.py --build $(BUILD) --rounds $(ROUNDS)
+endif
+
+$(BLENDER)/.ready: environment-blender.yml
+	rm -rf $(BLENDER)
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true $(CONDA) env create -q -p $(BLENDER) -f $<
+	touch $@
 
 $(PEERS)/.ready: environment.yml requirements.txt
 	$(if $(CONDA),,$(error the peers come from conda-forge; install micromamba, mamba or conda))

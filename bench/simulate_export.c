@@ -109,6 +109,11 @@ alight_status export_frame(synth_worker *worker, long index, const char *folder,
     synth_frame frame;
     if (synth_stage(worker, index, &frame, error))
         return ALIGHT_BAD_INPUT;
+    /* The peer's camera is a plain pinhole. */
+    alight_camera *camera = &frame.shot.camera;
+    *camera = alight_camera_from_fov(camera->width_px, camera->height_px,
+                                     labels_of_view(frame.scene, &frame.shot).fov_deg);
+    frame.shot.sensor.readout_s = 0;
     if (save_geometry(&frame, folder) && save_albedo(&frame, folder) &&
         save_light(&frame, QUALITY_NORMAL, folder) && save_light(&frame, QUALITY_FINE, folder))
         return ALIGHT_OK;

@@ -1,4 +1,4 @@
-/* A frame's scene as files that cycles.py reads. */
+/* A frame's scene as files that blender_peer.py reads. */
 #ifndef ALIGHT_BENCH_SIMULATE_EXPORT_H
 #define ALIGHT_BENCH_SIMULATE_EXPORT_H
 

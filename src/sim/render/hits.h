@@ -9,6 +9,7 @@ typedef struct {
     lanes3 origin, direction; /* unit */
     float depth_per_m[LANES]; /* along the camera's axis, per metre along the ray */
     float spread_rad[LANES];  /* of the sample */
+    bool is_tile;             /* a square of pixel centres; false from view_rays() */
 } ray_packet;
 
 /* A ray that hits nothing has object 0, material -1, and finite values for the rest. */

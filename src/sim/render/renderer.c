@@ -72,6 +72,7 @@ ALIGHT_VECTORISED static void expose_tile(sim_renderer *renderer, int left, int 
     hit_packet hits;
     lanes3 light, normal;
     view_rays(&renderer->view, x_px, y_px, 1, &rays);
+    rays.is_tile = true;
     hits_find(renderer->scene, &rays, &hits);
     if (renderer->quality != QUALITY_DRAFT)
         occlusion_in_tile(&renderer->occlusion, left / TILE_PX, top / TILE_PX, hits.distance_m,

@@ -36,38 +36,84 @@ static void add_glints(shading *state, const lanes3 *to_light, const float weigh
     }
 }
 
-static void add_light(shading *state, const lanes3 *to_light, const float reach_m[LANES],
-                      const float strength[LANES], float3 light)
+/* Turns a light's strength at each hit into its weight there, shadows aside. */
+static void face_light(const shading *state, const lanes3 *to_light, float weight[LANES])
 {
-    hit_packet *hits = state->hits;
-    _Alignas(64) float weight[LANES];
+    const hit_packet *hits = state->hits;
     EACH_LANE {
         const float cosine = f3_dot(lane(&state->normal, i), lane(to_light, i));
         const bool behind = f3_dot(lane(&hits->face_normal, i), lane(to_light, i)) < 0;
         const float through = state->surface.translucency[i] * fabsf(cosine);
         const float front = behind ? 0 : cosine;
-        weight[i] = hits->material[i] < 0 ? 0 : strength[i] * max_float(front, through);
-        hits->facet[i] += weight[i] > 0 ? 0x51ed270bU : 0;
+        weight[i] *= hits->material[i] < 0 ? 0 : max_float(front, through);
     }
-    hits_shadow(state->scene, hits, to_light, reach_m, weight);
-    EACH_LANE {
+}
+
+static void add_light(shading *state, const lanes3 *to_light, const float weight[LANES],
+                      float3 light)
+{
+    EACH_LANE
         set_lane(&state->diffuse, i, f3_step(lane(&state->diffuse, i), light, weight[i]));
-        hits->facet[i] -= weight[i] > 0 ? 0x51ed270bU : 0;
-    }
     if (state->glossy)
         add_glints(state, to_light, weight, light);
 }
 
-static void add_sun(shading *state, const sky_model *sky)
+static void mark_shadows(hit_packet *hits, const float unshadowed[LANES], const float weight[LANES])
+{
+    EACH_LANE
+        hits->facet[i] += weight[i] < unshadowed[i] ? 0x51ed270bU : 0;
+}
+
+/* Each round gives each lane another point of the sun. */
+static void trace_sun(const shading *state, const sky_model *sky, int round,
+                      const float unshadowed[LANES], float weight[LANES])
 {
     lanes3 to_sun;
-    _Alignas(64) float reach_m[LANES], strength[LANES];
+    _Alignas(64) float reach_m[LANES];
+    EACH_LANE {
+        set_lane(&to_sun, i, sky_disc_point(sky, i + round));
+        reach_m[i] = INFINITY;
+        weight[i] = unshadowed[i];
+    }
+    hits_shadow(state->scene, state->hits, &to_sun, reach_m, weight);
+}
+
+static int count_changes(const float a[LANES], const float b[LANES])
+{
+    int count = 0;
+    EACH_LANE
+        count += a[i] != b[i];
+    return count;
+}
+
+/* One shadow ray is enough but for a packet on a shadow's edge, where a second tells a sharp edge,
+ * which is left to anti-aliasing, from a wide penumbra, which takes more. */
+static void add_sun(shading *state, const sky_model *sky)
+{
+    enum { PENUMBRA_ROUNDS = 7, PENUMBRA_LANES = 4 };
+    lanes3 to_sun;
+    _Alignas(64) float unshadowed[LANES], weight[LANES], again[LANES];
     EACH_LANE {
         set_lane(&to_sun, i, sky->to_sun);
-        reach_m[i] = INFINITY;
-        strength[i] = 1;
+        unshadowed[i] = 1;
     }
-    add_light(state, &to_sun, reach_m, strength, sky->sun);
+    face_light(state, &to_sun, unshadowed);
+    trace_sun(state, sky, 0, unshadowed, weight);
+    int rounds = 1;
+    if (state->rays->is_tile && any_positive(weight) && count_changes(weight, unshadowed) > 0) {
+        trace_sun(state, sky, 1, unshadowed, again);
+        rounds = count_changes(weight, again) >= PENUMBRA_LANES ? PENUMBRA_ROUNDS : 1;
+    }
+    if (rounds == 1)
+        mark_shadows(state->hits, unshadowed, weight);
+    for (int round = 1; round < rounds; round++) {
+        if (round > 1)
+            trace_sun(state, sky, round, unshadowed, again);
+        const float share = 1.0F / (round + 1);
+        EACH_LANE
+            weight[i] = mix(weight[i], again[i], share);
+    }
+    add_light(state, &to_sun, weight, sky->sun);
 }
 
 /* A lamp fades out where it adds less than a fiftieth to the diffuse light. */
@@ -84,8 +130,14 @@ static void add_lamp(shading *state, const sky_model *sky, const sim_lamp *lamp)
         reach_m[i] = max_float(sqrtf(distance2) - 0.02F, 0);
         strength[i] = max_float(1 / (distance2 + 0.05F) - faint, 0);
     }
-    if (any_positive(strength))
-        add_light(state, &to_lamp, reach_m, strength, f3_from_rgb(lamp->intensity));
+    if (!any_positive(strength))
+        return;
+    face_light(state, &to_lamp, strength);
+    _Alignas(64) float weight[LANES];
+    memcpy(weight, strength, sizeof weight);
+    hits_shadow(state->scene, state->hits, &to_lamp, reach_m, weight);
+    mark_shadows(state->hits, strength, weight);
+    add_light(state, &to_lamp, weight, f3_from_rgb(lamp->intensity));
 }
 
 /* The sky alone is mirrored, by Schlick's approximation of Fresnel's law. */
@@ -108,7 +160,6 @@ static void add_mirrored_sky(shading *state, const sky_model *sky, const float o
 ALIGHT_VECTORISED void shade(const sim_scene *scene, const sky_model *sky, const ray_packet *rays,
                              hit_packet *hits, const float openness[LANES], lanes3 *colour)
 {
-    const sky_model model = *sky;
     shading state;
     state.scene = scene;
     state.rays = rays;
@@ -124,32 +175,32 @@ ALIGHT_VECTORISED void shade(const sim_scene *scene, const sky_model *sky, const
         const float3 normal = f3_unit(f3_step(f3_scale(smooth, 1 + lean), bump, -1));
         set_lane(&state.normal, i, normal);
         set_lane(&state.diffuse, i,
-                 f3_scale(f3_mix(model.below, model.above, 0.5F + 0.5F * normal.z), openness[i]));
+                 f3_scale(f3_mix(sky->below, sky->above, 0.5F + 0.5F * normal.z), openness[i]));
         set_lane(&state.glints, i, f3_all(0));
         misses += hits->material[i] < 0;
     }
-    if (model.sun.x > 0)
-        add_sun(&state, &model);
+    if (sky->sun.x > 0)
+        add_sun(&state, sky);
     for (guint k = 0; k < scene->lamps->len; k++)
-        add_lamp(&state, &model, &g_array_index(scene->lamps, sim_lamp, k));
+        add_lamp(&state, sky, &g_array_index(scene->lamps, sim_lamp, k));
     if (state.glossy)
-        add_mirrored_sky(&state, &model, openness);
+        add_mirrored_sky(&state, sky, openness);
     EACH_LANE {
         const float3 albedo = lane(&surface->albedo, i), view = lane(&rays->direction, i);
         const float metal = surface->metal[i];
         float3 light = f3_step(lane(&surface->emission, i), f3_mul(albedo, lane(&state.diffuse, i)),
                                1 - metal);
         light = f3_add(light, f3_mul(lane(&state.glints, i), f3_mix(f3_all(1), albedo, metal)));
-        const float depth = model.haze_per_m * hits->distance_m[i];
+        const float depth = sky->haze_per_m * hits->distance_m[i];
         const float clear =
             1 / (1 + depth * (1 + depth * (0.5F + 0.25F * depth))); /* exp(-depth) */
-        const float3 haze = sky_colour(&model, (float3){view.x, view.y, 0});
+        const float3 haze = sky_colour(sky, (float3){view.x, view.y, 0});
         /* Also keeps a material's negative or NAN colour out of the exposure meter. */
         set_lane(colour, i, f3_mix(haze, f3_clamp(light, 0, 1000), clear));
     }
     if (misses) {
         lanes3 background;
-        sky_paint(&model, &rays->direction, &background);
+        sky_paint(sky, &rays->direction, &background);
         EACH_LANE
             set_lane(colour, i,
                      f3_choose(hits->material[i] < 0, lane(&background, i), lane(colour, i)));

@@ -11,6 +11,22 @@ static float3 sun_transmission(double elevation_deg)
         (vec3){exp(-0.10 * air_mass), exp(-0.15 * air_mass), exp(-0.25 * air_mass)});
 }
 
+/* Successive points are nearly opposite, so any few in a row are spread out. */
+static void spread_disc(sky_model *sky)
+{
+    const vec3 ahead = vec3_from_f3(sky->to_sun), right = vec3_perpendicular(ahead);
+    const vec3 up = vec3_cross(ahead, right);
+    for (int i = 0; i < 2 * LANES; i++) {
+        const double radius = 0.267 * RAD_PER_DEG * sqrt((5 * i % LANES + 0.5) / LANES);
+        const double angle = 2 * M_PI * 7 * i / LANES;
+        const float3 point = f3_from_vec3(
+            vec3_step(vec3_step(ahead, right, radius * cos(angle)), up, radius * sin(angle)));
+        sky->to_disc[0][i] = point.x;
+        sky->to_disc[1][i] = point.y;
+        sky->to_disc[2][i] = point.z;
+    }
+}
+
 sky_model sky_from_light(const sim_light *light)
 {
     const double elevation_rad = light->sun_elevation_deg * RAD_PER_DEG;
@@ -27,6 +43,7 @@ sky_model sky_from_light(const sim_light *light)
         sky.below = f3_scale(sky.above, 0.6F);
         return sky;
     }
+    spread_disc(&sky);
     const float3 clear_sun =
         f3_mul(sun_transmission(fmax(light->sun_elevation_deg, 0)), (float3){1.00F, 1.02F, 1.05F});
     const float day = (float)sqrt(fmax(sin(elevation_rad) + 0.05, 0.002));
@@ -44,20 +61,19 @@ sky_model sky_from_light(const sim_light *light)
 
 ALIGHT_VECTORISED void sky_paint(const sky_model *sky, const lanes3 *direction, lanes3 *colour)
 {
-    const sky_model model = *sky;
     _Alignas(64) float density[LANES] = {0};
     for (uint32_t octave = 0; octave < 5; octave++) {
         const float frequency = (float)(2 << octave), strength = 1 / frequency;
         EACH_LANE {
             const float reach = frequency / (max_float(direction->z[i], 0) + 0.12F);
             density[i] += strength * noise_value(direction->x[i] * reach, direction->y[i] * reach,
-                                                 0, model.cloud_seed + octave);
+                                                 0, sky->cloud_seed + octave);
         }
     }
     EACH_LANE {
         const float3 toward = lane(direction, i);
-        const float cover = ease(3 * density[i] + 4 * model.overcast - 1.2F) * ease(8 * toward.z);
-        const float3 cloud = f3_scale(model.cloud, 1 - 0.35F * density[i]);
-        set_lane(colour, i, f3_mix(sky_colour(&model, toward), cloud, cover));
+        const float cover = ease(3 * density[i] + 4 * sky->overcast - 1.2F) * ease(8 * toward.z);
+        const float3 cloud = f3_scale(sky->cloud, 1 - 0.35F * density[i]);
+        set_lane(colour, i, f3_mix(sky_colour(sky, toward), cloud, cover));
     }
 }

@@ -7,9 +7,10 @@
 
 typedef struct {
     float3 to_sun;
-    float3 sun;             /* on white paper that faces it */
-    float3 above, below;    /* diffuse light on paper that faces up, and down */
-    float3 zenith, horizon; /* the sky's own brightness; haze has the horizon's */
+    float to_disc[3][2 * LANES]; /* points spread over the sun, twice over */
+    float3 sun;                  /* on white paper that faces it */
+    float3 above, below;         /* diffuse light on paper that faces up, and down */
+    float3 zenith, horizon;      /* the sky's own brightness; haze has the horizon's */
     float3 cloud;
     float overcast, haze_per_m;
     uint32_t cloud_seed;
@@ -17,6 +18,11 @@ typedef struct {
 } sky_model;
 
 sky_model sky_from_light(const sim_light *light);
+
+static inline float3 sky_disc_point(const sky_model *sky, int index)
+{
+    return (float3){sky->to_disc[0][index], sky->to_disc[1][index], sky->to_disc[2][index]};
+}
 
 /* The light on level ground. */
 static inline float3 sky_daylight(const sky_model *sky)

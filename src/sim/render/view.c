@@ -45,6 +45,18 @@ void view_clear(camera_view *view)
     *view = (camera_view){0};
 }
 
+static float3 ideal_at(const camera_view *view, int at)
+{
+    return (float3){view->ideal[at][0], view->ideal[at][1], 1};
+}
+
+/* The term that turns a line between two corners into the parabola through three. */
+static float3 sag(const camera_view *view, int at, int step)
+{
+    return f3_step(ideal_at(view, at), f3_add(ideal_at(view, at - step), ideal_at(view, at + step)),
+                   -0.5F);
+}
+
 static void find_ideal(const camera_view *view, const float x_px[LANES], const float y_px[LANES],
                        lanes3 *ideal)
 {
@@ -64,13 +76,15 @@ static void find_ideal(const camera_view *view, const float x_px[LANES], const f
             at = max_int(at, cell[i]);
         if (at < 0)
             return;
-        const float *a = view->ideal[at], *b = view->ideal[at + 1];
-        const float *c = view->ideal[at + columns], *d = view->ideal[at + columns + 1];
-        const float3 corners[] = {
-            {a[0], a[1], 1}, {b[0], b[1], 1}, {c[0], c[1], 1}, {d[0], d[1], 1}};
+        const float3 corners[] = {ideal_at(view, at), ideal_at(view, at + 1),
+                                  ideal_at(view, at + columns), ideal_at(view, at + columns + 1)};
+        const float3 sag_across = sag(view, at % columns ? at : at + 1, 1);
+        const float3 sag_down = sag(view, at >= columns ? at : at + columns, columns);
         EACH_LANE {
-            const float3 here = f3_mix(f3_mix(corners[0], corners[1], across[i]),
-                                       f3_mix(corners[2], corners[3], across[i]), down[i]);
+            const float s = across[i], t = down[i];
+            float3 here =
+                f3_mix(f3_mix(corners[0], corners[1], s), f3_mix(corners[2], corners[3], s), t);
+            here = f3_step(f3_step(here, sag_across, s * (1 - s)), sag_down, t * (1 - t));
             set_lane(ideal, i, f3_choose(cell[i] == at, here, lane(ideal, i)));
             cell[i] = cell[i] == at ? -1 : cell[i];
         }
@@ -93,6 +107,7 @@ ALIGHT_VECTORISED void view_rays(const camera_view *view, const float x_px[LANES
     const sim_shot *shot = &view->shot;
     lanes3 ideal = {0};
     find_ideal(view, x_px, y_px, &ideal);
+    rays->is_tile = false;
     const mat3 *turn = &shot->world_from_camera.rotation;
     const float3 east = f3_from_vec3(mat3_row(*turn, 0)), north = f3_from_vec3(mat3_row(*turn, 1));
     const float3 up = f3_from_vec3(mat3_row(*turn, 2));

@@ -5,8 +5,7 @@
 #include "sim/render/hits.h"
 #include "sim/render/shot.h"
 
-/* The lens is inverted at the corners of cells this wide, and interpolated between them to within a
- * hundredth of a pixel. */
+/* The lens is inverted at the corners of cells this wide, and interpolated between them. */
 enum { VIEW_CELL_PX = 8 };
 
 /* Zero is an empty one. */

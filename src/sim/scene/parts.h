@@ -45,6 +45,7 @@ struct sim_scene {
     GArray *placements;   /* by Embree's geometry id; the fixed models come first, where they are */
     GArray *ground_lines; /* of double: where the ground's grid lines lie, on either axis */
     GArray *corners;      /* of object_corner: the annotated objects' vertices, once committed */
+    GArray *sides;        /* of guint[2]: the corners that their triangles join */
     RTCDevice device;
     RTCScene tracer;
 };

@@ -42,6 +42,7 @@ sim_scene *scene_new(texture_store *store)
                          .lamps = g_array_new(FALSE, FALSE, sizeof(sim_lamp)),
                          .placements = g_array_new(FALSE, FALSE, sizeof(scene_placement)),
                          .corners = g_array_new(FALSE, FALSE, sizeof(object_corner)),
+                         .sides = g_array_new(FALSE, FALSE, sizeof(guint[2])),
                          .ground_lines = g_array_new(FALSE, FALSE, sizeof(double))};
     scene_material(scene, &(sim_material){.layers = {{.tint = rgb_grey(1)}}});
     scene_object(scene, (object_label){.kind = CLASS_SKY});
@@ -71,6 +72,7 @@ void scene_free(sim_scene *scene)
     g_array_unref(scene->labels);
     g_array_unref(scene->lamps);
     g_array_unref(scene->corners);
+    g_array_unref(scene->sides);
     g_array_unref(scene->placements);
     g_array_unref(scene->ground_lines);
     g_free(scene);

@@ -109,25 +109,35 @@ static void attach_placement(sim_scene *scene, guint id)
     attach(scene->tracer, geometry, id);
 }
 
-static void list_corners(sim_scene *scene, const scene_placement *placement)
+/* `listed` is the vertex's place in the list plus 1, or 0. */
+static guint list_corner(sim_scene *scene, object_corner corner, guint *listed)
+{
+    if (!*listed ||
+        g_array_index(scene->corners, object_corner, *listed - 1).object != corner.object)
+        *listed = g_array_append_val(scene->corners, corner)->len;
+    return *listed - 1;
+}
+
+static void list_outlines(sim_scene *scene, const scene_placement *placement)
 {
     const scene_model_data *model = scene_model_at(scene, placement->model);
     if (!model->names_objects && !class_is_annotated(scene_label(scene, placement->object)->kind))
         return;
-    g_autofree int *listed_for = g_new0(int, model->mesh->points->len + 1);
+    g_autofree guint *listed = g_new0(guint, model->mesh->points->len + 1);
     for (guint i = 0; i < model->mesh->faces->len; i++) {
         const mesh_face *face = mesh_face_at(model->mesh, i);
         const int object = object_of_face(placement, face);
         if (!class_is_annotated(scene_label(scene, object)->kind) ||
             scene_material_at(scene, face->material)->cutout)
             continue;
+        guint at[3];
         for (int k = 0; k < 3; k++) {
-            const object_corner corner = {
-                object, placement_apply(placement, mesh_corner(model->mesh, face, k))};
-            if (listed_for[face->corners[k]] != object)
-                g_array_append_val(scene->corners, corner);
-            listed_for[face->corners[k]] = object;
+            const vec3 position = placement_apply(placement, mesh_corner(model->mesh, face, k));
+            at[k] =
+                list_corner(scene, (object_corner){object, position}, &listed[face->corners[k]]);
         }
+        const guint sides[3][2] = {{at[0], at[1]}, {at[1], at[2]}, {at[2], at[0]}};
+        g_array_append_vals(scene->sides, sides, 3);
     }
 }
 
@@ -144,7 +154,7 @@ alight_status scene_commit(sim_scene *scene, alight_error *error)
         rtcCommitScene(scene->tracer);
     }
     for (guint id = 0; id < scene->placements->len; id++)
-        list_corners(scene, scene_placement_at(scene, id));
+        list_outlines(scene, scene_placement_at(scene, id));
     const enum RTCError failure = rtcGetDeviceError(scene->device);
     if (failure != RTC_ERROR_NONE)
         return alight_fail(error, ALIGHT_NO_MEMORY,

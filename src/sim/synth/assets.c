@@ -3,6 +3,7 @@
 #include "dataset/paths.h"
 #include "input/calibration.h"
 #include "input/still.h"
+#include "sim/targets/model.h"
 
 /* Together they take at most 360 MB. */
 enum { MAX_PHOTOS = 1024, MANY_PHOTOS = 64 };
@@ -69,9 +70,12 @@ alight_status assets_load(synth_assets *assets, synth_options *options, bool siz
     assets->photos = g_ptr_array_new();
     if (options->photo_folder && load_photos(assets->photos, options->photo_folder, digest, error))
         return ALIGHT_BAD_INPUT;
-    for (const char *const *model = options->models; model && *model; model++)
-        if (digest_file(digest, *model, error))
+    for (const char *const *model = options->models; model && *model; model++) {
+        g_autofree char *path = model_path(*model), *request = g_path_get_basename(*model);
+        g_checksum_update(digest, (const guchar *)request, -1);
+        if (digest_file(digest, path, error))
             return ALIGHT_BAD_INPUT;
+    }
     if (options->camera_path && (load_camera(assets, options, size_given, error) ||
                                  digest_file(digest, options->camera_path, error)))
         return ALIGHT_BAD_INPUT;

@@ -6,7 +6,7 @@
 /* Sums over an object's pixels. The slope is from the normal's level and upright parts, which keeps
  * a cone's slope where its mean normal would not. */
 typedef struct {
-    int area_px;
+    int object, area_px;
     double left, top, right, bottom;
     double level, upright, depth_m;
 } object_sums;
@@ -22,7 +22,7 @@ static void include(object_sums *sums, double left, double top, double right, do
 static void add_run(object_sums *sums, const sim_film *film, int y, int from, int to)
 {
     if (sums->area_px == 0)
-        *sums = (object_sums){.left = from, .top = y};
+        *sums = (object_sums){film->object[y * film->stride + from], .left = from, .top = y};
     include(sums, from, y, to, y + 1);
     sums->area_px += to - from;
     for (int at = y * film->stride + from; at < y * film->stride + to; at++) {
@@ -33,20 +33,76 @@ static void add_run(object_sums *sums, const sim_film *film, int y, int from, in
     }
 }
 
-/* A sharp corner can reach far past the last pixel centre that it covers, so a box also takes in
- * every corner of the object that the camera sees. */
-static void include_corner(object_sums *sums, const sim_scene *scene, const sim_shot *shot,
-                           vec3 corner)
+/* A point of an object's outline, and where it lies in the picture; NAN if nowhere. */
+typedef struct {
+    vec3 position;
+    vec2 at;
+} outline_point;
+
+static bool in_box(const object_sums *sums, vec2 at, double margin_px)
 {
-    const vec2 pixel = shot_project(shot, corner);
-    const double x = pixel.x + 0.5, y = pixel.y + 0.5;
-    const bool in_picture =
-        x >= 0 && y >= 0 && x <= shot->camera.width_px && y <= shot->camera.height_px;
-    if (!in_picture || (x >= sums->left && x <= sums->right && y >= sums->top && y <= sums->bottom))
-        return;
-    const vec3 eye = shot_pose_at_row(shot, pixel.y).translation, sight = vec3_sub(corner, eye);
-    if (scene_cast(scene, eye, vec3_unit(sight)).distance_m > 0.9999 * vec3_norm(sight))
-        include(sums, x, y, x, y);
+    return at.x >= sums->left - margin_px && at.x <= sums->right + margin_px &&
+           at.y >= sums->top - margin_px && at.y <= sums->bottom + margin_px;
+}
+
+/* Grows the box to the point if the camera sees it. */
+static outline_point visit(object_sums *sums, const sim_scene *scene, const sim_shot *shot,
+                           vec3 position)
+{
+    const vec2 pixel = shot_project(shot, position), at = {pixel.x + 0.5, pixel.y + 0.5};
+    const object_sums picture = {.right = shot->camera.width_px, .bottom = shot->camera.height_px};
+    if (in_box(&picture, at, 0) && !in_box(sums, at, 0)) {
+        const vec3 eye = shot_pose_at_row(shot, pixel.y).translation,
+                   sight = vec3_sub(position, eye);
+        const scene_hit hit = scene_cast(scene, eye, vec3_unit(sight));
+        if (hit.object == sums->object || hit.distance_m > 0.99999 * vec3_norm(sight) - 1e-3)
+            include(sums, at.x, at.y, at.x, at.y);
+    }
+    return (outline_point){position, at};
+}
+
+static bool could_grow_box(const object_sums *sums, const alight_camera *camera, vec2 a, vec2 b)
+{
+    if (isnan(a.x) || isnan(b.x))
+        return isnan(a.x) != isnan(b.x);
+    return !(in_box(sums, a, 0.5) && in_box(sums, b, 0.5)) && vec2_distance(a, b) > 0.75 &&
+           MAX(a.x, b.x) > 0 && MAX(a.y, b.y) > 0 && MIN(a.x, b.x) < camera->width_px &&
+           MIN(a.y, b.y) < camera->height_px;
+}
+
+/* Halves a side until each piece is in the box, out of the picture, or shorter than a pixel. */
+static void follow_side(object_sums *sums, const sim_scene *scene, const sim_shot *shot,
+                        outline_point from, outline_point to)
+{
+    enum { MAX_HALVINGS = 16 };
+    outline_point ends[MAX_HALVINGS] = {to};
+    for (int count = 1; count > 0;) {
+        const outline_point end = ends[count - 1];
+        if (count < MAX_HALVINGS && could_grow_box(sums, &shot->camera, from.at, end.at) &&
+            vec3_norm(vec3_sub(end.position, from.position)) > 1e-4)
+            ends[count++] =
+                visit(sums, scene, shot, vec3_scale(vec3_add(from.position, end.position), 0.5));
+        else
+            from = ends[--count];
+    }
+}
+
+/* A sharp tip can reach far past the last pixel centre that it covers, so a box also takes in as
+ * much of its object's corners and sides as the camera sees. */
+static void take_in_outlines(object_sums *all, const sim_scene *scene, const sim_shot *shot)
+{
+    const object_corner *corners = (const object_corner *)scene->corners->data;
+    g_autofree vec2 *at = g_new0(vec2, scene->corners->len + 1);
+    for (guint i = 0; i < scene->corners->len; i++)
+        if (all[corners[i].object].area_px > 0)
+            at[i] = visit(&all[corners[i].object], scene, shot, corners[i].position).at;
+    for (guint i = 0; i < scene->sides->len; i++) {
+        const guint *side = (const guint *)scene->sides->data + 2 * i, a = side[0], b = side[1];
+        object_sums *sums = &all[corners[a].object];
+        if (sums->area_px > 0 && could_grow_box(sums, &shot->camera, at[a], at[b]))
+            follow_side(sums, scene, shot, (outline_point){corners[a].position, at[a]},
+                        (outline_point){corners[b].position, at[b]});
+    }
 }
 
 void labels_find(const sim_scene *scene, const sim_shot *shot, const sim_film *film, GArray *seen)
@@ -61,11 +117,7 @@ void labels_find(const sim_scene *scene, const sim_shot *shot, const sim_film *f
                 add_run(&all[row[from]], film, y, from, to);
         }
     }
-    for (guint i = 0; i < scene->corners->len; i++) {
-        const object_corner *corner = &g_array_index(scene->corners, object_corner, i);
-        if (all[corner->object].area_px > 0)
-            include_corner(&all[corner->object], scene, shot, corner->position);
-    }
+    take_in_outlines(all, scene, shot);
     g_array_set_size(seen, 0);
     for (int instance = 0; instance < scene_object_count(scene); instance++) {
         const object_sums *sums = &all[instance];
@@ -79,8 +131,8 @@ void labels_find(const sim_scene *scene, const sim_shot *shot, const sim_film *f
             .label = label,
             .box = {sums->left, sums->top, sums->right - sums->left, sums->bottom - sums->top},
             .area_px = sums->area_px,
-            .truncated = sums->left == 0 || sums->top == 0 || sums->right == film->width_px ||
-                         sums->bottom == film->height_px,
+            .truncated = sums->left < 1 || sums->top < 1 || sums->right > film->width_px - 1 ||
+                         sums->bottom > film->height_px - 1,
             .slope_deg = atan2(sums->level, sums->upright) / RAD_PER_DEG,
             .depth_m = sums->depth_m / sums->area_px,
             .centre_px = {centre.x + 0.5, centre.y + 0.5}};

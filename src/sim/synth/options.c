@@ -119,7 +119,10 @@ alight_status synth_resolve(synth_options *options, const sim_recipe **recipe,
                             const recipe_preset **preset, alight_error *error)
 {
     *recipe = find_recipe(options, error);
-    *preset = *recipe ? find_preset(*recipe, options->preset, error) : NULL;
+    if (!*recipe)
+        return ALIGHT_BAD_INPUT;
+    *preset =
+        options->own_preset ? options->own_preset : find_preset(*recipe, options->preset, error);
     if (!*preset)
         return ALIGHT_BAD_INPUT;
     options->recipe = (*recipe)->name;

@@ -10,6 +10,7 @@ enum { SYNTH_MAX_SIDE_PX = 8192, SYNTH_MAX_COUNT = 100000000 };
 /* A NULL, a 0 size or count, and a NAN leave the choice to the recipe. */
 typedef struct {
     const char *recipe, *preset, *world;
+    const recipe_preset *own_preset; /* in place of a named one */
     uint64_t seed;
     long count;
     int width_px, height_px;

@@ -1,0 +1,10 @@
+# The independent references that tests/reference checks Alight against. `make test` creates it in
+# .deps/test.
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - numpy
+  - onnxruntime * *cpu*
+  - pillow
+  - pycocotools
