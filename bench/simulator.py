@@ -66,7 +66,9 @@ def against_cycles(build: Path, preset: str, index: int, rounds: int, folder: Pa
         samples, peer_db = 2 * samples, doubled_db
     ours, peer = [], []
     for _ in range(rounds):
-        ours.append(cpu_only(read_rows(output_of([program, "time", preset, 2, index]))[1]["frame_ms"]))
+        ours.append(
+            cpu_only(read_rows(output_of([program, "time", preset, 2, index]))[1]["frame_ms"])
+        )
         peer.append(scene.render(samples)[0])
     print(f"\nFrame {index} of {preset}, against Cycles {blender_peer.VERSION}:")
     print_row("alight", median(ours), f"{ours_db:.1f} dB")

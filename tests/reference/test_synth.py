@@ -40,7 +40,12 @@ def points_ned(image, pose, depth_m):
 
 
 def check_scoring(coco):
-    assert [kind["name"] for kind in coco.loadCats([1, 2, 3, 4])] == ["surface", "person", "pad", "flag"]
+    assert [kind["name"] for kind in coco.loadCats([1, 2, 3, 4])] == [
+        "surface",
+        "person",
+        "pad",
+        "flag",
+    ]
     found = [
         {key: box[key] for key in ("image_id", "category_id", "bbox")} | {"score": 1}
         for box in coco.anns.values()

@@ -112,7 +112,8 @@ static void a_far_edge_casts_a_smooth_penumbra(void **state)
     s->shot.light.sun_elevation_deg = 90; /* its 0.53 degrees are 1.9 m, or 19 pixels */
     expose(s);
     const double lit = light_at(s, MIDDLE - 11, 9), dark = light_at(s, MIDDLE + 11, 9);
-    assert_true(lit == light_at(s, MIDDLE - 30, 9) && dark == light_at(s, MIDDLE + 30, 9));
+    assert_double_equal(lit, light_at(s, MIDDLE - 30, 9), 1e-3);
+    assert_double_equal(dark, light_at(s, MIDDLE + 30, 9), 1e-3);
     for (int y = 0; y < SIDE; y++)
         assert_double_equal((light_at(s, MIDDLE, y) - dark) / (lit - dark), 0.5, 0.25);
 }

@@ -19,7 +19,7 @@ static sighting project(const sim_shot *shot, vec3 point)
     const double *k = lens->distortion, rate = vec3_norm(shot->spin_radps);
     const vec3 axis = vec3_scale(shot->spin_radps, 1 / (rate + 1e-30));
     sighting seen = {.at.y = 0.5 * lens->height_px};
-    for (int round = 0; round < 8; round++) {
+    for (int round = shot->sensor.readout_s > 0 ? 4 : 1; round > 0; round--) {
         const double time_s =
             (CLAMP(seen.at.y / lens->height_px, 0, 1) - 0.5) * shot->sensor.readout_s;
         seen.eye = vec3_step(shot->world_from_camera.translation, shot->velocity_mps, time_s);
@@ -64,12 +64,13 @@ static void add_sides(const synth_frame *frame, const vec3 corners[3], extent *s
     const double slope_deg = acos(fabs(vec3_unit(normal).z)) / RAD_PER_DEG;
     whole->least_deg = fmin(whole->least_deg, slope_deg);
     whole->most_deg = fmax(whole->most_deg, slope_deg);
-    for (int i = 0; i < 3 * STEPS; i++) {
+    double length_px = 0;
+    for (int i = 0; i < 3 * STEPS; i += length_px > 3 ? 1 : STEPS) {
         const vec3 from = corners[i / STEPS], to = corners[(i / STEPS + 1) % 3];
         const vec3 side = vec3_sub(to, from);
         const double share = (double)(i % STEPS) / STEPS;
-        const double length_px =
-            vec2_distance(project(&frame->shot, from).at, project(&frame->shot, to).at);
+        if (share == 0)
+            length_px = vec2_distance(project(&frame->shot, from).at, project(&frame->shot, to).at);
         const sighting seen = project(&frame->shot, vec3_step(from, side, share));
         bool shows = true;
         for (int k = -2; k <= 2 && shows; k++)

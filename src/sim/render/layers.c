@@ -26,9 +26,7 @@ typedef struct {
 
 static place_axes axes_of(const texture_place *place)
 {
-    const bool turned = place->turn_rad != 0;
-    const float c = turned ? cosf((float)place->turn_rad) : 1;
-    const float s = turned ? sinf((float)place->turn_rad) : 0;
+    const float c = place->turn_cos, s = place->turn_sin;
     const float per_u = 1 / (float)place->size_m, per_v = 1 / (float)place->size_v_m;
     return (place_axes){c * per_u, s * per_u, -s * per_v, c * per_v};
 }

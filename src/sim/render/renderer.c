@@ -204,10 +204,14 @@ static void smooth_edges(sim_renderer *renderer)
     /* Down the columns of a band, so that a packet's samples lie close together. */
     sample_batch batch = {.weight = 0.17F, .width_px = 1};
     for (int top = 0; top < film->height_px; top += TILE_PX)
-        for (int x = 0; x < film->width_px; x++)
+        for (int x = 0; x < film->width_px; x++) {
+            const uint32_t *edge = renderer->edge + top * film->stride + x;
+            if (!(edge[0] | edge[film->stride] | edge[2 * film->stride] | edge[3 * film->stride]))
+                continue;
             for (int y = top; y < min_int(top + TILE_PX, film->height_px); y++)
                 if (renderer->edge[y * film->stride + x])
                     sample_sides(renderer, &batch, x, y);
+        }
     if (batch.count)
         trace_batch(renderer, &batch);
 }

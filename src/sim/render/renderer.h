@@ -7,7 +7,7 @@
 #include "sim/scene/scene.h"
 
 typedef enum {
-    QUALITY_NORMAL, /* five rays at edges, and one elsewhere */
+    QUALITY_NORMAL, /* five samples at edges, and one elsewhere */
     QUALITY_DRAFT,  /* one ray, and sky light without occlusion */
     QUALITY_FINE    /* seventeen rays everywhere */
 } render_quality;

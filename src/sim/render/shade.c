@@ -100,9 +100,13 @@ static void add_sun(shading *state, const sky_model *sky)
     face_light(state, &to_sun, unshadowed);
     trace_sun(state, sky, 0, unshadowed, weight);
     int rounds = 1;
-    if (state->rays->is_tile && any_positive(weight) && count_changes(weight, unshadowed) > 0) {
+    const int fewer =
+        min_int(count_changes(weight, unshadowed), count_changes(weight, (float[LANES]){0}));
+    if (state->rays->is_tile && fewer > 0) {
         trace_sun(state, sky, 1, unshadowed, again);
-        rounds = count_changes(weight, again) >= PENUMBRA_LANES ? PENUMBRA_ROUNDS : 1;
+        rounds = count_changes(weight, again) >= min_int(fewer + 1, PENUMBRA_LANES)
+                     ? PENUMBRA_ROUNDS
+                     : 1;
     }
     if (rounds == 1)
         mark_shadows(state->hits, unshadowed, weight);

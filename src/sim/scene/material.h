@@ -19,7 +19,8 @@ typedef struct {
     double size_m;   /* of one repeat along u; 0 is 1 */
     double size_v_m; /* along v; 0 is size_m */
     vec2 origin_m;
-    double turn_rad; /* anticlockwise */
+    double turn_rad;          /* anticlockwise */
+    float turn_cos, turn_sin; /* set by scene_material() */
 } texture_place;
 
 /* A layer covers smoothstep(low, high, value) of what is under it, where value is the sum of the

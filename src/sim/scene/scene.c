@@ -113,6 +113,8 @@ static double or_else(double value, double otherwise)
 
 static void fill_place(texture_place *place)
 {
+    place->turn_cos = (float)cos(place->turn_rad);
+    place->turn_sin = (float)sin(place->turn_rad);
     place->size_m = or_else(place->size_m, 1);
     place->size_v_m = or_else(place->size_v_m, place->size_m);
 }

@@ -38,10 +38,8 @@ static bool is_hole(const scene_model_data *model, guint face_index, float a, fl
         const float *uv = mesh_point_at(model->mesh, face->corners[k])->uv;
         at = (vec2){at.x + weights[k] * uv[0], at.y + weights[k] * uv[1]};
     }
-    if (place->turn_rad != 0) {
-        const double c = cos(place->turn_rad), s = sin(place->turn_rad);
-        at = (vec2){c * at.x + s * at.y, c * at.y - s * at.x};
-    }
+    const double c = place->turn_cos, s = place->turn_sin;
+    at = (vec2){c * at.x + s * at.y, c * at.y - s * at.x};
     const texture_level *level = &material->layers[0].image->levels[0];
     const int x = floor_int((float)(at.x / place->size_m * level->width)) & (level->width - 1);
     const int y = floor_int((float)(at.y / place->size_v_m * level->height)) & (level->height - 1);
