@@ -1,4 +1,5 @@
 /* People have real sizes and rest on the ground; the orbit preset is the published grid. */
+#include "sim/synth/frames.h"
 #include "sim/targets/orbit.h"
 #include "sim/targets/person.h"
 #include "sim/targets_rig.h"
@@ -207,9 +208,20 @@ static void a_sweep_sets_its_own_grid(G_GNUC_UNUSED void **state)
     assert_between(off_px, 100, 220);
 
     grid.empty = true;
-    g_auto(rig) nobody = rig_new();
-    rig_build(&nobody, &recipe_people, &preset, 0);
-    assert_int_equal(rig_count(&nobody, CLASS_PERSON), 0);
+    synth_options options = synth_defaults();
+    options.recipe = "people";
+    options.own_preset = &preset;
+    options.width_px = options.height_px = 128;
+    synth_source *source = synth_open(&options, NULL);
+    assert_non_null(source);
+    synth_worker *worker = synth_worker_new(source);
+    synth_frame frame;
+    assert_int_equal(synth_stage(worker, 3, &frame, NULL), ALIGHT_OK);
+    assert_int_equal(synth_render(worker, &frame, NULL), ALIGHT_OK);
+    assert_close(json_real_value(json_object_get(frame.fields, "bearing_deg")), 22, 0);
+    assert_int_equal(frame.object_count, 0);
+    synth_worker_free(worker);
+    synth_close(source);
 }
 
 static void the_default_has_crowds_empty_worlds_and_no_favourite_place(G_GNUC_UNUSED void **state)

@@ -7,7 +7,8 @@
 #include "sim/targets/stage.h"
 
 enum { SUBJECT_FLAG, SUBJECT_PAD };
-enum { ROTATED, SCALED, RELIT, CHANGES, PER_CHANGE = 333 };
+enum { ROTATED, SCALED, RELIT, CHANGES };
+enum { PER_CHANGE = 333 };
 
 alight_status mission_build(const recipe_options *options, random_stream *random,
                             recipe_world *world, alight_error *error)

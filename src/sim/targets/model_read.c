@@ -44,9 +44,11 @@ static void move_vertex(const struct aiMesh *part, unsigned index, const matrix 
 }
 
 /* A skinned mesh takes the pose in which its skeleton was saved. The caller frees the result. */
-static moved_vertex *posed_vertices(const struct aiMesh *part, const struct aiNode *node)
+static GArray *posed_vertices(const struct aiMesh *part, const struct aiNode *node)
 {
-    moved_vertex *vertices = g_new0(moved_vertex, part->mNumVertices);
+    GArray *posed =
+        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(moved_vertex)), part->mNumVertices);
+    moved_vertex *vertices = &g_array_index(posed, moved_vertex, 0);
     for (unsigned b = 0; b < part->mNumBones; b++) {
         const struct aiBone *bone = part->mBones[b];
         if (!bone->mNode)
@@ -62,7 +64,7 @@ static moved_vertex *posed_vertices(const struct aiMesh *part, const struct aiNo
     for (unsigned i = 0; i < part->mNumVertices; i++)
         if (vertices[i].weight == 0)
             move_vertex(part, i, &by, 1, &vertices[i]);
-    return vertices;
+    return posed;
 }
 
 static alight_status add_part(const struct aiMesh *part, const struct aiNode *node, sim_mesh *mesh,
@@ -71,7 +73,8 @@ static alight_status add_part(const struct aiMesh *part, const struct aiNode *no
     if (mesh->faces->len + part->mNumFaces > MODEL_MAX_TRIANGLES ||
         mesh->points->len + part->mNumVertices > 3 * MODEL_MAX_TRIANGLES)
         return REFUSE(error, "it has more than %d triangles; simplify it", MODEL_MAX_TRIANGLES);
-    g_autofree moved_vertex *vertices = posed_vertices(part, node);
+    g_autoptr(GArray) posed = posed_vertices(part, node);
+    const moved_vertex *vertices = &g_array_index(posed, moved_vertex, 0);
     const int first = (int)mesh->points->len;
     for (unsigned i = 0; i < part->mNumVertices; i++) {
         const vec3 position = vec3_scale(vertices[i].position, 1 / vertices[i].weight);
