@@ -29,12 +29,12 @@ DEMO := $(BUILD)/demo
 demo: $(BUILD)/build.ninja
 	cmake --build $(BUILD) -j $(JOBS) --target alight_program alight-synth
 	rm -rf $(DEMO)/flight $(DEMO)/scan
-	$(BUILD)/bin/alight synth flight --world village --path descent --height 45 --fps 4 --count 60 \
+	$(BUILD)/bin/alight synth flight --world village --height 55 --fps 2 --count 20 \
 	    --hour 10 --overcast 0 --out $(DEMO)/flight
 	$(BUILD)/bin/alight scan $(DEMO)/flight/images --camera $(DEMO)/flight/camera.yaml \
 	    --telemetry $(DEMO)/flight/telemetry.csv --out $(DEMO)/scan
 	@printf '\nOpen %s: roofs with their slopes, and the landing site.\n' $(DEMO)/scan/000010.jpg
-	@printf 'The other pictures there follow the descent; %s has the true heights.\n' \
+	@printf 'The other pictures there follow the flight; %s has the true heights.\n' \
 	    $(DEMO)/flight/truth.csv
 
 test: all $(DEPS)/test/.ready

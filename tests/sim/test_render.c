@@ -25,7 +25,7 @@ static int open_studio(void **state)
     *s = (studio){scene_new(NULL), mesh_new(), .renderer = renderer_new(),
                   .developer = developer_new()};
     s->shot = (sim_shot){
-        .camera = {SIDE, SIDE, 100, 100, MIDDLE, MIDDLE},
+        .camera = {SIDE, SIDE, 100, 100, MIDDLE, .cy_px = MIDDLE},
         .world_from_camera = shot_pose((vec3){0, 0, 10}, 0, 90, 0),
         .light = {.sun_elevation_deg = 45, .sun_azimuth_deg = 90, .visibility_m = INFINITY},
         .sensor = {.saturation = 1, .jpeg_quality = 100}};

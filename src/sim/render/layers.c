@@ -132,7 +132,7 @@ static bool could_cover(const layer_stack *stack, const layer_mask *mask, const 
     const float sign = mask->high > mask->low ? 1.0F : -1.0F;
     const float bar = sign * (float)mask->low - (float)reach;
     EACH_LANE
-        wanted[i] = (stack->showing[i] > 0) & (sign * value[i] > bar) ? 1.0F : 0.0F;
+        wanted[i] = ((stack->showing[i] > 0) & (sign * value[i] > bar)) ? 1.0F : 0.0F;
     return any_positive(wanted);
 }
 

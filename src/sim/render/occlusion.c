@@ -42,7 +42,7 @@ static void trace_block(occlusion_grid *grid, const occlusion_job *job, int colu
         EACH_LANE {
             const float3 toward = f3_unit(f3_step(offset, lane(&hits.face_normal, i), 1.02F));
             set_lane(&direction, i, toward);
-            open[i] = (hits.material[i] >= 0) & (toward.z > job->lowest_z) ? share : 0;
+            open[i] = ((hits.material[i] >= 0) & (toward.z > job->lowest_z)) ? share : 0;
             openness[i] -= open[i];
         }
         hits_shadow(job->scene, &hits, &direction, reach_m, open);

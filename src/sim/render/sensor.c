@@ -42,10 +42,10 @@ static float luminance(float3 light)
 /* Like a camera's, the exposure and the white balance only partly undo the scene and its light. */
 static float3 meter(const sim_film *film, const sim_shot *shot)
 {
-    const int step = max_int(film->width_px / 64, 1);
+    const int every = max_int(film->width_px / 64, 1);
     double sum = 0, count = 0;
-    for (int y = step / 2; y < film->height_px; y += step)
-        for (int x = step / 2; x < film->width_px; x += step) {
+    for (int y = every / 2; y < film->height_px; y += every)
+        for (int x = every / 2; x < film->width_px; x += every) {
             const int at = y * film->stride + x;
             sum += sqrtf(
                 luminance((float3){film->light[0][at], film->light[1][at], film->light[2][at]}));

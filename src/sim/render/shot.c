@@ -59,7 +59,7 @@ sim_sensor sensor_random(random_stream *random)
     sim_sensor sensor = {0};
     sensor.exposure_ev = random_normal(random, 0, 0.3);
     sensor.warmth = random_normal(random, 0, 0.04);
-    sensor.green = random_normal(random, 0, 0.015);
+    sensor.green = random_normal(random, -0.01, 0.03);
     sensor.saturation = random_uniform(random, 0.8, 1.25);
     sensor.contrast = random_uniform(random, 0.1, 0.7);
     sensor.vignette = random_uniform(random, 0, 0.3);

@@ -47,7 +47,7 @@ sky_model sky_from_light(const sim_light *light)
     const float3 clear_sun =
         f3_mul(sun_transmission(fmax(light->sun_elevation_deg, 0)), (float3){1.00F, 1.02F, 1.05F});
     const float day = (float)sqrt(fmax(sin(elevation_rad) + 0.05, 0.002));
-    const float3 blue = f3_scale((float3){0.135F, 0.175F, 0.25F}, day);
+    const float3 blue = f3_scale((float3){0.13F, 0.18F, 0.29F}, day);
     const float3 grey = f3_scale((float3){0.40F, 0.42F, 0.46F}, day * sqrtf(day));
     const float shade = ease(sky.overcast);
     sky.sun = f3_scale(clear_sun, elevation_rad > 0 ? 1 - shade : 0);

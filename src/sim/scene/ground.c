@@ -23,7 +23,7 @@ void scene_add_ground(sim_scene *scene, const ground_grid *grid)
         line_m[i] =
             (float)(grid->half_side_m * sinh(growth * (i - middle)) / sinh(growth * middle));
 
-    g_autofree vec3 *points = g_new(vec3, lines * lines);
+    vec3 *points = g_new(vec3, lines * lines);
     for (int i = 0; i < lines * lines; i++) {
         const double x_m = line_m[i % lines], y_m = line_m[i / lines];
         points[i] = (vec3){x_m, y_m, grid->height_m ? grid->height_m(x_m, y_m, grid->context) : 0};
@@ -32,6 +32,7 @@ void scene_add_ground(sim_scene *scene, const ground_grid *grid)
     mesh->material = grid->material;
     mesh->object = grid->object;
     mesh_sheet(mesh, points, lines, lines);
+    g_free(points);
     for (guint i = 0; i < mesh->points->len; i++) {
         mesh_point *point = mesh_point_at(mesh, i);
         memcpy(point->uv, point->position, sizeof point->uv);

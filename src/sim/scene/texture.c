@@ -56,7 +56,7 @@ sim_texture *texture_from_texels(const texel *texels, int width, int height)
 {
     g_assert(is_side(width) && is_side(height));
     sim_texture *texture = g_new0(sim_texture, 1);
-    g_autofree texel *smaller = g_new0(texel, (width + 1) / 2 * ((height + 1) / 2));
+    texel *smaller = g_new0(texel, (width + 1) / 2 * ((height + 1) / 2));
     for (;;) {
         texture->levels[texture->level_count++] = pack_level(texels, width, height);
         if (width == 1 && height == 1)
@@ -67,6 +67,7 @@ sim_texture *texture_from_texels(const texel *texels, int width, int height)
         height = (height + 1) / 2;
     }
     texture->mean = texels[0];
+    g_free(smaller);
     return texture;
 }
 

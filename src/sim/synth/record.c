@@ -29,7 +29,7 @@ static json_t *object_json(const seen_object *seen)
 {
     const object_label *label = seen->label;
     const alight_box *box = &seen->box;
-    const bool planar = label->kind == CLASS_SURFACE || label->kind == CLASS_PAD;
+
     /* Sixty-fourths are exact in binary, so a box at the picture's edge adds up to it. */
     const double left = round(64 * box->x_px) / 64, top = round(64 * box->y_px) / 64;
     const double right = round(64 * (box->x_px + box->width_px)) / 64;
@@ -38,7 +38,7 @@ static json_t *object_json(const seen_object *seen)
         "{si s[ffff] si si sb so so* so* so* so* so* so*}", "class", (int)label->kind, "box", left,
         top, right - left, bottom - top, "area", seen->area_px, "instance", seen->instance,
         "truncated", seen->truncated, "depth_m", rounded(seen->depth_m, 3), "slope_deg",
-        planar ? rounded(seen->slope_deg, 3) : NULL, "centre_px",
+        label->kind == CLASS_SURFACE ? rounded(seen->slope_deg, 3) : NULL, "centre_px",
         isnan(seen->centre_px.x)
             ? NULL
             : rounded_list((double[]){seen->centre_px.x, seen->centre_px.y}, 2, 2),

@@ -72,10 +72,13 @@ static void *work(void *context)
 {
     frame_queue *queue = context;
     synth_worker *worker = synth_worker_new(queue->source);
-    long index = 0, left = 0;
-    while ((left > 0 || (left = take_frames(queue, &index)) > 0) &&
-           make_frame(queue, worker, index++))
-        left--;
+    for (bool going = true; going;) {
+        long first = 0;
+        const long taken = take_frames(queue, &first);
+        going = taken > 0;
+        for (long index = first; going && index < first + taken; index++)
+            going = make_frame(queue, worker, index);
+    }
     synth_worker_free(worker);
     g_mutex_lock(&queue->lock);
     queue->running--;
@@ -89,7 +92,7 @@ static void drain(frame_queue *queue, const run_options *options)
     static const alight_error stopped = {"stopped; run the same command again to resume"};
     g_mutex_init(&queue->lock);
     g_cond_init(&queue->changed);
-    g_autofree GThread **threads = g_new0(GThread *, queue->threads);
+    GThread **threads = g_new0(GThread *, queue->threads);
     queue->running = queue->threads;
     for (int i = 0; i < queue->threads; i++)
         threads[i] = g_thread_new("synth", work, queue);
@@ -103,6 +106,7 @@ static void drain(frame_queue *queue, const run_options *options)
     g_mutex_unlock(&queue->lock);
     for (int i = 0; i < queue->threads; i++)
         g_thread_join(threads[i]);
+    g_free(threads);
     g_cond_clear(&queue->changed);
     g_mutex_clear(&queue->lock);
 }
