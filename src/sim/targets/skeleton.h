@@ -1,6 +1,5 @@
 /* A posed skeleton on level ground at z = 0, facing x with its left toward y. Every skeleton has
- * the bones of an adult of 1.75 m (proportions after Drillis and Contini, 1966); it is scaled
- * later. */
+ * the bones of an adult of 1.75 m, and is scaled later. */
 #ifndef ALIGHT_SIM_TARGETS_SKELETON_H
 #define ALIGHT_SIM_TARGETS_SKELETON_H
 
