@@ -211,6 +211,21 @@ static void wrong_usage_gets_one_line(void **state)
     assert_false(g_file_test("x", G_FILE_TEST_EXISTS));
 }
 
+static void the_manual_has_every_option(void **state)
+{
+    (void)state;
+    g_autofree char *manual = NULL;
+    assert_true(g_file_get_contents(ALIGHT_DOCS "/simulate.md", &manual, NULL, NULL));
+    g_auto(GStrv) words = g_strsplit_set(run("synth --help")->out, " =,\n", -1);
+    int options = 0;
+    for (char **word = words; *word; word++)
+        if (g_str_has_prefix(*word, "--")) {
+            expect_text(manual, *word);
+            options++;
+        }
+    assert_true(options > SYNTH_NUMBER_COUNT);
+}
+
 static void scan_measures_a_flight_as_it_is_written(void **state)
 {
     (void)state;
@@ -240,6 +255,7 @@ int main(void)
         cmocka_unit_test(other_runs_and_files_are_left_alone),
         cmocka_unit_test(a_run_that_cannot_start_does_not_keep_its_folder),
         cmocka_unit_test(wrong_usage_gets_one_line),
+        cmocka_unit_test(the_manual_has_every_option),
         cmocka_unit_test(scan_measures_a_flight_as_it_is_written)};
     return cmocka_run_group_tests(tests, make_references, scratch_leave);
 }

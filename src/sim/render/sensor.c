@@ -52,15 +52,15 @@ static float3 meter(const sim_film *film, const sim_shot *shot)
             count++;
         }
     const sky_model sky = sky_from_light(&shot->light);
-    const float3 daylight = sky_daylight(&sky);
-    const double level = luminance(daylight), mean = square(sum / count) + 1e-6;
+    const float3 incident = sky_daylight(&sky);
+    const double level = luminance(incident), mean = square(sum / count) + 1e-6;
     const double expected = sky.indoors ? mean : 0.16 * pow(level, 0.6);
     const double gain =
         0.19 * exp2(shot->sensor.exposure_ev) / (pow(mean, 0.7) * pow(expected, 0.3));
     const sim_sensor *sensor = &shot->sensor;
-    return f3_from_vec3((vec3){gain * pow(level / daylight.x, 0.7) * (1 + sensor->warmth),
-                               gain * pow(level / daylight.y, 0.7) * (1 + sensor->green),
-                               gain * pow(level / daylight.z, 0.7) * (1 - sensor->warmth)});
+    return f3_from_vec3((vec3){gain * pow(level / incident.x, 0.7) * (1 + sensor->warmth),
+                               gain * pow(level / incident.y, 0.7) * (1 + sensor->green),
+                               gain * pow(level / incident.z, 0.7) * (1 - sensor->warmth)});
 }
 
 /* A shoulder for the highlights, then nearly the sRGB curve, then contrast. */

@@ -40,12 +40,12 @@ static path_point survey_point(double flown_m, double length_m, double height_m)
                         back ? M_PI - turn_rad : turn_rad};
 }
 
-/* Each second takes the same share of the height, on a glide of about 60 degrees. */
+/* Each second takes the same share of the height, on a glide of 70 degrees. */
 static path_point descent_point(double share, double height_m)
 {
     const double last_m = fmin(DESCENT_END_M, 0.5 * height_m),
                  now_m = height_m * pow(last_m / height_m, share);
-    return (path_point){{-0.6 * (now_m - last_m), 0, now_m}, 0};
+    return (path_point){{-0.36 * (now_m - last_m), 0, now_m}, 0};
 }
 
 static path_point path_at(const flight_plan *plan, double time_s)
@@ -114,10 +114,10 @@ static bool is_free(const sim_scene *scene, const flight_plan *plan)
             scene_cast(scene, at, (vec3){0, 0, -1}).distance_m < margin_m ||
             scene_cast(scene, at, vec3_unit(step)).distance_m < vec3_norm(step))
             return false;
-        /* Under a roof or a crown is inside, unless the whole world is. */
+        /* A ceiling may lie above, but no roof, crown or water. */
         const object_class above =
             scene_label(scene, scene_cast(scene, at, (vec3){0, 0, 1}).object)->kind;
-        if (above == CLASS_SURFACE || above == CLASS_VEGETATION)
+        if (above == CLASS_SURFACE || above == CLASS_VEGETATION || above == CLASS_WATER)
             return false;
     }
     return true;
