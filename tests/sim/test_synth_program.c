@@ -69,6 +69,10 @@ static void ranks_do_not_change_a_byte(void **state)
                     *program = g_shell_quote(ALIGHT_PROGRAM);
     g_autofree char *line =
         g_strdup_printf("%s -n 2 %s " STILLS "ranks --threads 2", launcher, program);
+    /* MPICH 5.0 reads past the end of its own copy of a UCX address while it starts. */
+    assert_true(g_file_set_contents(
+        "mpich.supp", "interceptor_via_fun:MPIDI_UCX_comm_addr_exchange\n", -1, NULL));
+    g_setenv("ASAN_OPTIONS", "suppressions=mpich.supp", TRUE);
     g_autofree char *out = NULL;
     int status = -1;
     assert_true(g_spawn_command_line_sync(line, &out, NULL, &status, NULL));
