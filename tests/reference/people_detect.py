@@ -97,9 +97,10 @@ def main(alight, shared, seed="4001", frames="192"):
         subprocess.run(recipe + options, check=True, stdout=subprocess.PIPE)
         truth = COCO(out / "annotations.json")
         images = truth.dataset["images"]
-        assert len(images) == len(truth.getAnnIds(catIds=[PERSON])) == int(frames)
+        people = truth.loadAnns(truth.getAnnIds(catIds=[PERSON]))
+        assert len(images) == len(people) == int(frames)
         assert all(abs(i["height_m"] - 5) < 0.01 and 5 <= i["radius_m"] <= 10 for i in images)
-        assert {box["pose"] for box in truth.dataset["annotations"]} == {"standing"}
+        assert {box["pose"] for box in people} == {"standing"}
         found = [
             {"image_id": image["id"], "category_id": PERSON, "bbox": box, "score": score}
             for image in images
