@@ -123,6 +123,9 @@ def main() -> None:
     print(f"\nThe simulator, at load {os.getloadavg()[0]:.1f}. Medians of {options.rounds} rounds.")
     with tempfile.TemporaryDirectory() as scratch:
         on_two_cores(options.build, options.rounds, Path(scratch))
+        core = max(os.sched_getaffinity(0))
+        for thread in Path("/proc/self/task").iterdir():  # Blender has started some
+            os.sched_setaffinity(int(thread.name), {core})
         over_a_long_run(options.build, Path(scratch))
         against_embree(options.build, options.rounds)
         for preset, index in EXPORTED:

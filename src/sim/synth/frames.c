@@ -3,6 +3,8 @@
 #include "sim/render/sensor.h"
 #include "sim/synth/assets.h"
 
+#include <malloc.h>
+
 enum { STREAM_WORLD, STREAM_SHOT, STREAM_OVERRIDE, STREAM_FLIGHT, STREAM_GRAIN };
 
 /* Built by the first worker that needs it, and freed when the last one moves on. */
@@ -214,6 +216,9 @@ static void leave_world(synth_worker *worker)
     g_free(shared->world.plan);
     g_mutex_clear(&shared->building);
     g_free(shared);
+#ifdef __GLIBC__
+    malloc_trim(0); /* or the holes that worlds leave in the heap add up over a long run */
+#endif
 }
 
 static shared_world *find_or_add_world(synth_source *source, long index)
