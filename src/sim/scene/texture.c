@@ -73,11 +73,13 @@ sim_texture *texture_from_texels(const texel *texels, int width, int height)
 
 sim_texture *texture_paint(int width, int height, texture_painter *paint, const void *context)
 {
-    g_autofree texel *texels = g_new0(texel, width * height);
+    texel *texels = g_new0(texel, width * height);
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
             texels[y * width + x] = paint((x + 0.5F) / width, (y + 0.5F) / height, context);
-    return texture_from_texels(texels, width, height);
+    sim_texture *texture = texture_from_texels(texels, width, height);
+    g_free(texels);
+    return texture;
 }
 
 static int nearest_side(int side, int max_side)
