@@ -78,7 +78,7 @@ TEST(a_full_disk_leaves_nothing)
                                     "convert a.csv --to voc --out room/o",
                                     "label in --dem dem.tif --out room/o"};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        const outcome *ran = finish(start(commands[i], 150));
+        const outcome *ran = finish(start(commands[i], (surroundings){.limit_bytes = 150}));
         expect_text(ran->err, "cannot be written");
         assert_int_equal(ran->status, 1);
         g_autoptr(GDir) room = g_dir_open("room", 0, NULL);

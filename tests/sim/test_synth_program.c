@@ -109,7 +109,7 @@ static void frames_in_memory_are_those_on_disk(void **state)
 /* Once a few frames are on disk, and frozen there. */
 static GSubprocess *start_and_pause(const char *arguments, const char *awaited)
 {
-    GSubprocess *child = start(arguments, 0);
+    GSubprocess *child = start(arguments, (surroundings){0});
     for (int waited_ms = 0; !g_file_test(awaited, G_FILE_TEST_EXISTS); waited_ms++) {
         assert_true(waited_ms < 60000);
         g_usleep(1000);
@@ -122,7 +122,7 @@ static void a_killed_run_resumes(void **state)
 {
     (void)state;
     GSubprocess *child = start_and_pause(STILLS "killed --threads 1", "killed/images/000005.jpg");
-    g_autoptr(GSubprocess) rival = start(STILLS "killed", 0);
+    g_autoptr(GSubprocess) rival = start(STILLS "killed", (surroundings){0});
     const bool ended = g_subprocess_wait(rival, NULL, NULL);
     g_subprocess_force_exit(child);
     assert_int_equal(finish(child)->status, -SIGKILL);
@@ -151,7 +151,8 @@ static void an_interrupted_run_says_how_to_go_on(void **state)
 static void a_full_disk_leaves_no_half_written_file(void **state)
 {
     (void)state;
-    const outcome *result = finish(start(STILLS "full", 12000)); /* room for all but the labels */
+    const outcome *result = finish(start(
+        STILLS "full", (surroundings){.limit_bytes = 12000})); /* room for all but the labels */
     assert_int_equal(result->status, 1);
     expect_text(result->err, "full/annotations.json: cannot be written");
     g_autofree char *files = list_files("full");
