@@ -141,12 +141,23 @@ static void describe(const relief *ground, const two_view *view, const tally *t,
     out->roughness_sigma = hypot(rough.sigma, 0.12 * out->cell_size);
 }
 
-void facets_find(const relief *ground, const two_view *view, facet_lengths lengths,
+static void doubt_strays(relief *ground, vec3 plane, const uint8_t *labels)
+{
+    for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
+        const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
+        if (ground->states[i] == CELL_MEASURED && labels[i] == NO_REGION && sigma > 0.008F * w &&
+            fabs(w - plane_inverse_depth(plane, cell_ideal_at(ground->grid, i))) < 4.0 * sigma)
+            ground->states[i] = CELL_VAGUE;
+    }
+}
+
+void facets_find(relief *ground, const two_view *view, facet_lengths lengths,
                  regions_memory *memory, facet_set *out)
 {
     tally tallies[ALIGHT_MAX_SURFACES] = {0};
     out->count = regions_find(ground, lengths.flatness, memory, out->labels);
     drop_bumps(ground, lengths.flatness, out->labels);
+    doubt_strays(ground, view->plane, out->labels);
     tally_planes(ground, memory, out->labels, tallies);
     for (int i = 0; i < out->count; i++) {
         tally *t = &tallies[i];

@@ -29,7 +29,8 @@ typedef struct {
     double span;     /* unevenness over more than this is the lie of the land, not roughness */
 } facet_lengths;
 
-void facets_find(const relief *ground, const two_view *view, facet_lengths lengths,
+/* Noisy cells that join no facet, and do not stand out from the main plane either, become vague. */
+void facets_find(relief *ground, const two_view *view, facet_lengths lengths,
                  regions_memory *memory, facet_set *out);
 
 /* The deviation of the direction of a plane that was fitted to cells. */

@@ -16,6 +16,7 @@ enum {
 };
 
 static const double good_enough_rad = 0.25 * RAD_PER_DEG;
+static const double least_facet_likeness_percent = 75.0; /* foliage gains nothing */
 static const double least_likeness = 0.6, pixels_per_sample = 5.0;
 /* Detail this strong is often a ridge cap or a gutter, off the plane: it gains no more weight. */
 static const double edge_rms = 30.0;
@@ -98,7 +99,7 @@ ALIGHT_VECTORISED static void compare(const polish_task *task, const cutout *res
             sums->miss2[b] += miss * miss;
             sums->energy[b] += old * old + c->value[i] * c->value[i];
             sums->outside[b] +=
-                (x[i] > 3.0F) & (x[i] < last_x) & (y[i] > 3.0F) & (y[i] < last_y) ? 0.0F : 1.0F;
+                ((x[i] > 3.0F) & (x[i] < last_x) & (y[i] > 3.0F) & (y[i] < last_y)) ? 0.0F : 1.0F;
         }
     }
 }
@@ -178,7 +179,7 @@ static double improve(const polish_task *task, const cutout *c, const past_key *
 static void polish_facet(const polish_task *task, const cutout *c, facet *face)
 {
     plane_estimate guess = {face->plane, {0, 0}, 0.0};
-    for (int age = 0, failures = 0; age < task->history->count && failures < 2; age++) {
+    for (int age = 0; age < task->history->count; age++) {
         const past_key *past = history_key(task->history, age);
         plane_estimate next = guess;
         double moved = INFINITY, likeness = 0.0;
@@ -187,10 +188,8 @@ static void polish_facet(const polish_task *task, const cutout *c, facet *face)
         /* A repeating pattern can lock on one repeat off, at another slope. */
         if (!(moved < 1.0 && likeness > least_likeness &&
               vec3_angle_rad(next.plane, face->plane) <
-                  4.0 * hypot(face->fit_sigma_rad, next.sigma_rad) + 0.02)) {
-            failures++;
-            continue;
-        }
+                  4.0 * hypot(face->fit_sigma_rad, next.sigma_rad) + 0.02))
+            return;
         guess = next;
         if (next.sigma_rad < face->fit_sigma_rad || age == 0) {
             face->plane = next.plane;
@@ -208,7 +207,8 @@ static void list_blocks(cell_grid grid, const facet_set *faces, int32_t *queue, 
     const int c = grid.columns;
     bool wanted[NO_REGION + 1] = {0};
     for (int f = 0; f < faces->count; f++)
-        wanted[f] = faces->facets[f].fit_sigma_rad > good_enough_rad;
+        wanted[f] = faces->facets[f].fit_sigma_rad > good_enough_rad &&
+                    faces->facets[f].likeness_percent > least_facet_likeness_percent;
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < c * (grid.rows - 1) - 1; i++) {
             const int f = labels[i];

@@ -39,20 +39,22 @@ static void mark_steps(const sheet *layer, double tallest_step, uint8_t *footing
 /* Windows overlap by half, so the neighbours of a lone gap have covered all of its pixels. */
 static void close_lone_gaps(const relief *ground, uint8_t *footings)
 {
+    bool closed[RELIEF_MAX_CELLS] = {0};
     const int c = ground->grid.columns;
     for (int i = c + 1; i < c * (ground->grid.rows - 1) - 1; i++) {
-        if (footings[i] == FOOTING_GOOD || ground->states[i] == CELL_MEASURED)
+        if (footings[i] == FOOTING_GOOD ||
+            (footings[i] == FOOTING_BAD && ground->states[i] == CELL_MEASURED))
             continue;
         const int opposites[4] = {1, c, c - 1, c + 1};
         int covered = 0;
         for (int k = 0; k < 4; k++) {
             const int a = i - opposites[k], b = i + opposites[k];
-            covered += ground->states[a] == CELL_MEASURED && ground->states[b] == CELL_MEASURED &&
-                       footings[a] == FOOTING_GOOD && footings[b] == FOOTING_GOOD;
+            covered += footings[a] == FOOTING_GOOD && footings[b] == FOOTING_GOOD;
         }
-        if (covered >= 2)
-            footings[i] = FOOTING_GOOD;
+        closed[i] = covered >= 2;
     }
+    for (int i = 0; i < c * ground->grid.rows; i++)
+        footings[i] = closed[i] ? FOOTING_GOOD : footings[i];
 }
 
 /* A level beach and the shallows beside it can be one surface. */

@@ -18,8 +18,9 @@ static void shrinking_averages_blocks(void **state)
         for (int i = 0; i < small.width_px * small.height_px; i++) {
             const int left = i % small.width_px * factor, top = i / small.width_px * factor;
             double sum = 0;
-            for (int k = 0; k < factor * factor; k++)
-                sum += pixels[(top + k / factor) * image.stride_bytes + left + k % factor];
+            for (int y = top; y < top + factor; y++)
+                for (int x = left; x < left + factor; x++)
+                    sum += pixels[y * image.stride_bytes + x];
             const double mean = sum / square(factor);
             assert_near(out[i], mean, 0.52);
         }

@@ -67,7 +67,7 @@ void face_scores_add(GHashTable *scores, const face_truth *truth, const alight_s
 {
     const int count = truth->width_px * truth->height_px;
     g_autoptr(GHashTable) sightings = face_scores_new();
-    g_autofree int *depths = find_depths(truth);
+    int *depths = find_depths(truth);
     g_autofree uint8_t *mask = g_malloc(count);
     alight_scanner_mask(scanner, mask, truth->width_px, truth->height_px);
     int surface_areas_px[UINT8_MAX + 1] = {0};
@@ -86,6 +86,7 @@ void face_scores_add(GHashTable *scores, const face_truth *truth, const alight_s
         if (mask[i] < result->surface_count)
             seen->shared_px[mask[i]]++;
     }
+    g_free(depths);
     GHashTableIter each;
     gpointer number = NULL, seen = NULL;
     for (g_hash_table_iter_init(&each, sightings); g_hash_table_iter_next(&each, &number, &seen);) {
