@@ -39,7 +39,8 @@ static int label(const label_arguments *arguments)
     staging stage;
     alight_error error;
     alight_status status = datasets_begin(shared, &stage, &error);
-    status = status ? status : offline_begin(&error);
+    if (status == ALIGHT_OK && !arguments->allow_network)
+        status = offline_begin(&error);
     if (status == ALIGHT_OK)
         status = label_photos((const char *const *)shared->inputs, &arguments->options, &stage,
                               &result, &error);

@@ -130,6 +130,8 @@ bool label_arguments_parse(char **argv, label_arguments *arguments)
                        "Its coordinate system, if it has none"),
         arguments_text("camera", &arguments->camera_path, "FILE", "ROS or OpenCV calibration"),
         arguments_text("dem-unit", &typed.unit, "UNIT", "Of the model's heights: m, ft, us-ft"),
+        {"allow-network", 0, 0, G_OPTION_ARG_NONE, &arguments->allow_network,
+         "Let the model fetch what it points to", NULL},
         arguments_text("fov", &typed.fov, "DEG", "Horizontal field of view, without --camera"),
         arguments_text("mount", &typed.mount, "HOW", "Of a camera without a gimbal (down)"),
         arguments_text("takeoff", &typed.takeoff, "LAT,LON[,ALT]",

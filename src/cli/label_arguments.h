@@ -8,6 +8,7 @@
 typedef struct {
     dataset_arguments shared;
     char *dem_path, *dem_crs, *camera_path;
+    gboolean allow_network;
     label_options options; /* borrows those */
 } label_arguments;
 

@@ -3,6 +3,7 @@
 #include "dataset/reader.h"
 #include "dataset/spelling.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -118,6 +119,13 @@ static alight_status read_image(coco_file *file, json_t *element, alight_error *
     return claim_id(file, file->image_by_id, element, reader_add_image(file->reader, image), error);
 }
 
+static void unquote_number(json_t *element, const char *name)
+{
+    const json_t *value = json_object_get(element, name);
+    if (json_is_string(value) && isfinite(reader_number(value)))
+        json_object_set_new(element, name, json_real(reader_number(value)));
+}
+
 static alight_status read_box(coco_file *file, json_t *element, alight_error *error)
 {
     const json_t *bbox = json_object_get(element, "bbox");
@@ -130,6 +138,8 @@ static alight_status read_box(coco_file *file, json_t *element, alight_error *er
     if (look_up(file, file->image_by_id, element, "image_id", &image, error) ||
         look_up(file, file->class_by_id, element, "category_id", &box.class_index, error))
         return ALIGHT_BAD_INPUT;
+    unquote_number(element, "area");
+    unquote_number(element, "score");
     if (reader_number(json_object_get(element, "area")) == box.box.width_px * box.box.height_px)
         json_object_del(element, "area");
     reader_gather_members(file->reader, element,

@@ -50,8 +50,12 @@ static void free_names(const dataset_writer *writer)
                keep_box_ids = ids_are_usable(set, true);
     for (int i = 0; i < set->image_count; i++) {
         writer_free_names(writer, set->images[i].fields, of_image + keep_image_ids);
-        for (int k = 0; k < set->images[i].box_count; k++)
-            writer_free_names(writer, set->images[i].boxes[k].fields, of_box + keep_box_ids);
+        for (int k = 0; k < set->images[i].box_count; k++) {
+            const dataset_fields fields = set->images[i].boxes[k].fields;
+            writer_free_names(writer, fields, of_box + keep_box_ids);
+            if (!isfinite(fields_number(fields, "area"))) /* COCO's evaluator sorts boxes by it */
+                writer_free_names(writer, fields, (const char *[]){"area", NULL});
+        }
     }
 }
 

@@ -106,6 +106,20 @@ void expect_text(const char *text, const char *part)
         fail_msg("expected \"%s\" in:\n%s", part, text);
 }
 
+int options_in_manual(const char *help_arguments, const char *path)
+{
+    g_autofree char *manual = NULL;
+    assert_true(g_file_get_contents(path, &manual, NULL, NULL));
+    g_auto(GStrv) words = g_strsplit_set(run(help_arguments)->out, " =,\n", -1);
+    int options = 0;
+    for (char **word = words; *word; word++)
+        if (g_str_has_prefix(*word, "--")) {
+            expect_text(manual, *word);
+            options++;
+        }
+    return options;
+}
+
 json_t *parse_lines(const char *text)
 {
     json_t *values = json_array();

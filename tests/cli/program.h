@@ -35,6 +35,9 @@ const outcome *finish(GSubprocess *child);
 /* Waits for a line on the child's standard output, and drops it. */
 void await_line(GSubprocess *child);
 
+/* Counts the options in a command's help, and fails if the manual lacks one. */
+int options_in_manual(const char *help_arguments, const char *path);
+
 int count_lines(const char *text);
 void expect_text(const char *text, const char *part);
 json_t *parse_lines(const char *text); /* a new array, with one value for each line */

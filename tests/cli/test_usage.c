@@ -70,16 +70,7 @@ static void help_and_version_go_to_standard_output(void **state)
 static void the_manual_has_every_option(void **state)
 {
     (void)state;
-    g_autofree char *manual = NULL;
-    assert_true(g_file_get_contents(ALIGHT_DOCS "/scan.md", &manual, NULL, NULL));
-    g_auto(GStrv) words = g_strsplit_set(run("scan --help")->out, " =,\n", -1);
-    int options = 0;
-    for (char **word = words; *word; word++)
-        if (g_str_has_prefix(*word, "--")) {
-            expect_text(manual, *word);
-            options++;
-        }
-    assert_true(options >= 14);
+    assert_true(options_in_manual("scan --help", ALIGHT_DOCS "/scan.md") >= 14);
 }
 
 int main(void)

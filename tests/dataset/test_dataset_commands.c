@@ -3,7 +3,11 @@
 #include "fixtures.h"
 
 #include <arpa/inet.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <poll.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define TEST(name) static void name(G_GNUC_UNUSED void **state)
@@ -34,19 +38,8 @@ TEST(wrong_usage_gets_one_line)
 
 TEST(the_manuals_have_every_option)
 {
-    const char *const pages[][2] = {{"convert --help", ALIGHT_DOCS "/datasets.md"},
-                                    {"label --help", ALIGHT_DOCS "/label.md"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
-        g_autofree char *manual = file_contents(pages[i][1]);
-        g_auto(GStrv) words = g_strsplit_set(run(pages[i][0])->out, " =,\n", -1);
-        int options = 0;
-        for (char **word = words; *word; word++)
-            if (g_str_has_prefix(*word, "--")) {
-                expect_text(manual, *word);
-                options++;
-            }
-        assert_true(options >= 16);
-    }
+    assert_true(options_in_manual("convert --help", ALIGHT_DOCS "/datasets.md") >= 16);
+    assert_true(options_in_manual("label --help", ALIGHT_DOCS "/label.md") >= 16);
 }
 
 TEST(convert_reports_losses_and_never_overwrites)
@@ -108,7 +101,7 @@ TEST(label_leaves_originals_alone_at_any_thread_count)
     assert_string_equal(after, before);
 }
 
-TEST(an_elevation_model_cannot_reach_a_server)
+TEST(an_elevation_model_reaches_a_server_only_when_allowed)
 {
     const int listener = socket(AF_INET, SOCK_STREAM, 0);
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
@@ -128,11 +121,50 @@ TEST(an_elevation_model_cannot_reach_a_server)
     put_file("dem.vrt", vrt);
     write_site_photo("a.jpg", 0, 480, NULL);
     const outcome *ran = run("label a.jpg --dem dem.vrt --out o");
-    assert_int_equal(poll(&(struct pollfd){.fd = listener, .events = POLLIN}, 1, 0), 0);
-    close(listener);
+    struct pollfd caller = {.fd = listener, .events = POLLIN};
+    assert_int_equal(poll(&caller, 1, 0), 0);
     expect_text(ran->err, "not on this computer");
     assert_null(strstr(ran->err, "secret"));
     assert_int_equal(ran->status, 1);
+
+    GSubprocess *child =
+        start("label a.jpg --dem dem.vrt --out o --allow-network", (surroundings){0});
+    const int calls = poll(&caller, 1, 60000);
+    close(listener);
+    assert_null(strstr(finish(child)->err, "secret"));
+    assert_int_equal(calls, 1);
+}
+
+/* From here on this thread and its children are told what an emulator tells them. */
+static void *start_without_seccomp(void *arguments)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_prctl, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PR_SET_SECCOMP, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EINVAL),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
+    prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER,
+          &(struct sock_fprog){G_N_ELEMENTS(steps), steps});
+    return start(arguments, (surroundings){0});
+}
+
+static const outcome *run_without_seccomp(const char *arguments)
+{
+    return finish(g_thread_join(g_thread_new("start", start_without_seccomp, (void *)arguments)));
+}
+
+TEST(a_system_without_seccomp_labels_when_told_to)
+{
+    write_site_photo("a.jpg", 0, 480, NULL);
+    write_level_dem("dem.tif", 400);
+    const outcome *ran = run_without_seccomp("label a.jpg --dem dem.tif --out o");
+    expect_text(ran->err, "give --allow-network");
+    assert_int_equal(ran->status, 1);
+    ran = run_without_seccomp("label a.jpg --dem dem.tif --out o --allow-network");
+    assert_int_equal(ran->status, 0);
 }
 
 int main(void)
@@ -143,7 +175,8 @@ int main(void)
         SCRATCH_TEST(convert_reports_losses_and_never_overwrites),
         SCRATCH_TEST(a_full_disk_leaves_nothing),
         SCRATCH_TEST(label_leaves_originals_alone_at_any_thread_count),
-        SCRATCH_TEST(an_elevation_model_cannot_reach_a_server),
+        SCRATCH_TEST(an_elevation_model_reaches_a_server_only_when_allowed),
+        SCRATCH_TEST(a_system_without_seccomp_labels_when_told_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

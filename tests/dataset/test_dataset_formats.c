@@ -233,6 +233,38 @@ TEST(bad_labels_are_refused_by_file_and_place)
         assert_unreadable(put_file(cases[i][0], cases[i][1]), plain, cases[i][0], cases[i][2]);
 }
 
+static char *as_coco(const char *path, const char *folder)
+{
+    g_autoptr(dataset) set = must_read(path, plain, NULL);
+    must_write(set, FORMAT_COCO, folder, NULL);
+    g_autofree char *written = g_build_filename(folder, "annotations.json", NULL);
+    return file_contents(written);
+}
+
+/* Q goes around each number. */
+#define COCO_NUMBERS(Q)                                                                            \
+    "{\"images\":[{\"id\":1,\"file_name\":\"a.jpg\",\"width\":" Q "64" Q ",\"height\":" Q "48" Q   \
+    ",\"height_m\":" Q "25.5" Q "}],\"categories\":[{\"id\":2,\"name\":\"c\"}],\"annotations\":["  \
+    "{\"image_id\":" Q "1" Q ",\"category_id\":" Q "2" Q ",\"bbox\":[" Q "1.5" Q ",2,3," Q "4" Q   \
+    "],\"area\":" Q "11" Q ",\"score\":" Q "0.5" Q ",\"iscrowd\":" Q "1" Q ",\"slope_deg\":" Q     \
+    "30" Q "}]}"
+
+TEST(coco_numbers_may_be_written_as_text)
+{
+    g_autofree char *clean = as_coco(put_file("a.json", COCO_NUMBERS("")), "a");
+    g_autofree char *quoted = as_coco(put_file("b.json", COCO_NUMBERS("\"")), "b");
+    assert_contains(clean, "\"bbox\":[1.5,2,3,4],\"iscrowd\":1,\"area\":11,\"score\":0.5");
+    assert_string_equal(quoted, clean);
+}
+
+TEST(an_area_in_coco_is_always_a_number)
+{
+    put_file("a.csv", "image,left,top,w,h,area,image_width,image_height\n"
+                      "a.jpg,1,2,3,4,north field,64,48\n");
+    g_autofree char *coco = as_coco("a.csv", "a");
+    assert_contains(coco, "\"area\":12,\"original_area\":\"north field\"");
+}
+
 TEST(numbers_read_back_exactly)
 {
     g_autoptr(GRand) dice = g_rand_new_with_seed(1);
@@ -311,6 +343,8 @@ int main(void)
         SCRATCH_TEST(a_csv_origin_is_never_guessed),
         SCRATCH_TEST(tables_are_read_as_people_save_them),
         SCRATCH_TEST(bad_labels_are_refused_by_file_and_place),
+        SCRATCH_TEST(coco_numbers_may_be_written_as_text),
+        SCRATCH_TEST(an_area_in_coco_is_always_a_number),
         SCRATCH_TEST(numbers_read_back_exactly),
         SCRATCH_TEST(the_streaming_writer_reports_a_full_disk),
         SCRATCH_TEST(real_annotations_agree_in_all_three_formats),

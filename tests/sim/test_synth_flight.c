@@ -1,4 +1,5 @@
 /* Flights' paths, and the errors of their telemetry. */
+#include "sim/synth/frames.h"
 #include "sim/synth/telemetry.h"
 
 #include <setjmp.h>
@@ -29,7 +30,7 @@ static alight_status plan_over(double wall_m, flight_path path, double wobble_de
     sim_scene *scene = walled_field(wall_m);
     random_stream random = random_seeded(3);
     const alight_status status =
-        flight_plan_make(scene, &(flight_options){path, 10, 4, wobble_deg}, 60, 20,
+        flight_plan_make(scene, &(flight_options){path, 10, 4, wobble_deg}, 60, 20, INFINITY,
                          path == PATH_ORBIT ? 50 : 90, &random, plan, NULL);
     scene_free(scene);
     return status;
@@ -73,6 +74,56 @@ static void a_flight_through_a_wall_is_refused(void **state)
     (void)state;
     flight_plan plan;
     assert_int_equal(plan_over(25, PATH_LINE, 1, &plan), ALIGHT_BAD_INPUT);
+}
+
+static void a_flight_past_the_edge_of_the_ground_is_refused(void **state)
+{
+    (void)state;
+    sim_scene *scene = walled_field(1);
+    const flight_options options = {PATH_LINE, 10, 10, 0};
+    random_stream random = random_seeded(3);
+    flight_plan plan;
+    assert_int_equal(flight_plan_make(scene, &options, 190, 20, INFINITY, 90, &random, &plan, NULL),
+                     ALIGHT_OK);
+    assert_int_equal(flight_plan_make(scene, &options, 290, 20, INFINITY, 90, &random, &plan, NULL),
+                     ALIGHT_BAD_INPUT);
+    scene_free(scene);
+}
+
+static void fly_in_the_corridor(flight_path path, double height_m, uint64_t seed)
+{
+    synth_options options = synth_defaults();
+    options.fly = true;
+    options.world = "corridor";
+    options.flight.path = path;
+    options.height_m = (recipe_range){height_m, height_m};
+    options.seed = seed;
+    synth_source *source = synth_open(&options, NULL);
+    synth_worker *worker = synth_worker_new(source);
+    synth_frame frame = {0};
+    for (long index = 0; index < synth_source_options(source)->count; index++) {
+        assert_int_equal(synth_stage(worker, index, &frame, NULL), ALIGHT_OK);
+        const vec3 eye = frame.shot.world_from_camera.translation;
+        assert_true(scene_cast(frame.scene, eye, (vec3){0, 0, 1}).distance_m < 6);
+        assert_true(scene_cast(frame.scene, eye, (vec3){0, 0, -1}).distance_m < 6);
+    }
+    /* Nobody is under the end of a descent. */
+    for (int i = 0; i < 100 && path == PATH_DESCENT; i++) {
+        const vec3 aside = {0.1 * sqrt(i) * cos(i), 0.1 * sqrt(i) * sin(i), 1};
+        const vec3 from = vec3_add(frame.shot.world_from_camera.translation, aside);
+        assert_true(scene_cast(frame.scene, from, (vec3){0, 0, -1}).position.z < 0.01);
+    }
+    synth_worker_free(worker);
+    synth_close(source);
+}
+
+static void flights_stay_inside_the_corridor(void **state)
+{
+    (void)state;
+    for (int path = PATH_LINE; path <= PATH_DESCENT; path++) {
+        fly_in_the_corridor((flight_path)path, NAN, 1);
+        fly_in_the_corridor((flight_path)path, 10, 2);
+    }
 }
 
 static void a_level_camera_has_the_documented_pose(void **state)
@@ -128,11 +179,14 @@ static void late_telemetry_trails_the_camera(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(level_paths_keep_their_height_and_speed),
-                                       cmocka_unit_test(a_descent_ends_over_the_pad),
-                                       cmocka_unit_test(a_flight_through_a_wall_is_refused),
-                                       cmocka_unit_test(a_level_camera_has_the_documented_pose),
-                                       cmocka_unit_test(telemetry_errs_by_as_much_as_was_asked),
-                                       cmocka_unit_test(late_telemetry_trails_the_camera)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(level_paths_keep_their_height_and_speed),
+        cmocka_unit_test(a_descent_ends_over_the_pad),
+        cmocka_unit_test(a_flight_through_a_wall_is_refused),
+        cmocka_unit_test(a_flight_past_the_edge_of_the_ground_is_refused),
+        cmocka_unit_test(flights_stay_inside_the_corridor),
+        cmocka_unit_test(a_level_camera_has_the_documented_pose),
+        cmocka_unit_test(telemetry_errs_by_as_much_as_was_asked),
+        cmocka_unit_test(late_telemetry_trails_the_camera)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

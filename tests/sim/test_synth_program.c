@@ -136,6 +136,18 @@ static void a_killed_run_resumes(void **state)
     expect_same("one", "killed");
 }
 
+static void a_truth_map_that_was_cut_short_is_made_again(void **state)
+{
+    (void)state;
+    const char *command = STILLS "maps --count 3 --truth-maps --json";
+    assert_int_equal(rendered_by(command), 3);
+    g_autofree char *before = fingerprint("maps/truth");
+    assert_true(g_file_set_contents("maps/truth/000001.npy", "cut short", -1, NULL));
+    assert_int_equal(rendered_by(command), 1);
+    g_autofree char *after = fingerprint("maps/truth");
+    assert_string_equal(after, before);
+}
+
 static void an_interrupted_run_says_how_to_go_on(void **state)
 {
     (void)state;
@@ -219,16 +231,7 @@ static void wrong_usage_gets_one_line(void **state)
 static void the_manual_has_every_option(void **state)
 {
     (void)state;
-    g_autofree char *manual = NULL;
-    assert_true(g_file_get_contents(ALIGHT_DOCS "/simulate.md", &manual, NULL, NULL));
-    g_auto(GStrv) words = g_strsplit_set(run("synth --help")->out, " =,\n", -1);
-    int options = 0;
-    for (char **word = words; *word; word++)
-        if (g_str_has_prefix(*word, "--")) {
-            expect_text(manual, *word);
-            options++;
-        }
-    assert_true(options > SYNTH_NUMBER_COUNT);
+    assert_true(options_in_manual("synth --help", ALIGHT_DOCS "/simulate.md") > SYNTH_NUMBER_COUNT);
 }
 
 static void scan_measures_a_flight_as_it_is_written(void **state)
@@ -255,6 +258,7 @@ int main(void)
         cmocka_unit_test(ranks_do_not_change_a_byte),
         cmocka_unit_test(frames_in_memory_are_those_on_disk),
         cmocka_unit_test(a_killed_run_resumes),
+        cmocka_unit_test(a_truth_map_that_was_cut_short_is_made_again),
         cmocka_unit_test(an_interrupted_run_says_how_to_go_on),
         cmocka_unit_test(a_full_disk_leaves_no_half_written_file),
         cmocka_unit_test(other_runs_and_files_are_left_alone),

@@ -21,6 +21,7 @@ alight_status offline_begin(alight_error *error)
         prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &filter) == 0)
         return ALIGHT_OK;
     return alight_fail(error, ALIGHT_IO_ERROR,
-                       "GDAL cannot be kept off the network (%s); use a kernel with seccomp",
+                       "this system has no seccomp (%s) to keep GDAL off the network; if you trust "
+                       "the elevation model, give --allow-network",
                        g_strerror(errno));
 }

@@ -105,13 +105,23 @@ static vec3 checked_point(const flight_plan *plan, int index)
     return flight_pose(plan, plan->duration_s * index / CHECKED_POINTS).translation;
 }
 
+static bool has_room_around(const sim_scene *scene, vec3 at, double room_m)
+{
+    for (int i = 0; i < 12; i++)
+        if (scene_cast(scene, at, (vec3){cos(i * M_PI / 6), sin(i * M_PI / 6), 0}).distance_m <
+            room_m)
+            return false;
+    return true;
+}
+
 static bool is_free(const sim_scene *scene, const flight_plan *plan)
 {
     const double margin_m = fmin(1, 0.25 * plan->height_m);
     for (int i = 0; i <= CHECKED_POINTS; i++) {
         const vec3 at = checked_point(plan, i), step = vec3_sub(checked_point(plan, i + 1), at);
-        if (at.z < scene_ground_m(scene, at.x, at.y) + margin_m ||
-            scene_cast(scene, at, (vec3){0, 0, -1}).distance_m < margin_m ||
+        const double below_m = scene_cast(scene, at, (vec3){0, 0, -1}).distance_m;
+        if (at.z < scene_ground_m(scene, at.x, at.y) + margin_m || below_m < margin_m ||
+            isinf(below_m) || !has_room_around(scene, at, fmin(margin_m, 0.3)) ||
             scene_cast(scene, at, vec3_unit(step)).distance_m < vec3_norm(step))
             return false;
         /* A ceiling may lie above, but no roof, crown or water. */
@@ -123,11 +133,13 @@ static bool is_free(const sim_scene *scene, const flight_plan *plan)
     return true;
 }
 
-static bool is_open_ground(const sim_scene *scene, vec3 centre)
+/* For 3 m around, or less under a low ceiling. */
+static bool is_open_ground(const sim_scene *scene, vec3 centre, double ceiling_m)
 {
-    for (int i = 0; i < 48; i++) {
-        const double radius_m = 0.45 * sqrt(i), angle = 2.4 * i;
-        const vec3 above = {radius_m * cos(angle), radius_m * sin(angle), 100};
+    const double step_m = 0.15 * fmin(ceiling_m / 10, 1);
+    for (int i = 0; i < 430; i++) {
+        const double radius_m = step_m * sqrt(i), angle = 2.4 * i;
+        const vec3 above = {radius_m * cos(angle), radius_m * sin(angle), fmin(ceiling_m, 100)};
         const scene_hit hit = scene_cast(scene, vec3_add(centre, above), (vec3){0, 0, -1});
         const object_class kind = scene_label(scene, hit.object)->kind;
         if ((kind != CLASS_GROUND && kind != CLASS_ROAD) || fabs(hit.position.z - centre.z) > 0.3)
@@ -137,22 +149,24 @@ static bool is_open_ground(const sim_scene *scene, vec3 centre)
 }
 
 /* A pad, or else open ground as near the middle as there is any. */
-static vec3 find_landing(const sim_scene *scene, random_stream *random)
+static bool find_landing(const sim_scene *scene, double ceiling_m, random_stream *random,
+                         vec3 *spot)
 {
     for (int object = 0; object < scene_object_count(scene); object++) {
         const object_label *label = scene_label(scene, object);
+        *spot = label->centre;
         if (label->kind == CLASS_PAD && label->has_centre)
-            return label->centre;
+            return true;
     }
     for (int attempt = 0; attempt < 500; attempt++) {
         const double reach_m = scene_radius_m(scene) * attempt / 500;
         const double angle = random_uniform(random, 0, 2 * M_PI);
-        vec3 spot = {reach_m * cos(angle), reach_m * sin(angle), 0};
-        spot.z = scene_ground_m(scene, spot.x, spot.y);
-        if (is_open_ground(scene, spot))
-            return spot;
+        *spot = (vec3){reach_m * cos(angle), reach_m * sin(angle), 0};
+        spot->z = scene_ground_m(scene, spot->x, spot->y);
+        if (is_open_ground(scene, *spot, ceiling_m))
+            return true;
     }
-    return (vec3){0, 0, scene_ground_m(scene, 0, 0)};
+    return false;
 }
 
 static double highest_ground_m(const sim_scene *scene, const flight_plan *plan)
@@ -166,9 +180,11 @@ static double highest_ground_m(const sim_scene *scene, const flight_plan *plan)
 }
 
 alight_status flight_plan_make(const sim_scene *scene, const flight_options *options,
-                               double duration_s, double height_m, double pitch_deg,
-                               random_stream *random, flight_plan *plan, alight_error *error)
+                               double duration_s, double height_m, double ceiling_m,
+                               double pitch_deg, random_stream *random, flight_plan *plan,
+                               alight_error *error)
 {
+    height_m = fmin(height_m, ceiling_m);
     *plan = (flight_plan){*options, duration_s, height_m, pitch_deg, .heading_deg = 0};
     if (isnan(options->speed_mps))
         plan->options.speed_mps = fmin(height_m / 6, 15);
@@ -179,15 +195,15 @@ alight_status flight_plan_make(const sim_scene *scene, const flight_options *opt
     for (int attempt = 0; attempt < 90; attempt++) {
         /* The later attempts go along the axes, as a corridor does. */
         plan->heading_deg = attempt < 80 ? random_uniform(random, 0, 360) : 90 * (attempt % 4);
-        if (options->path == PATH_DESCENT)
-            plan->centre = find_landing(scene, random);
-        else
+        if (options->path != PATH_DESCENT)
             plan->centre.z = highest_ground_m(scene, plan);
+        else if (!find_landing(scene, ceiling_m, random, &plan->centre))
+            continue;
         if (is_free(scene, plan))
             return ALIGHT_OK;
     }
     return alight_fail(error, ALIGHT_BAD_INPUT,
-                       "every such flight at %.3g m hits something in this world; give another "
-                       "--height or --seed, or a smaller --count",
+                       "every such flight at %.3g m hits something or leaves this world; give "
+                       "another --height or --seed, or a smaller --count",
                        height_m);
 }

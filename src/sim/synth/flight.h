@@ -30,10 +30,12 @@ typedef struct {
     drift turn[3], sway[3];
 } flight_plan;
 
-/* Finds a path that hits nothing. */
+/* Finds a path that hits nothing, stays over the world and is no higher than ceiling_m, which is
+ * infinite outdoors. */
 alight_status flight_plan_make(const sim_scene *scene, const flight_options *options,
-                               double duration_s, double height_m, double pitch_deg,
-                               random_stream *random, flight_plan *plan, alight_error *error);
+                               double duration_s, double height_m, double ceiling_m,
+                               double pitch_deg, random_stream *random, flight_plan *plan,
+                               alight_error *error);
 
 rigid flight_pose(const flight_plan *plan, double time_s);
 

@@ -228,7 +228,8 @@ bool folder_has_frame(const run_folder *folder, long index)
     g_autofree char *image = frame_file(folder, "images", index, "jpg");
     g_autofree char *maps = frame_file(folder, "truth", index, "npy");
     const goffset size = size_of(folder, image);
-    if (size <= 0 || (folder->truth_maps && size_of(folder, maps) <= 0))
+    const goffset maps_size = record_truth_maps_bytes(synth_source_options(folder->source));
+    if (size <= 0 || (folder->truth_maps && size_of(folder, maps) != maps_size))
         return false;
     if (folder_is_complete(folder))
         return true;

@@ -2,6 +2,7 @@
 
 #include "sim/render/sensor.h"
 #include "sim/synth/assets.h"
+#include "sim/targets/corridor.h"
 
 #include <malloc.h>
 
@@ -179,13 +180,14 @@ static alight_status plan_flight(const synth_source *source, shared_world *share
     shared->first_shot = flight_shot(source, &still.light);
     shared->pilot = autopilot_random(&options->noise, &random);
     const bool indoors = still.light.indoor_light > 0;
-    const double usual_m = indoors ? 1.5 : fmin(USUAL_HEIGHT_M, scene_radius_m(scene));
+    const double usual_m = indoors ? 3 : fmin(USUAL_HEIGHT_M, scene_radius_m(scene));
     const double height_m = recipe_pick(&random, options->height_m, usual_m);
     const double pitch_deg =
         recipe_pick(&random, options->pitch_deg, options->flight.path == PATH_ORBIT ? 60 : 90);
     return flight_plan_make(scene, &options->flight,
                             MAX(options->count - 1, 1) / options->flight.frames_per_s, height_m,
-                            pitch_deg, &random, &shared->plan, &shared->error);
+                            indoors ? CORRIDOR_FREE_Z_M : INFINITY, pitch_deg, &random,
+                            &shared->plan, &shared->error);
 }
 
 static alight_status build_world(const synth_source *source, shared_world *shared)

@@ -121,14 +121,20 @@ json_t *record_of_frame(const synth_options *options, const synth_frame *frame)
     return record;
 }
 
+typedef struct {
+    int32_t instance, kind;
+    float depth_m, normal[3];
+} pixel_truth;
+enum { PREAMBLE = 10, HEADER = 256 };
+
+goffset record_truth_maps_bytes(const synth_options *options)
+{
+    return HEADER + (goffset)sizeof(pixel_truth) * options->width_px * options->height_px;
+}
+
 GString *record_truth_maps(const synth_frame *frame)
 {
     const sim_film *film = frame->film;
-    typedef struct {
-        int32_t instance, kind;
-        float depth_m, normal[3];
-    } pixel_truth;
-    enum { PREAMBLE = 10, HEADER = 256 };
     g_autofree char *layout = g_strdup_printf("{'descr': [('instance', '=i4'), ('class', '=i4'), "
                                               "('depth_m', '=f4'), ('normal', '=f4', (3,))], "
                                               "'fortran_order': False, 'shape': (%d, %d)}",

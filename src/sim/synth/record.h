@@ -10,5 +10,6 @@ json_t *record_of_frame(const synth_options *options, const synth_frame *frame);
 
 /* The truth of each pixel, as a NumPy file. */
 GString *record_truth_maps(const synth_frame *frame);
+goffset record_truth_maps_bytes(const synth_options *options);
 
 #endif
