@@ -22,7 +22,6 @@ enum { PER_KEY = 7, BIASES = 6, LAG = 4, BEND = 5, LOCAL = 2 * PER_KEY + BIASES,
 /* One key's residuals. */
 enum { LINK = 0, TILT = 8, YAW = 10, FIXES = 11, RESIDUALS = FIXES + 3 * KEY_STRETCHES };
 
-static const double untold_tilt_sigma_rad = 20.0 * RAD_PER_DEG;
 static const double lag_sigma_s = 0.5;
 static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
 static const double drift_time_s = 60.0;      /* telemetry wanders by its deviation in this time */
@@ -89,7 +88,7 @@ static void attitude_residuals(const smoother *s, const key_record *key, mat3 ne
     if (vec3_norm(down_key) > 1e-6) {
         const double sigma_rad = s->guess.has_tilt
                                      ? s->doubt.tilt * key->down.sigma_rad / key->down.count
-                                     : untold_tilt_sigma_rad;
+                                     : s->doubt.untold_tilt_rad;
         const vec3 told = vec3_unit(down_key), u = vec3_unit(vec3_cross((vec3){1, 0, 1e-3}, told));
         const vec3 bias = vec3_step(vec3_scale(u, biases[0]), vec3_cross(told, u), biases[1]);
         const double bias_rad =
@@ -224,7 +223,7 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
                       0.8 * sums.counts[0] - 3),
         updated_doubt(was.vertical, expected.vertical, sums.squares[1], 0.8 * sums.counts[1] - 1),
         updated_doubt(was.tilt, expected.tilt, sums.squares[2], sums.counts[2] - 2),
-        was.tilt_bias_rad};
+        was.untold_tilt_rad, was.tilt_bias_rad};
     const double doubt_change = fabs(s->doubt.horizontal / was.horizontal - 1.0) +
                                 fabs(s->doubt.vertical / was.vertical - 1.0) +
                                 fabs(s->doubt.tilt / was.tilt - 1.0);
@@ -246,6 +245,7 @@ static alignment read_newest(const smoother *s, const double *factor)
         memcpy(covariance[p], column + first, sizeof covariance[p]);
     }
     alignment world = {.ned_from_key = key_rotation(s, s->log->count - 1, newest),
+                       .has_tilt = s->guess.has_tilt,
                        .metres_per_unit = s->scaled ? exp(newest[6]) : NAN,
                        .scale_sigma = s->scaled ? sqrt(covariance[6][6]) : NAN,
                        .tilt_sigma_rad =

@@ -7,6 +7,7 @@
 /* Of the newest key. */
 typedef struct {
     mat3 ned_from_key;
+    bool has_tilt;          /* from telemetry */
     double position_m[3];   /* NAN for an axis that telemetry lacks, or without a scale */
     double metres_per_unit; /* NAN until telemetry has moved enough */
     double scale_sigma;     /* as a share */
@@ -19,7 +20,8 @@ typedef struct {
 /* How many times its stated deviation each kind of telemetry has turned out to err; at least 1. */
 typedef struct {
     double horizontal, vertical, tilt;
-    double tilt_bias_rad; /* a further error that all attitudes may share */
+    double untold_tilt_rad; /* how far from level a body without an attitude may be */
+    double tilt_bias_rad;   /* a further error that all attitudes may share */
 } telemetry_doubt;
 
 /* Of a lens that nobody has measured. */

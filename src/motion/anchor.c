@@ -8,11 +8,12 @@ enum { FRAMES_PER_ALIGNMENT = 10 };
 
 static const double fastest_mps = 80.0, speed_change_mps = 5.0;
 static const double lasting_s = 1.0;
+static const double any_tilt_rad = 20.0 * RAD_PER_DEG, usual_tilt_rad = 3.0 * RAD_PER_DEG;
 static const double loose_bias_rad = 15.0 * RAD_PER_DEG;
 
 void anchor_reset(anchor *a)
 {
-    a->doubt = (telemetry_doubt){1.0, 1.0, 1.0, 0.0};
+    a->doubt = (telemetry_doubt){1.0, 1.0, 1.0, any_tilt_rad, 0.0};
 }
 
 static void forget_positions(anchor *a)
@@ -87,10 +88,39 @@ void anchor_place_held(anchor *a, vec3 plane_key)
     a->unplaced_count = 0;
 }
 
+/* Whether a solution that was held near telemetry's tilt is ruled out by one that was left free. */
+static bool tilt_contradicted(const alignment *held, const alignment *loose)
+{
+    const vec3 lean =
+        rotation_to_vector(mat3_mul(loose->ned_from_key, mat3_transpose(held->ned_from_key)));
+    const double own = square(held->tilt_sigma_rad), xy = loose->tilt_covariance[1];
+    const double xx = loose->tilt_covariance[0] + own, yy = loose->tilt_covariance[2] + own;
+    return yy * square(lean.x) - 2.0 * xy * lean.x * lean.y + xx * square(lean.y) >
+           square(3.0) * (xx * yy - xy * xy);
+}
+
 static void align(anchor *a)
 {
-    a->world = alignment_solve(&a->log, a->expected_doubt, &a->memory, &a->doubt);
+    alignment *world = &a->world;
+    *world = alignment_solve(&a->log, a->expected_doubt, &a->memory, &a->doubt);
     a->frames_since_alignment = 0;
+    if (world->has_tilt || !isnan(world->position_m[0]) || isnan(world->metres_per_unit))
+        return;
+    /* On a barometer alone, a free tilt mostly fits noise. The camera is taken to be about as
+     * mounted unless that is ruled out, and the deviations stay those of the free solution. */
+    telemetry_doubt usual = a->expected_doubt, found;
+    usual.untold_tilt_rad = usual_tilt_rad;
+    const alignment held = alignment_solve(&a->log, usual, &a->memory, &found);
+    if (isnan(held.metres_per_unit) || tilt_contradicted(&held, world))
+        return;
+    const double apart_rad = vec3_angle_rad(alignment_down_key(&held), alignment_down_key(world));
+    world->tilt_sigma_rad = hypot(world->tilt_sigma_rad, apart_rad);
+    world->scale_sigma =
+        fmax(world->scale_sigma, fabs(log(held.metres_per_unit / world->metres_per_unit)));
+    world->ned_from_key = held.ned_from_key;
+    world->position_m[2] = held.position_m[2];
+    world->metres_per_unit = held.metres_per_unit;
+    world->lag_s = held.lag_s;
 }
 
 /* A camera that is not mounted as told tilts every reading alike, and the track's own rise and fall
@@ -102,15 +132,7 @@ static void check_tilt(anchor *a)
     const alignment by_track = a->world;
     a->expected_doubt.tilt_bias_rad = 0.0;
     align(a);
-    const vec3 lean =
-        rotation_to_vector(mat3_mul(by_track.ned_from_key, mat3_transpose(a->world.ned_from_key)));
-    const double own = square(a->world.tilt_sigma_rad);
-    const double xx = by_track.tilt_covariance[0] + own, xy = by_track.tilt_covariance[1];
-    const double yy = by_track.tilt_covariance[2] + own;
-    const double deviations2 =
-        (yy * lean.x * lean.x - 2.0 * xy * lean.x * lean.y + xx * lean.y * lean.y) /
-        (xx * yy - xy * xy);
-    if (deviations2 > square(3.0)) {
+    if (tilt_contradicted(&a->world, &by_track)) {
         a->expected_doubt.tilt_bias_rad = loose_bias_rad;
         align(a);
     }
