@@ -42,12 +42,18 @@ static object_class class_of(const built_world *built, scene_hit hit)
     return scene_label(built->scene, hit.object)->kind;
 }
 
-static paint_coat ground_coat(const built_world *built, double x_m, double y_m, float pixel_m)
+static rgb ground_albedo(const built_world *built, double x_m, double y_m, float pixel_m)
 {
-    const paint_spot spot = {.position = {x_m, y_m, scene_ground_m(built->scene, x_m, y_m)},
-                             .normal = {0, 0, 1},
-                             .pixel_m = pixel_m};
-    return land_paint(&spot, &built->world->land);
+    const float3 position = f3_from_vec3((vec3){x_m, y_m, scene_ground_m(built->scene, x_m, y_m)});
+    paint_spots spots = {.wanted = {1}};
+    for (int i = 0; i < LANES; i++) {
+        set_lane(&spots.position, i, position);
+        spots.normal.z[i] = 1;
+        spots.pixel_m[i] = pixel_m;
+    }
+    paint_coats coats;
+    land_paint(&spots, &built->world->land, &coats);
+    return (rgb){coats.albedo.x[0], coats.albedo.y[0], coats.albedo.z[0]};
 }
 
 /* Every face has the building's slope, and every face but a cone is one plane. */
@@ -188,7 +194,7 @@ static void every_world_is_open_where_it_says_and_has_real_colours(void **store)
             const double x_m = random_uniform(&random, -300, 300),
                          y_m = random_uniform(&random, -300, 300);
             const rgb albedo =
-                ground_coat(&built, x_m, y_m, (float)random_log_uniform(&random, 0.001, 30)).albedo;
+                ground_albedo(&built, x_m, y_m, (float)random_log_uniform(&random, 0.001, 30));
             if (!(albedo.r > 0 && albedo.g > 0 && albedo.b > 0 && rgb_luminance(albedo) < 1))
                 fail_msg("%s has the albedo %g, %g, %g at %g, %g", world_names[i], albedo.r,
                          albedo.g, albedo.b, x_m, y_m);
@@ -237,7 +243,7 @@ static double fingerprint(texture_store *store, uint64_t seed)
     double sum = 0;
     for (int i = 0; i < 2000; i++) {
         const vec3 at = anywhere(&built, (vec2){0, 0}, 60, &random).position;
-        sum += at.z + ground_coat(&built, at.x, at.y, 0.02F).albedo.g;
+        sum += at.z + ground_albedo(&built, at.x, at.y, 0.02F).g;
     }
     scene_free(built.scene);
     return sum;
@@ -261,10 +267,39 @@ static void the_ground_keeps_its_colour_with_distance(void **store)
     for (int i = 0; i < 20000; i++) {
         const double x_m = random_uniform(&random, -400, 400),
                      y_m = random_uniform(&random, -400, 400);
-        near += rgb_luminance(ground_coat(&built, x_m, y_m, 0.004F).albedo);
-        far += rgb_luminance(ground_coat(&built, x_m, y_m, 1).albedo);
+        near += rgb_luminance(ground_albedo(&built, x_m, y_m, 0.004F));
+        far += rgb_luminance(ground_albedo(&built, x_m, y_m, 1));
     }
     assert_true(fabs(near / far - 1) < 0.1);
+    scene_free(built.scene);
+}
+
+/* Packets from 10 cm to 200 m wide straddle roads, plots, parcels and the octaves' limits. */
+static void paint_does_not_depend_on_the_packet(void **store)
+{
+    world_options options = world_defaults("village");
+    options.nearest_m = 200;
+    const built_world built = build(*store, options, 12);
+    random_stream random = random_seeded(14);
+    for (int k = 0; k < 2000; k++) {
+        const vec2 centre_m = {random_uniform(&random, -250, 250),
+                               random_uniform(&random, -250, 250)};
+        const double reach_m = random_log_uniform(&random, 0.05, 100);
+        paint_spots spots = {0};
+        for (int i = 0; i < LANES; i++) {
+            set_lane(&spots.position, i,
+                     f3_from_vec3(anywhere(&built, centre_m, reach_m, &random).position));
+            spots.normal.z[i] = spots.wanted[i] = 1;
+            spots.pixel_m[i] = (float)(reach_m * random_log_uniform(&random, 0.01, 0.1));
+        }
+        paint_coats coats;
+        land_paint(&spots, &built.world->land, &coats);
+        for (int i = 0; i < LANES; i++) {
+            const rgb alone =
+                ground_albedo(&built, spots.position.x[i], spots.position.y[i], spots.pixel_m[i]);
+            assert_true(fabsf(coats.albedo.y[i] - alone.g) < 1e-4F);
+        }
+    }
     scene_free(built.scene);
 }
 
@@ -304,6 +339,7 @@ int main(void)
         cmocka_unit_test(worlds_are_what_they_are_called),
         cmocka_unit_test(seeds_repeat_and_differ),
         cmocka_unit_test(the_ground_keeps_its_colour_with_distance),
+        cmocka_unit_test(paint_does_not_depend_on_the_packet),
         cmocka_unit_test(bad_options_are_refused)};
     return cmocka_run_group_tests(tests, open_store, close_store);
 }

@@ -40,13 +40,22 @@ typedef struct {
     uint32_t facet;
 } triangle_data;
 
-static void read_triangle(const sim_scene *scene, const struct RTCHit16 *found, int i,
-                          triangle_data *out)
+/* The lanes that hit one triangle. */
+typedef struct {
+    uint32_t lanes; /* a bit for each */
+    guint placement;
+    const scene_model_data *model;
+    const mesh_face *face; /* NULL for the sky */
+} triangle_hit;
+
+static void read_triangle(const sim_scene *scene, const struct RTCHit16 *found,
+                          const triangle_hit *hit, triangle_data *out)
 {
-    const guint id = placement_of_hit(found->instID[0][i], found->geomID[i]);
+    const int i = __builtin_ctz(hit->lanes);
+    const guint id = hit->placement;
     const scene_placement *placement = scene_placement_at(scene, id);
-    const scene_model_data *model = scene_model_at(scene, placement->model);
-    const mesh_face *face = mesh_face_at(model->mesh, found->primID[i]);
+    const scene_model_data *model = hit->model;
+    const mesh_face *face = hit->face;
     for (int k = 0; k < 3; k++) {
         const mesh_point *point = mesh_point_at(model->mesh, face->corners[k]);
         out->normal[k] = f3_from_floats(point->normal);
@@ -88,10 +97,11 @@ static void fill_lane(hit_packet *hits, int i, const triangle_data *t, float a, 
     hits->facet[i] = t->facet;
 }
 
-/* Neighbouring rays mostly share a few triangles, so each is read once for all its lanes. */
-static void read_triangles(const sim_scene *scene, const struct RTCHit16 *found, hit_packet *hits)
+/* Returns how many triangles were hit. */
+static int list_triangles(const sim_scene *scene, const struct RTCHit16 *found,
+                          triangle_hit list[LANES])
 {
-    static const triangle_data sky = {.face_normal = {0, 0, 1}, .material = -1};
+    int count = 0;
     uint32_t left = (1U << LANES) - 1;
     static const uint32_t bit[LANES] = {1,   2,   4,    8,    16,   32,   64,    128,
                                         256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
@@ -104,21 +114,45 @@ static void read_triangles(const sim_scene *scene, const struct RTCHit16 *found,
             same |=
                 bit[i] & -(uint32_t)((found->geomID[i] == geometry) & (found->primID[i] == face) &
                                      (found->instID[0][i] == instance));
-        triangle_data triangle;
+        triangle_hit *hit = &list[count++];
+        *hit = (triangle_hit){.lanes = same, .placement = placement_of_hit(instance, geometry)};
+        left &= ~same;
         if (geometry == RTC_INVALID_GEOMETRY_ID)
-            triangle = sky;
+            continue;
+        hit->model = scene_model_at(scene, scene_placement_at(scene, hit->placement)->model);
+        hit->face = mesh_face_at(hit->model->mesh, face);
+        __builtin_prefetch(hit->face);
+        __builtin_prefetch(&hit->model->gradients[face]);
+    }
+    return count;
+}
+
+/* Neighbouring rays mostly share a few triangles, so each is read once for all its lanes. Few are
+ * in the cache, so all are asked for before any is used. */
+static void read_triangles(const sim_scene *scene, const struct RTCHit16 *found, hit_packet *hits)
+{
+    static const triangle_data sky = {.face_normal = {0, 0, 1}, .material = -1};
+    triangle_hit list[LANES];
+    const int count = list_triangles(scene, found, list);
+    hits->scattered = count > 4;
+    for (int n = 1; n < count; n++)
+        for (int k = 0; list[n].face && k < 3; k++)
+            __builtin_prefetch(mesh_point_at(list[n].model->mesh, list[n].face->corners[k])->uv);
+    for (int n = 0; n < count; n++) {
+        triangle_data triangle;
+        if (list[n].face)
+            read_triangle(scene, found, &list[n], &triangle);
         else
-            read_triangle(scene, found, first, &triangle);
-        if (first == 0) {
+            triangle = sky;
+        if (n == 0) {
             EACH_LANE
                 fill_lane(hits, i, &triangle, found->u[i], found->v[i]);
         } else {
-            for (uint32_t lanes = same; lanes; lanes &= lanes - 1) {
+            for (uint32_t lanes = list[n].lanes; lanes; lanes &= lanes - 1) {
                 const int i = __builtin_ctz(lanes);
                 fill_lane(hits, i, &triangle, found->u[i], found->v[i]);
             }
         }
-        left &= ~same;
     }
 }
 
@@ -138,6 +172,7 @@ ALIGHT_VECTORISED void hits_find(const sim_scene *scene, const ray_packet *rays,
     arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
     rtcIntersect16(valid, scene->tracer, &query, &arguments);
     read_triangles(scene, &query.hit, hits);
+    hits->scattered |= !rays->is_tile;
     EACH_LANE {
         const float3 direction = lane(&rays->direction, i), smooth = lane(&hits->normal, i);
         const float distance_m = min_float(query.ray.tfar[i], 1e5F);
@@ -174,7 +209,8 @@ ALIGHT_VECTORISED void hits_shadow(const sim_scene *scene, const hit_packet *hit
     memcpy(rays.tfar, reach_m, sizeof rays.tfar);
     struct RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
-    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+    /* The flag changes only the speed. */
+    arguments.flags = hits->scattered ? RTC_RAY_QUERY_FLAG_INCOHERENT : RTC_RAY_QUERY_FLAG_COHERENT;
     rtcOccluded16(valid, scene->tracer, &rays, &arguments);
     EACH_LANE
         weight[i] = rays.tfar[i] < 0 ? 0 : weight[i];

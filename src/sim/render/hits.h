@@ -20,6 +20,7 @@ typedef struct {
     float u[LANES], v[LANES], distance_m[LANES], footprint_m[LANES];
     int object[LANES], material[LANES];
     uint32_t facet[LANES]; /* differs across any edge that could need anti-aliasing */
+    bool scattered;        /* the hits are not neighbours on a few triangles */
 } hit_packet;
 
 void hits_find(const sim_scene *scene, const ray_packet *rays, hit_packet *hits);

@@ -138,6 +138,15 @@ static inline float rough_log2(float value)
     return (float)bits * 0x1p-23F - 127;
 }
 
+/* LANES if there is none. */
+static inline int first_positive(const float values[LANES])
+{
+    int first = LANES;
+    EACH_LANE
+        first = min_int(first, values[i] > 0 ? i : LANES);
+    return first;
+}
+
 static inline bool any_positive(const float values[LANES])
 {
     int count = 0;

@@ -1,6 +1,7 @@
 #include "sim/render/layers.h"
 
 #include "sim/render/filter.h"
+#include "sim/render/paint.h"
 #include "sim/scene/noise.h"
 #include "sim/scene/parts.h"
 
@@ -233,16 +234,29 @@ static void add_layer(layer_stack *stack, const material_layer *layer, surface_p
 static void add_paint(const layer_stack *stack, const sim_material *material, surface_packet *out)
 {
     const hit_packet *hits = stack->hits;
-    for (int i = 0; i < LANES; i++) {
-        if (stack->showing[i] == 0)
-            continue;
-        const paint_spot spot = {vec3_from_f3(lane(&hits->position, i)),
-                                 vec3_from_f3(lane(&hits->normal, i)), hits->u[i], hits->v[i],
-                                 hits->footprint_m[i]};
-        const paint_coat coat = material->paint(&spot, material->paint_context);
-        set_lane(&out->albedo, i, f3_mul(f3_from_rgb(coat.albedo), lane(&hits->colour, i)));
-        set_lane(&out->bump, i, (float3){-coat.tilt[0], -coat.tilt[1], -coat.tilt[2]});
-        out->gloss[i] = coat.gloss;
+    const int first = first_positive(stack->showing);
+    const float3 position = lane(&hits->position, first), normal = lane(&hits->normal, first);
+    const float3 chart_spot = {hits->u[first], hits->v[first], hits->footprint_m[first]};
+    paint_spots spots;
+    EACH_LANE {
+        const bool wanted = stack->showing[i] > 0;
+        const float3 own = {hits->u[i], hits->v[i], hits->footprint_m[i]};
+        const float3 on_chart = f3_choose(wanted, own, chart_spot);
+        set_lane(&spots.position, i, f3_choose(wanted, lane(&hits->position, i), position));
+        set_lane(&spots.normal, i, f3_choose(wanted, lane(&hits->normal, i), normal));
+        spots.u[i] = on_chart.x;
+        spots.v[i] = on_chart.y;
+        spots.pixel_m[i] = on_chart.z;
+        spots.wanted[i] = stack->showing[i];
+    }
+    paint_coats coats;
+    material->paint(&spots, material->paint_context, &coats);
+    EACH_LANE {
+        const float here = stack->showing[i];
+        const float3 albedo = f3_mul(lane(&coats.albedo, i), lane(&hits->colour, i));
+        set_lane(&out->albedo, i, f3_step(lane(&out->albedo, i), albedo, here));
+        set_lane(&out->bump, i, f3_step(lane(&out->bump, i), lane(&coats.tilt, i), -here));
+        out->gloss[i] = mix(out->gloss[i], coats.gloss[i], here);
     }
 }
 

@@ -150,6 +150,8 @@ vec2 shot_project(const sim_shot *shot, vec3 point)
             return nowhere;
         ideal = vec3_project(seen);
         pixel = camera_pixel_from_ideal(&shot->camera, ideal);
+        if (fabs(CLAMP(pixel.y, 0, shot->camera.height_px) - row_px) < 0.01)
+            break;
     }
     /* Far off axis, a distortion polynomial folds points back into the picture. */
     return vec2_distance(camera_ideal_from_pixel(&shot->camera, pixel), ideal) < 1e-4 ? pixel

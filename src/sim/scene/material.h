@@ -58,20 +58,10 @@ typedef struct {
     layer_mask mask;
 } material_layer;
 
-/* Instead of layers, a function may paint each sample. */
-typedef struct {
-    vec3 position, normal; /* in the world; the normal is a unit vector on the camera's side */
-    float u, v;
-    float pixel_m; /* the sample's width on the surface: leave out anything finer */
-} paint_spot;
-
-typedef struct {
-    rgb albedo;
-    float gloss;
-    float tilt[3]; /* added to the normal */
-} paint_coat;
-
-typedef paint_coat material_painter(const paint_spot *spot, const void *context);
+/* Instead of layers, a function may paint the samples: see render/paint.h. */
+typedef struct paint_spots paint_spots;
+typedef struct paint_coats paint_coats;
+typedef void material_painter(const paint_spots *spots, const void *context, paint_coats *coats);
 
 typedef struct {
     material_painter *paint; /* replaces the layers and the gloss */

@@ -70,17 +70,14 @@ static inline float specks(float x_m, float y_m, float spacing_m, float share, f
                            uint32_t seed)
 {
     const float seen = visible(spacing_m, pixel_m);
-    if (seen <= 0 || share <= 0)
-        return 0;
     const float x = (0.8F * x_m + 0.6F * y_m) * (1 / spacing_m);
     const float y = (0.8F * y_m - 0.6F * x_m) * (1 / spacing_m);
     const uint32_t bits = hash_cell(floor_int(x), floor_int(y), seed);
-    if (hash_share(bits, 0) >= share)
-        return 0;
+    const float shown = hash_share(bits, 0) < share ? seen : 0;
     const float size = hash_share(bits, 1), radius = 0.07F + 0.25F * size * size;
     const float dx = fraction(x) - radius - (1 - 2 * radius) * hash_share(bits, 2);
     const float dy = fraction(y) - radius - (1 - 2 * radius) * hash_share(bits, 3);
-    return seen * line(sqrtf(dx * dx + dy * dy), 2 * radius, pixel_m / spacing_m);
+    return shown * line(sqrtf(dx * dx + dy * dy) * spacing_m, 2 * radius * spacing_m, pixel_m);
 }
 
 /* Courses of bricks, tiles or boards. */

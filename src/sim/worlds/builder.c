@@ -1,29 +1,44 @@
 #include "sim/worlds/builder.h"
 
-static paint_coat paint_weathered(const paint_spot *spot, const void *context)
+ALIGHT_VECTORISED static void paint_weathered(const paint_spots *spots, const void *context,
+                                              paint_coats *coats)
 {
     (void)context;
-    grain noise;
-    grain_sample((float)(spot->position.x + 0.7 * spot->position.z),
-                 (float)(spot->position.y - 0.6 * spot->position.z), spot->pixel_m, 1, &noise);
-    return (paint_coat){.albedo = rgb_grey(mottle(&noise, 0.06F, 0.13F, 0.12F))};
+    _Alignas(64) float x_m[LANES], y_m[LANES];
+    EACH_LANE {
+        x_m[i] = spots->position.x[i] + 0.7F * spots->position.z[i];
+        y_m[i] = spots->position.y[i] - 0.6F * spots->position.z[i];
+    }
+    grain_packet noise;
+    grain_sample(x_m, y_m, spots->pixel_m, 1, &noise);
+    EACH_LANE
+        set_coat(
+            coats, i,
+            (paint_coat){.albedo = rgb_grey(mottle(&(grain){&noise, i}, 0.06F, 0.13F, 0.12F))});
 }
 
 /* u runs from the shallow end to the deep one. Ripples throw a net of light on the floor. */
-static paint_coat paint_pool(const paint_spot *spot, const void *context)
+static paint_coat pool_coat(const grain *noise, float u, float v, float pixel_m)
 {
-    (void)context;
-    grain noise;
-    grain_sample((float)spot->position.x, (float)spot->position.y, spot->pixel_m, 2, &noise);
-    const float net = line(band(&noise, 0, AT_25CM, AT_12CM), 0.2F, 0.15F + 6 * spot->pixel_m) *
-                      visible(0.3F, spot->pixel_m);
-    const float wall = ramp(
-        min_float(spot->v, 1 - spot->v) + 0.02F * band(&noise, 1, AT_50CM, AT_12CM), 0.09F, 0.03F);
-    const rgb water = rgb_mix((rgb){0.13F, 0.38F, 0.43F}, (rgb){0.03F, 0.22F, 0.36F}, spot->u);
+    const float net =
+        line(band(noise, 0, AT_25CM, AT_12CM), 0.2F, 0.15F + 6 * pixel_m) * visible(0.3F, pixel_m);
+    const float wall =
+        ramp(min_float(v, 1 - v) + 0.02F * band(noise, 1, AT_50CM, AT_12CM), 0.09F, 0.03F);
+    const rgb water = rgb_mix((rgb){0.13F, 0.38F, 0.43F}, (rgb){0.03F, 0.22F, 0.36F}, u);
     return (paint_coat){
         rgb_scale(water, (1 + 0.25F * net) * (1 - 0.3F * wall)),
         0.93F,
-        {0.04F * band(&noise, 1, AT_50CM, AT_12CM), 0.04F * band(&noise, 2, AT_50CM, AT_12CM), 0}};
+        {0.04F * band(noise, 1, AT_50CM, AT_12CM), 0.04F * band(noise, 2, AT_50CM, AT_12CM), 0}};
+}
+
+static void paint_pool(const paint_spots *spots, const void *context, paint_coats *coats)
+{
+    (void)context;
+    grain_packet noise;
+    grain_sample(spots->position.x, spots->position.y, spots->pixel_m, 2, &noise);
+    EACH_LANE
+        set_coat(coats, i,
+                 pool_coat(&(grain){&noise, i}, spots->u[i], spots->v[i], spots->pixel_m[i]));
 }
 
 void builder_init(world_builder *builder, sim_scene *scene, sim_world *world,

@@ -124,14 +124,13 @@ static rgb weathered(rgb colour, const face_dab *dab, float age, bool is_level)
     return rgb_mix(colour, (rgb){0.15F, 0.15F, 0.085F}, 0.6F * age * ramp(lichen, 0.9F, 1.8F));
 }
 
-static void glaze_windows(paint_coat *coat, const paint_spot *spot, float pixel_m, uint32_t seed)
+static void glaze_windows(paint_coat *coat, float u_m, float v_m, float pixel_m, uint32_t seed)
 {
-    const uint32_t bits =
-        hash_cell(floor_int(spot->u / WALL_BAY_M), floor_int(spot->v / STOREY_M), seed);
-    if (spot->v < 0 || bits % 5 == 0)
+    const uint32_t bits = hash_cell(floor_int(u_m / WALL_BAY_M), floor_int(v_m / STOREY_M), seed);
+    if (v_m < 0 || bits % 5 == 0)
         return;
-    const float x = fabsf(fraction(spot->u / WALL_BAY_M) - 0.5F) * WALL_BAY_M;
-    const float y = fabsf(fraction(spot->v / STOREY_M) * STOREY_M - 1.5F);
+    const float x = fabsf(fraction(u_m / WALL_BAY_M) - 0.5F) * WALL_BAY_M;
+    const float y = fabsf(fraction(v_m / STOREY_M) * STOREY_M - 1.5F);
     const float outside_m = max_float(x - 0.55F - 0.4F * hash_share(seed, 1), y - 0.65F);
     const float glass = inside(outside_m + 0.07F, pixel_m) * (1 - line(x, 0.06F, pixel_m));
     const float curtain = hash_share(bits, 1) * hash_share(bits, 2);
@@ -140,27 +139,48 @@ static void glaze_windows(paint_coat *coat, const paint_spot *spot, float pixel_
     coat->gloss = 0.9F * glass;
 }
 
-static paint_coat finish_paint(const paint_spot *spot, const void *context)
+static paint_coat clad(const surface_finish *finish, const face_dab *dab, float3 normal)
+{
+    const clad_look look = pattern(finish, dab);
+    const float roll = normal.z < 0 ? -look.roll : look.roll;
+    return (paint_coat){weathered(look.colour, dab, finish->age, fabsf(normal.z) > 0.997F),
+                        claddings[finish->kind].gloss * (1 - 0.5F * finish->age),
+                        {-roll * normal.y, roll * normal.x, 0}};
+}
+
+ALIGHT_VECTORISED static void finish_paint(const paint_spots *spots, const void *context,
+                                           paint_coats *coats)
 {
     const surface_finish *finish = context;
-    const float pixel_m = brush_width_m(spot->pixel_m);
-    if (finish->photo)
-        return (paint_coat){
-            .albedo = photo_paint(finish->photo, spot->u, spot->v, pixel_m, 5 * finish->scale)};
-    face_dab dab;
-    dab.u_m = spot->u / finish->scale;
-    dab.v_m = spot->v / finish->scale;
-    dab.pixel_m = pixel_m / finish->scale;
-    grain_sample(dab.u_m, dab.v_m, dab.pixel_m, finish->seed, &dab.noise);
-    grain_sample(dab.u_m, dab.v_m / 9, dab.pixel_m, finish->seed + 1, &dab.streaks);
-    const clad_look look = pattern(finish, &dab);
-    const float roll = spot->normal.z < 0 ? -look.roll : look.roll;
-    paint_coat coat = {weathered(look.colour, &dab, finish->age, fabs(spot->normal.z) > 0.997),
-                       claddings[finish->kind].gloss * (1 - 0.5F * finish->age),
-                       {-roll * (float)spot->normal.y, roll * (float)spot->normal.x, 0}};
-    if (finish->has_windows)
-        glaze_windows(&coat, spot, pixel_m, finish->seed);
-    return coat;
+    if (finish->photo) {
+        for (int i = 0; i < LANES; i++)
+            set_coat(coats, i,
+                     (paint_coat){.albedo = photo_paint(finish->photo, spots->u[i], spots->v[i],
+                                                        brush_width_m(spots->pixel_m[i]),
+                                                        5 * finish->scale)});
+        return;
+    }
+    _Alignas(64) float u_m[LANES], v_m[LANES], drawn_m[LANES], pixel_m[LANES];
+    EACH_LANE {
+        u_m[i] = spots->u[i] / finish->scale;
+        v_m[i] = spots->v[i] / finish->scale;
+        drawn_m[i] = v_m[i] / 9;
+        pixel_m[i] = brush_width_m(spots->pixel_m[i]) / finish->scale;
+        set_coat(coats, i, (paint_coat){0});
+    }
+    grain_packet noise, streaks;
+    grain_sample(u_m, v_m, pixel_m, finish->seed, &noise);
+    grain_sample(u_m, drawn_m, pixel_m, finish->seed + 1, &streaks);
+    for (int i = 0; i < LANES; i++) {
+        if (spots->wanted[i] == 0)
+            continue;
+        const face_dab dab = {u_m[i], v_m[i], pixel_m[i], {&noise, i}, {&streaks, i}};
+        paint_coat coat = clad(finish, &dab, lane(&spots->normal, i));
+        if (finish->has_windows)
+            glaze_windows(&coat, spots->u[i], spots->v[i], brush_width_m(spots->pixel_m[i]),
+                          finish->seed);
+        set_coat(coats, i, coat);
+    }
 }
 
 int finish_material(sim_scene *scene, surface_finish finish)

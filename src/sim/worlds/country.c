@@ -125,8 +125,8 @@ static void wild_spot(world_builder *builder, land_use use, plan_point point,
     if (!builder_may_use(builder, at_m, 0) ||
         layout_road_at(&land->layout, block, point).outside_m < 2)
         return;
-    grain noise;
-    grain_sample((float)at_m.x, (float)at_m.y, 1, land->layout.seed, &noise);
+    grain_packet packet;
+    const grain noise = grain_at((float)at_m.x, (float)at_m.y, 1, land->layout.seed, &packet);
     const float wood = land_woodedness(land, use, &noise), thicket = band(&noise, 1, AT_64M, AT_8M);
     const double choice = random_uniform(random, 0, 1), size = random_uniform(random, 0, 1);
     if (wood > 0 && choice < 0.88) {

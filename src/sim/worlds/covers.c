@@ -24,28 +24,39 @@ land_palette palette_draw(random_stream *random, double least_dry, double most_d
     return palette;
 }
 
-ALIGHT_VECTORISED float strokes(const ground_dab *dab, float length_m, float width_m)
+static float stroke(const ground_dab *dab, int layer, float length_m, float width_m)
 {
-    const float seen = visible(length_m / 2, dab->pixel_m), per_m = 1 / length_m;
-    if (seen <= 0)
-        return 1;
-    float layers[4];
-#pragma GCC unroll 1
-    for (int i = 0; i < 4; i++) {
-        const float x = dab->x_m * per_m + 0.37F * i, y = dab->y_m * per_m + 0.61F * i;
-        const uint32_t bits = hash_cell(floor_int(x), floor_int(y), dab->seed + (uint32_t)i);
-        const float dx = fraction(x) - 0.3F - 0.4F * hash_share(bits, 0);
-        const float dy = fraction(y) - 0.3F - 0.4F * hash_share(bits, 1);
-        const float turn = hash_share(bits, 2);
-        const float offset_m = (dx * sway(turn) + dy * sway(turn + 0.25F)) * length_m;
-        layers[i] = line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
-                    (1.6F * hash_share(bits, 3) - 0.6F);
-    }
-    return clamp_float(1 + 0.8F * seen * (layers[0] + layers[1] + layers[2] + layers[3]), 0.3F,
-                       1.7F);
+    const float per_m = 1 / length_m;
+    const float x = dab->x_m * per_m + 0.37F * layer, y = dab->y_m * per_m + 0.61F * layer;
+    const uint32_t bits = hash_cell(floor_int(x), floor_int(y), dab->seed + (uint32_t)layer);
+    const float dx = fraction(x) - 0.3F - 0.4F * hash_share(bits, 0);
+    const float dy = fraction(y) - 0.3F - 0.4F * hash_share(bits, 1);
+    const float turn = hash_share(bits, 2);
+    const float offset_m = (dx * sway(turn) + dy * sway(turn + 0.25F)) * length_m;
+    return line(offset_m, width_m, dab->pixel_m) * ramp(dx * dx + dy * dy, 0.3F, 0.1F) *
+           (1.6F * hash_share(bits, 3) - 0.6F);
 }
 
-rgb cover_soil(const ground_dab *dab)
+ALIGHT_VECTORISED void strokes(const ground_packet *ground, float length_m, float width_m,
+                               float brightness[LANES])
+{
+    _Alignas(64) float seen[LANES], sum[LANES];
+    EACH_LANE {
+        seen[i] = visible(length_m / 2, ground->pixel_m[i]);
+        sum[i] = 0;
+    }
+    if (!any_positive(seen))
+        return;
+    for (int layer = 0; layer < 4; layer++)
+        EACH_LANE {
+            const ground_dab dab = dab_at(ground, i);
+            sum[i] += stroke(&dab, layer, length_m, width_m);
+        }
+    EACH_LANE
+        brightness[i] *= clamp_float(1 + 0.8F * seen[i] * sum[i], 0.3F, 1.7F);
+}
+
+static rgb soil(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
     const float damp =
@@ -57,7 +68,7 @@ rgb cover_soil(const ground_dab *dab)
                                              (1 - 0.4F * crevices + 0.35F * clods));
 }
 
-rgb cover_dirt(const ground_dab *dab)
+static rgb dirt(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
     const float dust = 0.45F + 0.16F * band(noise, 2, AT_16M, AT_2M);
@@ -75,7 +86,7 @@ rgb cover_dirt(const ground_dab *dab)
                                 (1 - 0.45F * litter));
 }
 
-rgb cover_gravel(const ground_dab *dab)
+static rgb gravel(const ground_dab *dab)
 {
     const rgb stone = rgb_mix(dab->palette->rock, dab->palette->sand, 0.35);
     const float pale = specks(dab->x_m, dab->y_m, 0.06F, 0.7F, dab->pixel_m, dab->seed);
@@ -105,26 +116,26 @@ static rgb grass(const ground_dab *dab, float drier, float patchy)
     return rgb_mix(colour, rgb_scale(palette->soil, 1.3), 0.8F * ramp(worn, 1.0F, 1.6F));
 }
 
-ALIGHT_VECTORISED rgb cover_lawn(const ground_dab *dab, float drier)
+static rgb lawn(const ground_dab *dab, float drier, float blades)
 {
-    const rgb colour = rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.07F, 0.21F) *
-                                                              strokes(dab, 0.06F, 0.006F));
+    const rgb colour =
+        rgb_scale(grass(dab, drier, 0.1F), mottle(&dab->noise, 0.06F, 0.07F, 0.21F) * blades);
     const float leaves = specks(dab->x_m, dab->y_m, 0.21F,
                                 0.1F * band(&dab->noise, 1, AT_8M, AT_2M), dab->pixel_m, dab->seed);
     return rgb_mix(colour, dab->palette->dry, 0.7F * leaves);
 }
 
-ALIGHT_VECTORISED rgb cover_meadow(const ground_dab *dab, float drier)
+static rgb meadow(const ground_dab *dab, float drier)
 {
     const grain *noise = &dab->noise;
     const float tussocks =
         ramp(band(noise, 1, AT_1M, AT_6CM) + 0.5F * band(noise, 2, AT_16M, AT_2M), 0.5F, 1.5F);
     const rgb colour = rgb_mix(grass(dab, drier + 0.1F, 0.15F), rgb_scale(dab->palette->lush, 0.55),
                                0.6F * tussocks);
-    return rgb_scale(colour, mottle(noise, 0.08F, 0.1F, 0.24F) * strokes(dab, 0.14F, 0.008F));
+    return rgb_scale(colour, mottle(noise, 0.08F, 0.1F, 0.24F));
 }
 
-rgb cover_rock(const ground_dab *dab, float z_m)
+static rgb rock(const ground_dab *dab, float z_m)
 {
     const grain *noise = &dab->noise;
     const float strata = waves(z_m + 5 * band(noise, 2, AT_128M, AT_8M), 23, dab->pixel_m);
@@ -134,19 +145,91 @@ rgb cover_rock(const ground_dab *dab, float z_m)
                                              (1 + 0.13F * band(noise, 1, AT_128M, AT_32M)));
 }
 
-rgb cover_forest_floor(const ground_dab *dab)
+static rgb forest_floor(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
     const rgb litter = rgb_scale(rgb_mix(dab->palette->soil, dab->palette->dry, 0.25), 0.55);
     const float green = ramp(band(noise, 0, AT_8M, AT_6CM), -0.9F, 0.5F);
     return rgb_scale(rgb_mix(litter, rgb_scale(dab->palette->lush, 0.55), green),
-                     mottle(noise, 0.1F, 0.22F, 0.35F) * strokes(dab, 0.4F, 0.02F));
+                     mottle(noise, 0.1F, 0.22F, 0.35F));
 }
 
-rgb cover_canopy(const ground_dab *dab)
+static rgb canopy(const ground_dab *dab)
 {
     const grain *noise = &dab->noise;
     const float crowns = ramp(band(noise, 0, AT_8M, AT_1M), -1.0F, 0.7F);
     return rgb_scale((rgb){0.04F, 0.068F, 0.022F},
                      (0.3F + 0.9F * crowns) * (1 + 0.15F * band(noise, 1, AT_128M, AT_16M)));
+}
+
+ALIGHT_VECTORISED void cover_soil(const ground_packet *ground, const float weight[LANES],
+                                  lanes3 *sum)
+{
+    ADD_COVER(ground, weight, sum, soil(&dab));
+}
+
+ALIGHT_VECTORISED void cover_dirt(const ground_packet *ground, const float weight[LANES],
+                                  lanes3 *sum)
+{
+    ADD_COVER(ground, weight, sum, dirt(&dab));
+}
+
+ALIGHT_VECTORISED void cover_gravel(const ground_packet *ground, const float weight[LANES],
+                                    lanes3 *sum)
+{
+    ADD_COVER(ground, weight, sum, gravel(&dab));
+}
+
+ALIGHT_VECTORISED void cover_canopy(const ground_packet *ground, const float weight[LANES],
+                                    lanes3 *sum)
+{
+    ADD_COVER(ground, weight, sum, canopy(&dab));
+}
+
+ALIGHT_VECTORISED void cover_rock(const ground_packet *ground, const float z_m[LANES],
+                                  const float weight[LANES], lanes3 *sum)
+{
+    ADD_COVER(ground, weight, sum, rock(&dab, z_m[i]));
+}
+
+ALIGHT_VECTORISED void cover_lawn(const ground_packet *ground, const float drier[LANES],
+                                  const float weight[LANES], lanes3 *sum)
+{
+    if (!any_positive(weight))
+        return;
+    _Alignas(64) float blades[LANES];
+    EACH_LANE
+        blades[i] = 1;
+    strokes(ground, 0.06F, 0.006F, blades);
+    ADD_COVER(ground, weight, sum, lawn(&dab, drier[i], blades[i]));
+}
+
+ALIGHT_VECTORISED void cover_meadow(const ground_packet *ground, const float drier[LANES],
+                                    const float weight[LANES], lanes3 *sum)
+{
+    if (!any_positive(weight))
+        return;
+    _Alignas(64) float stroked[LANES];
+    memcpy(stroked, weight, sizeof stroked);
+    strokes(ground, 0.14F, 0.008F, stroked);
+    ADD_COVER(ground, stroked, sum, meadow(&dab, drier[i]));
+}
+
+void cover_rough(const ground_packet *ground, const float weight[LANES], lanes3 *sum)
+{
+    _Alignas(64) float drier[LANES];
+    EACH_LANE
+        drier[i] = -0.1F;
+    cover_meadow(ground, drier, weight, sum);
+}
+
+ALIGHT_VECTORISED void cover_forest_floor(const ground_packet *ground, const float weight[LANES],
+                                          lanes3 *sum)
+{
+    if (!any_positive(weight))
+        return;
+    _Alignas(64) float stroked[LANES];
+    memcpy(stroked, weight, sizeof stroked);
+    strokes(ground, 0.4F, 0.02F, stroked);
+    ADD_COVER(ground, stroked, sum, forest_floor(&dab));
 }

@@ -22,6 +22,37 @@ typedef struct {
     grain noise;
 } ground_dab;
 
+typedef struct {
+    grain_packet noise;
+    plan_packet plan;
+    float x_m[LANES], y_m[LANES], pixel_m[LANES];
+    land_palette palette;
+    uint32_t seed;
+} ground_packet;
+
+static inline ground_dab dab_at(const ground_packet *ground, int i)
+{
+    return (ground_dab){&ground->palette,   ground->x_m[i], ground->y_m[i],
+                        ground->pixel_m[i], ground->seed,   {&ground->noise, i}};
+}
+
+static inline void add_colour(lanes3 *sum, int i, rgb colour, float weight)
+{
+    set_lane(sum, i, f3_step(lane(sum, i), f3_from_rgb(colour), weight));
+}
+
+/* Adds a colour, given as an expression in the lane `i` and its `dab`, by weight. The expression
+ * must not branch, or it is worked out one lane at a time. */
+#define ADD_COVER(ground, weight, sum, colour)                                                     \
+    do {                                                                                           \
+        if (any_positive(weight))                                                                  \
+            EACH_LANE                                                                              \
+            {                                                                                      \
+                const ground_dab dab = dab_at(ground, i);                                          \
+                add_colour(sum, i, colour, (weight)[i]);                                           \
+            }                                                                                      \
+    } while (0)
+
 land_palette palette_draw(random_stream *random, double least_dry, double most_dry);
 
 /* Mostly within 0.7 to 1.3: the mottle that any material has, at these strengths. */
@@ -33,27 +64,53 @@ static inline float mottle(const grain *noise, float metres, float decimetres, f
                      0.25F);
 }
 
-/* Blades, leaves or twigs lying every way, as a factor on brightness. */
-float strokes(const ground_dab *dab, float length_m, float width_m);
+/* Each cover adds its colour to a sum, by weights that are not negative. */
 
-rgb cover_lawn(const ground_dab *dab, float drier);
-rgb cover_meadow(const ground_dab *dab, float drier);
-rgb cover_soil(const ground_dab *dab);
-rgb cover_dirt(const ground_dab *dab); /* trodden bare */
-rgb cover_gravel(const ground_dab *dab);
-rgb cover_rock(const ground_dab *dab, float z_m);
+/* Blades, leaves or twigs lying every way, which multiply a brightness. */
+void strokes(const ground_packet *ground, float length_m, float width_m, float brightness[LANES]);
 
-rgb cover_forest_floor(const ground_dab *dab);
-rgb cover_canopy(const ground_dab *dab); /* trees too far away to be built */
+void cover_lawn(const ground_packet *ground, const float drier[LANES], const float weight[LANES],
+                lanes3 *sum);
+void cover_meadow(const ground_packet *ground, const float drier[LANES], const float weight[LANES],
+                  lanes3 *sum);
+void cover_rough(const ground_packet *ground, const float weight[LANES],
+                 lanes3 *sum); /* a green meadow */
+void cover_soil(const ground_packet *ground, const float weight[LANES], lanes3 *sum);
+void cover_dirt(const ground_packet *ground, const float weight[LANES], lanes3 *sum); /* trodden */
+void cover_gravel(const ground_packet *ground, const float weight[LANES], lanes3 *sum);
+void cover_rock(const ground_packet *ground, const float z_m[LANES], const float weight[LANES],
+                lanes3 *sum);
+
+void cover_forest_floor(const ground_packet *ground, const float weight[LANES], lanes3 *sum);
+/* Trees too far away to be built. */
+void cover_canopy(const ground_packet *ground, const float weight[LANES], lanes3 *sum);
 
 typedef enum { CROP_PASTURE, CROP_PLOUGH, CROP_ROWS, CROP_CEREAL, CROP_STUBBLE, CROP_ORCHARD } crop;
 
 crop field_crop(const land_parcel *field);
-rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point point);
-rgb cover_bed(const ground_dab *dab, float across_m, uint32_t bits);
+void cover_field(const ground_packet *ground, const land_parcel *field, const float weight[LANES],
+                 lanes3 *sum);
+void cover_bed(const ground_packet *ground, const float across_m[LANES], uint32_t bits,
+               const float weight[LANES], lanes3 *sum);
 
-/* Both return the share of the pixel that they cover, and set the colour if there is any. */
-float cover_road(const ground_dab *dab, const road_spot *road, rgb *colour);
-float cover_plot(const ground_dab *dab, const plot *shape, rgb *colour);
+/* Colours are laid from the top down, so that what is hidden is never worked out. */
+typedef struct {
+    lanes3 colour;
+    float bare[LANES]; /* the share of the pixel still to paint */
+} glaze;
+
+/* Claims a share of what is bare, and returns its weight in the pixel. */
+static inline float glaze_take(glaze *paint, int i, float share)
+{
+    const float weight = paint->bare[i] * share;
+    paint->bare[i] -= weight;
+    return weight;
+}
+
+/* Both paint the lanes where `here` is 1. */
+void lay_roads(const ground_packet *ground, const land_layout *layout, const land_block *block,
+               const float here[LANES], glaze *paint);
+void lay_plot(const ground_packet *ground, const plot *shape, const float here[LANES],
+              glaze *paint);
 
 #endif

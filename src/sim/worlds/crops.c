@@ -8,116 +8,190 @@ crop field_crop(const land_parcel *field)
     return crops[field->bits % G_N_ELEMENTS(crops)];
 }
 
-/* Where a pixel is among the passes of a tractor. */
+/* Where pixels are among the passes of a tractor. */
 typedef struct {
-    float across_m;
-    float streaks; /* noise drawn out along the rows, with a deviation of about 1 */
-    float growth;  /* of the whole field, 0 to 1 */
-    uint32_t bits;
-} furrow_spot;
+    _Alignas(64) float across_m[LANES];
+    float streaks[LANES]; /* noise drawn out along the rows, with a deviation of about 1 */
+    float weight[LANES];  /* of the crop */
+    float soil[LANES];    /* the weight of the soil that shows, which each crop adds to */
+    float growth;         /* of the whole field, 0 to 1 */
+    float boom_m;
+} furrows;
 
-static rgb leafy_rows(const ground_dab *dab, float across_m, float spacing_m, float filled)
+static void leafy_rows(const ground_packet *ground, furrows *at, float spacing_m,
+                       const float filled[LANES], lanes3 *sum)
 {
-    const grain *noise = &dab->noise;
-    filled += 0.16F * band(noise, 0, AT_50CM, AT_3CM);
-    const float width_m = spacing_m * clamp_float(filled, 0.01F, 0.99F);
-    const float plants = bars(across_m + width_m / 2 + 0.04F * band(noise, 2, AT_25CM, AT_6CM),
-                              spacing_m, width_m, dab->pixel_m);
-    const rgb leaves = rgb_mul(dab->palette->lush, (rgb){0.7F, 0.95F, 1});
-    return rgb_mix(
-        cover_soil(dab),
-        rgb_scale(leaves, mottle(noise, 0.06F, 0.15F, 0.25F) * strokes(dab, 0.16F, 0.035F)),
-        plants);
-}
-
-rgb cover_bed(const ground_dab *dab, float across_m, uint32_t bits)
-{
-    const uint32_t row = hash_cell(floor_int(across_m / 1.2F + 0.25F), 0, bits);
-    return leafy_rows(dab, across_m, 0.6F, 0.8F * hash_share(row, 0));
-}
-
-static float tramlines(const ground_dab *dab, const furrow_spot *at)
-{
-    const float boom_m = 12 + 6 * (float)((at->bits >> 20) % 3);
-    return bars(at->across_m - 5, boom_m, 0.45F, dab->pixel_m + 0.15F) +
-           bars(at->across_m - 6.8F, boom_m, 0.45F, dab->pixel_m + 0.15F);
-}
-
-static rgb cereal(const ground_dab *dab, const furrow_spot *at)
-{
-    const grain *noise = &dab->noise;
-    const float ripe = 1.9F * at->growth - 0.5F + 0.14F * band(noise, 0, AT_64M, AT_4M);
-    const rgb ears = rgb_mix(rgb_mul(dab->palette->lush, (rgb){0.72F, 0.85F, 1.1F}),
-                             (rgb){0.3F, 0.235F, 0.125F}, ramp(ripe, 0, 1));
-    const float drills = 0.18F * waves(at->across_m, 0.17F, dab->pixel_m);
-    return rgb_mix(rgb_scale(ears, mottle(noise, 0.04F, 0.07F, 0.2F) * (1 + drills) *
-                                       strokes(dab, 0.09F, 0.011F) * strokes(dab, 0.13F, 0.007F)),
-                   rgb_scale(dab->palette->soil, 0.7), 0.7F * tramlines(dab, at));
-}
-
-static rgb stubble(const ground_dab *dab, const furrow_spot *at)
-{
-    const grain *noise = &dab->noise;
-    const float swath = bars(at->across_m + 0.15F * band(noise, 0, AT_2M, AT_12CM), 5.5F, 1.3F,
-                             dab->pixel_m + 0.5F);
-    const float straw = 0.5F + 0.35F * swath + 0.2F * waves(at->across_m, 0.2F, dab->pixel_m) +
-                        0.2F * band(noise, 0, AT_12CM, AT_8MM);
-    const rgb colour =
-        rgb_mix(cover_soil(dab), rgb_scale((rgb){0.35F, 0.29F, 0.17F}, strokes(dab, 0.17F, 0.007F)),
-                clamp_float(straw, 0, 1));
-    return rgb_mix(colour, dab->palette->lush,
-                   0.5F * at->growth *
-                       ramp(band(noise, 2, AT_32M, AT_25CM) + at->streaks, 0, 2.5F));
-}
-
-static rgb farmed(const ground_dab *dab, crop grown, const furrow_spot *at)
-{
-    const grain *noise = &dab->noise;
-    switch (grown) {
-    case CROP_PLOUGH: {
-        const float across_m = at->across_m + 0.05F * band(noise, 0, AT_1M, AT_6CM);
-        return rgb_scale(cover_soil(dab), (0.7F + 0.7F * at->growth) *
-                                              (1 + 0.22F * waves(across_m, 0.5F, dab->pixel_m) +
-                                               0.05F * waves(across_m, 3, dab->pixel_m)));
+    _Alignas(64) float leafy[LANES];
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        const float width_m =
+            spacing_m *
+            clamp_float(filled[i] + 0.16F * band(&noise, 0, AT_50CM, AT_3CM), 0.01F, 0.99F);
+        const float plants =
+            bars(at->across_m[i] + width_m / 2 + 0.04F * band(&noise, 2, AT_25CM, AT_6CM),
+                 spacing_m, width_m, ground->pixel_m[i]);
+        leafy[i] = at->weight[i] * plants;
+        at->soil[i] += at->weight[i] - leafy[i];
     }
-    case CROP_ROWS: {
-        const float filled =
-            0.25F + 0.6F * at->growth + 0.11F * band(noise, 2, AT_32M, AT_2M) + 0.07F * at->streaks;
-        return leafy_rows(dab, at->across_m, 0.75F, filled * (1 - tramlines(dab, at)));
+    strokes(ground, 0.16F, 0.035F, leafy);
+    const rgb leaves = rgb_mul(ground->palette.lush, (rgb){0.7F, 0.95F, 1});
+    ADD_COVER(ground, leafy, sum, rgb_scale(leaves, mottle(&dab.noise, 0.06F, 0.15F, 0.25F)));
+}
+
+ALIGHT_VECTORISED void cover_bed(const ground_packet *ground, const float across_m[LANES],
+                                 uint32_t bits, const float weight[LANES], lanes3 *sum)
+{
+    furrows at = {0};
+    _Alignas(64) float filled[LANES];
+    EACH_LANE {
+        at.across_m[i] = across_m[i];
+        at.weight[i] = weight[i];
+        filled[i] = 0.8F * hash_share(hash_cell(floor_int(across_m[i] / 1.2F + 0.25F), 0, bits), 0);
     }
+    leafy_rows(ground, &at, 0.6F, filled, sum);
+    cover_soil(ground, at.soil, sum);
+}
+
+static float tramlines(const ground_packet *ground, const furrows *at, int i)
+{
+    return bars(at->across_m[i] - 5, at->boom_m, 0.45F, ground->pixel_m[i] + 0.15F) +
+           bars(at->across_m[i] - 6.8F, at->boom_m, 0.45F, ground->pixel_m[i] + 0.15F);
+}
+
+static void cereal(const ground_packet *ground, const furrows *at, lanes3 *sum)
+{
+    _Alignas(64) float stalks[LANES];
+    EACH_LANE
+        stalks[i] = 1 + 0.18F * waves(at->across_m[i], 0.17F, ground->pixel_m[i]);
+    strokes(ground, 0.09F, 0.011F, stalks);
+    strokes(ground, 0.13F, 0.007F, stalks);
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        const float ripe = 1.9F * at->growth - 0.5F + 0.14F * band(&noise, 0, AT_64M, AT_4M);
+        const rgb ears = rgb_mix(rgb_mul(ground->palette.lush, (rgb){0.72F, 0.85F, 1.1F}),
+                                 (rgb){0.3F, 0.235F, 0.125F}, ramp(ripe, 0, 1));
+        add_colour(sum, i,
+                   rgb_mix(rgb_scale(ears, mottle(&noise, 0.04F, 0.07F, 0.2F) * stalks[i]),
+                           rgb_scale(ground->palette.soil, 0.7), 0.7F * tramlines(ground, at, i)),
+                   at->weight[i]);
+    }
+}
+
+static void stubble(const ground_packet *ground, furrows *at, lanes3 *sum)
+{
+    _Alignas(64) float strewn[LANES];
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        const float across_m = at->across_m[i], pixel_m = ground->pixel_m[i];
+        const float swath =
+            bars(across_m + 0.15F * band(&noise, 0, AT_2M, AT_12CM), 5.5F, 1.3F, pixel_m + 0.5F);
+        const float straw = 0.5F + 0.35F * swath + 0.2F * waves(across_m, 0.2F, pixel_m) +
+                            0.2F * band(&noise, 0, AT_12CM, AT_8MM);
+        const float weeds =
+            0.5F * at->growth * ramp(band(&noise, 2, AT_32M, AT_25CM) + at->streaks[i], 0, 2.5F);
+        const float dead = at->weight[i] * (1 - weeds);
+        add_colour(sum, i, ground->palette.lush, at->weight[i] * weeds);
+        strewn[i] = dead * clamp_float(straw, 0, 1);
+        at->soil[i] += dead - strewn[i];
+    }
+    strokes(ground, 0.17F, 0.007F, strewn);
+    EACH_LANE
+        add_colour(sum, i, (rgb){0.35F, 0.29F, 0.17F}, strewn[i]);
+}
+
+static void plough(const ground_packet *ground, furrows *at)
+{
+    EACH_LANE {
+        const ground_dab dab = dab_at(ground, i);
+        const float across_m = at->across_m[i] + 0.05F * band(&dab.noise, 0, AT_1M, AT_6CM);
+        at->soil[i] += at->weight[i] * (0.7F + 0.7F * at->growth) *
+                       (1 + 0.22F * waves(across_m, 0.5F, dab.pixel_m) +
+                        0.05F * waves(across_m, 3, dab.pixel_m));
+    }
+}
+
+static void row_crop(const ground_packet *ground, furrows *at, lanes3 *sum)
+{
+    _Alignas(64) float filled[LANES];
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        filled[i] = (0.25F + 0.6F * at->growth + 0.11F * band(&noise, 2, AT_32M, AT_2M) +
+                     0.07F * at->streaks[i]) *
+                    (1 - tramlines(ground, at, i));
+    }
+    leafy_rows(ground, at, 0.75F, filled, sum);
+}
+
+static void pasture(const ground_packet *ground, const furrows *at, lanes3 *sum)
+{
+    _Alignas(64) float drier[LANES];
+    EACH_LANE
+        drier[i] = 0.6F * at->growth - 0.35F + 0.04F * at->streaks[i];
+    cover_lawn(ground, drier, at->weight, sum);
+}
+
+/* Sets all but the weights. */
+static void find_furrows(const ground_packet *ground, const land_parcel *field, furrows *at)
+{
+    const int along = field->long_axis;
+    const float *long_m = ground->plan.at[along], *short_m = ground->plan.at[!along];
+    const float start_m = field->low[along], end_m = field->high[along],
+                side_m = field->low[!along];
+    _Alignas(64) float drawn_m[LANES];
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        /* The tractor turns on a headland at each end, whose rows run the other way. */
+        const float inset_m = min_float(long_m[i] - start_m, end_m - long_m[i]);
+        const float3 headland = {inset_m, short_m[i], 0},
+                     middle = {short_m[i] - side_m, long_m[i], 0};
+        const float3 pass = f3_choose(inset_m < 11, headland, middle);
+        at->across_m[i] = pass.x + 0.12F * band(&noise, 2, AT_32M, AT_8M);
+        drawn_m[i] = pass.y / 40;
+    }
+    grain_packet drawn_out;
+    grain_sample(at->across_m, drawn_m, ground->pixel_m, field->bits, &drawn_out);
+    EACH_LANE
+        at->streaks[i] = band(&(grain){&drawn_out, i}, 0, AT_4M, AT_25CM);
+    at->growth = hash_share(field->bits, 1);
+    at->boom_m = 12 + 6 * (float)((field->bits >> 20) % 3);
+}
+
+ALIGHT_VECTORISED void cover_field(const ground_packet *ground, const land_parcel *field,
+                                   const float weight[LANES], lanes3 *sum)
+{
+    furrows at;
+    find_furrows(ground, field, &at);
+    _Alignas(64) float margin[LANES];
+    EACH_LANE {
+        const grain noise = {&ground->noise, i};
+        const float margin_m = 1.8F + 0.35F * band(&noise, 1, AT_8M, AT_12CM);
+        const float sown =
+            weight[i] * inside(margin_m - parcel_inset_m(field, plan_lane(&ground->plan, i)),
+                               ground->pixel_m[i] + 0.3F);
+        const float level = 0.85F + 0.3F * hash_share(field->bits, 3) + 0.07F * at.streaks[i] +
+                            0.09F * band(&noise, 1, AT_128M, AT_16M);
+        const float failed = band(&noise, 0, AT_64M, AT_16M) +
+                             0.4F * band(&noise, 2, AT_8M, AT_50CM) + 0.25F * at.streaks[i];
+        margin[i] = weight[i] - sown;
+        at.soil[i] = sown * 0.6F * ramp(failed, 0.9F, 1.8F);
+        at.weight[i] = (sown - at.soil[i]) * level;
+    }
+    cover_rough(ground, margin, sum);
+    switch (field_crop(field)) {
+    case CROP_PLOUGH:
+        plough(ground, &at);
+        break;
+    case CROP_ROWS:
+        row_crop(ground, &at, sum);
+        break;
     case CROP_CEREAL:
-        return cereal(dab, at);
+        cereal(ground, &at, sum);
+        break;
     case CROP_STUBBLE:
-        return stubble(dab, at);
+        stubble(ground, &at, sum);
+        break;
     default:
-        return cover_lawn(dab, 0.6F * at->growth - 0.35F + 0.04F * at->streaks);
+        pasture(ground, &at, sum);
     }
-}
-
-ALIGHT_VECTORISED rgb cover_field(const ground_dab *dab, const land_parcel *field, plan_point point)
-{
-    const float inset_m[2] = {parcel_inset_m(field, point, 0), parcel_inset_m(field, point, 1)};
-    const float margin_m = 1.8F + 0.35F * band(&dab->noise, 1, AT_8M, AT_12CM);
-    const float sown = inside(margin_m - min_float(inset_m[0], inset_m[1]), dab->pixel_m + 0.3F);
-    if (sown <= 0)
-        return cover_meadow(dab, -0.1F);
-
-    /* The tractor turns on a headland at each end, whose rows run the other way. */
-    const int along = inset_m[field->long_axis] < 11 ? !field->long_axis : field->long_axis;
-    furrow_spot at = {.across_m = along == field->long_axis ? point.at[!along] - field->low[!along]
-                                                            : inset_m[!along],
-                      .growth = hash_share(field->bits, 1),
-                      .bits = field->bits};
-    at.across_m += 0.12F * band(&dab->noise, 2, AT_32M, AT_8M);
-    grain drawn_out;
-    grain_sample(at.across_m, point.at[along] / 40, dab->pixel_m, field->bits, &drawn_out);
-    at.streaks = band(&drawn_out, 0, AT_4M, AT_25CM);
-    const float level = 0.85F + 0.3F * hash_share(field->bits, 3) + 0.07F * at.streaks +
-                        0.09F * band(&dab->noise, 1, AT_128M, AT_16M);
-    rgb colour = rgb_scale(farmed(dab, field_crop(field), &at), level);
-    const float failed = band(&dab->noise, 0, AT_64M, AT_16M) +
-                         0.4F * band(&dab->noise, 2, AT_8M, AT_50CM) + 0.25F * at.streaks;
-    if (failed > 0.9F)
-        colour = rgb_mix(colour, cover_soil(dab), 0.6F * ramp(failed, 0.9F, 1.8F));
-    return sown < 1 ? rgb_mix(cover_meadow(dab, -0.1F), colour, sown) : colour;
+    cover_soil(ground, at.soil, sum);
 }

@@ -19,48 +19,80 @@ static inline uint32_t scramble(uint32_t bits)
     return bits ^ (bits >> 13);
 }
 
-/* Interpolates one ten-bit field of a cell's four corner hashes. */
-static inline float blend(const uint32_t corner[4], int field, float across, float along)
-{
-    const int shift = 10 * field;
-    const float a = (float)(int)((corner[0] >> shift) & 1023U);
-    const float b = (float)(int)((corner[1] >> shift) & 1023U);
-    const float c = (float)(int)((corner[2] >> shift) & 1023U);
-    const float d = (float)(int)((corner[3] >> shift) & 1023U);
-    const float near = a + (b - a) * across, far = c + (d - c) * across;
-    return near + (far - near) * along - 511.5F;
-}
+/* Where the lanes lie in one octave's lattice. */
+typedef struct {
+    _Alignas(64) uint32_t key[LANES];
+    float across[LANES], along[LANES];
+} lattice_cells;
 
-/* Value noise, with one octave in each lane of a vector. */
-ALIGHT_VECTORISED void grain_sample(float x_m, float y_m, float pixel_m, uint32_t seed, grain *out)
+static const uint32_t step_x = 0x8da6b343U, step_y = 0xd8163841U;
+
+static void find_cells(const lanes3 *spots, int octave, uint32_t seed, lattice_cells *cells)
 {
-    const uint32_t step_x = 0x8da6b343U, step_y = 0xd8163841U;
-    const float reach_m = 1e6F; /* keeps the finest lattice inside an int */
-    x_m = clamp_float(x_m, -reach_m, reach_m) + 97.3F;
-    y_m = clamp_float(y_m, -reach_m, reach_m) - 61.7F;
-    float value[GRAIN_FIELDS][OCTAVES];
-    for (int i = 0; i < OCTAVES; i++) {
-        const float x = (x_m * turn_cos[i] + y_m * turn_sin[i]) * cells_per_m[i];
-        const float y = (y_m * turn_cos[i] - x_m * turn_sin[i]) * cells_per_m[i];
+    const uint32_t salt = (seed * OCTAVES + (uint32_t)octave) * 0x9e3779b1U;
+    const float c = turn_cos[octave] * cells_per_m[octave],
+                s = turn_sin[octave] * cells_per_m[octave];
+    EACH_LANE {
+        const float x = spots->x[i] * c + spots->y[i] * s, y = spots->y[i] * c - spots->x[i] * s;
         const int column = floor_int(x), row = floor_int(y);
         const float dx = x - (float)column, dy = y - (float)row;
-        const float across = dx * dx * (3 - 2 * dx), along = dy * dy * (3 - 2 * dy);
-        const uint32_t base = (uint32_t)column * step_x + (uint32_t)row * step_y +
-                              (seed * OCTAVES + (uint32_t)i) * 0x9e3779b1U;
-        const uint32_t corner[4] = {scramble(base), scramble(base + step_x),
-                                    scramble(base + step_y), scramble(base + step_x + step_y)};
-        const float gain = clamp_float(1.6F - 1.3F * pixel_m * cells_per_m[i], 0, 1) / 511.5F;
-        value[0][i] = gain * blend(corner, 0, across, along);
-        value[1][i] = gain * blend(corner, 1, across, along);
-        value[2][i] = gain * blend(corner, 2, across, along);
+        cells->across[i] = dx * dx * (3 - 2 * dx);
+        cells->along[i] = dy * dy * (3 - 2 * dy);
+        cells->key[i] = (uint32_t)column * step_x + (uint32_t)row * step_y + salt;
     }
-    for (int field = 0; field < GRAIN_FIELDS; field++) {
-        float sum = 0;
-        out->from[field][OCTAVES] = 0;
-#pragma GCC unroll 16
-        for (int i = OCTAVES - 1; i >= 0; i--) {
-            sum += value[field][i];
-            out->from[field][i] = sum;
+}
+
+/* Value noise. Each field is ten bits of the hashes of a cell's corners. */
+static void add_octave(const lattice_cells *cells, const float width_m[LANES], int octave,
+                       grain_packet *out)
+{
+    EACH_LANE {
+        const uint32_t key = cells->key[i];
+        const uint32_t a = scramble(key), b = scramble(key + step_x), c = scramble(key + step_y),
+                       d = scramble(key + step_x + step_y);
+        const float gain = clamp_float(1.6F - width_m[i] * cells_per_m[octave], 0, 1);
+        const float far = gain * cells->along[i], near = gain - far;
+        const float of_b = near * cells->across[i], of_a = near - of_b;
+        const float of_d = far * cells->across[i], of_c = far - of_d;
+        for (int field = 0; field < GRAIN_FIELDS; field++) {
+            const uint32_t mask = 1023U << (10 * field);
+            const float sum = (of_a * (float)(int)(a & mask) + of_b * (float)(int)(b & mask)) +
+                              (of_c * (float)(int)(c & mask) + of_d * (float)(int)(d & mask));
+            out->from[field][octave][i] =
+                sum * (2 / (float)mask) + (out->from[field][octave + 1][i] - gain);
         }
     }
+}
+
+ALIGHT_VECTORISED void grain_sample(const float x_m[LANES], const float y_m[LANES],
+                                    const float pixel_m[LANES], uint32_t seed, grain_packet *out)
+{
+    const float reach_m = 1e6F; /* keeps the finest lattice inside an int */
+    lanes3 spots;               /* z is the width that fades an octave */
+    int faded = OCTAVES; /* how many octaves show in no lane */
+    EACH_LANE {
+        spots.x[i] = clamp_float(x_m[i], -reach_m, reach_m) + 97.3F;
+        spots.y[i] = clamp_float(y_m[i], -reach_m, reach_m) - 61.7F;
+        spots.z[i] = 1.3F * pixel_m[i];
+        faded = min_int(faded, (int)rough_log2(spots.z[i] * (2 * cells_per_m[AT_8MM] / 1.6F)));
+    }
+    const int shown = OCTAVES - max_int(faded, 0);
+    for (int octave = OCTAVES; octave >= shown; octave--)
+        EACH_LANE
+            out->from[0][octave][i] = out->from[1][octave][i] = out->from[2][octave][i] = 0;
+    /* Two short loops overlap their rounds better than one long one. */
+    lattice_cells cells[OCTAVES];
+    for (int octave = shown - 1; octave >= 0; octave--)
+        find_cells(&spots, octave, seed, &cells[octave]);
+    for (int octave = shown - 1; octave >= 0; octave--)
+        add_octave(&cells[octave], spots.z, octave, out);
+}
+
+grain grain_at(float x_m, float y_m, float pixel_m, uint32_t seed, grain_packet *packet)
+{
+    lanes3 spots;
+    EACH_LANE
+        set_lane(&spots, i, (float3){x_m, y_m, pixel_m});
+    grain_sample(spots.x, spots.y, spots.z, seed, packet);
+    return (grain){packet, 0};
 }

@@ -4,6 +4,7 @@
 #define ALIGHT_SIM_WORLDS_GRAIN_H
 
 #include "base/random.h"
+#include "sim/render/lanes.h"
 
 /* The size of an octave's blotches. */
 typedef enum {
@@ -29,15 +30,27 @@ typedef enum {
 enum { GRAIN_FIELDS = 3 };
 
 typedef struct {
-    float from[GRAIN_FIELDS][OCTAVES + 1]; /* the sum of an octave and all finer ones */
+    /* The sum of an octave and all finer ones. */
+    _Alignas(64) float from[GRAIN_FIELDS][OCTAVES + 1][LANES];
+} grain_packet;
+
+void grain_sample(const float x_m[LANES], const float y_m[LANES], const float pixel_m[LANES],
+                  uint32_t seed, grain_packet *out);
+
+/* The noise at one point. */
+typedef struct {
+    const grain_packet *packet;
+    int lane;
 } grain;
 
-void grain_sample(float x_m, float y_m, float pixel_m, uint32_t seed, grain *out);
+/* For a lone point; the result refers to the packet. */
+grain grain_at(float x_m, float y_m, float pixel_m, uint32_t seed, grain_packet *packet);
 
 /* A field's octaves from coarse to fine, both included. Each has mean 0 and deviation 0.45. */
 static inline float band(const grain *noise, int field, grain_octave coarse, grain_octave fine)
 {
-    return noise->from[field][coarse] - noise->from[field][fine + 1];
+    return noise->packet->from[field][coarse][noise->lane] -
+           noise->packet->from[field][fine + 1][noise->lane];
 }
 
 static inline uint32_t hash_cell(int x, int y, uint32_t seed)

@@ -232,10 +232,3 @@ void land_clear(sim_land *land)
 {
     plots_clear(&land->plots);
 }
-
-float land_woodedness(const sim_land *land, land_use use, const grain *noise)
-{
-    if (use != USE_WILD)
-        return use == USE_WOOD ? 1 : -1;
-    return (float)land->kind->wooded + 0.6F * band(noise, 2, AT_256M, AT_32M);
-}

@@ -2,6 +2,7 @@
 #ifndef ALIGHT_SIM_WORLDS_LAND_H
 #define ALIGHT_SIM_WORLDS_LAND_H
 
+#include "sim/render/paint.h"
 #include "sim/worlds/covers.h"
 #include "sim/worlds/world.h"
 
@@ -36,13 +37,17 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
 void land_clear(sim_land *land);
 
 /* Above 0 among trees. */
-float land_woodedness(const sim_land *land, land_use use, const grain *noise);
+static inline float land_woodedness(const sim_land *land, land_use use, const grain *noise)
+{
+    const float wild = (float)land->kind->wooded + 0.6F * band(noise, 2, AT_256M, AT_32M);
+    const float is_wild = (float)(use == USE_WILD), tame = (float)(2 * (use == USE_WOOD) - 1);
+    return is_wild * wild + (1 - is_wild) * tame;
+}
 
 sim_material land_desert_material(const sim_land *land, sim_scene *scene, random_stream *random);
 
 /* The context is the land. */
-paint_coat land_paint(const paint_spot *spot, const void *context);
-paint_coat land_paint_water(const paint_spot *spot, const void *context);
+material_painter land_paint, land_paint_water;
 
 /* A user's photo, mirrored at its edges, with its width on size_m. */
 rgb photo_paint(const sim_texture *photo, float u_m, float v_m, float pixel_m, float size_m);

@@ -202,15 +202,44 @@ land_parcel block_parcel(const land_block *block, int index)
     return parcel_of(block, counts, (int[]){index % counts[0], index / counts[0]});
 }
 
-land_parcel block_parcel_at(const land_block *block, plan_point point)
+static int parcel_index(const land_block *block, const int counts[2], float inset_m,
+                        plan_point point, int axis)
 {
-    int counts[2], index[2];
-    parcel_grid(block, counts);
-    const float inset_m = setback_m(block);
-    for (int axis = 0; axis < 2; axis++) {
-        const float share = (point.at[axis] - block->low[axis] - inset_m) /
-                            (block->high[axis] - block->low[axis] - 2 * inset_m);
-        index[axis] = clamp_int(floor_int(share * counts[axis]), 0, counts[axis] - 1);
+    const float share = (point.at[axis] - block->low[axis] - inset_m) /
+                        (block->high[axis] - block->low[axis] - 2 * inset_m);
+    return clamp_int(floor_int(share * counts[axis]), 0, counts[axis] - 1);
+}
+
+static void take_parcel(const land_layout *layout, const plan_packet *points, int first,
+                        float left[LANES], parcel_lanes *out)
+{
+    const plan_point start = plan_lane(points, first);
+    const land_block block = layout_block_at(layout, start);
+    int counts[2];
+    parcel_grid(&block, counts);
+    const float inset_m = setback_m(&block);
+    const int index[] = {parcel_index(&block, counts, inset_m, start, 0),
+                         parcel_index(&block, counts, inset_m, start, 1)};
+    out->block = block;
+    out->parcel = parcel_of(&block, counts, index);
+    EACH_LANE {
+        const plan_point point = plan_lane(points, i);
+        const int apart = abs(parcel_index(&block, counts, inset_m, point, 0) - index[0]) +
+                          abs(parcel_index(&block, counts, inset_m, point, 1) - index[1]) +
+                          (block_inset_m(&block, point) > 0 ? 0 : abs(i - first));
+        out->here[i] = left[i] * (apart == 0 ? 1.0F : 0.0F);
+        left[i] -= out->here[i];
     }
-    return parcel_of(block, counts, index);
+}
+
+ALIGHT_VECTORISED int layout_sort(const land_layout *layout, const plan_packet *points,
+                                  const float wanted[LANES], parcel_lanes parcels[LANES])
+{
+    _Alignas(64) float left[LANES];
+    EACH_LANE
+        left[i] = wanted[i];
+    int count = 0;
+    for (int first; (first = first_positive(left)) < LANES;)
+        take_parcel(layout, points, first, left, &parcels[count++]);
+    return count;
 }

@@ -81,10 +81,15 @@ static inline bool use_is_settled(land_use use)
 }
 
 /* How far inside its nearest edge a point is. */
+static inline float box_inset_m(const float low[2], const float high[2], plan_point point)
+{
+    return min_float(min_float(point.at[0] - low[0], high[0] - point.at[0]),
+                     min_float(point.at[1] - low[1], high[1] - point.at[1]));
+}
+
 static inline float block_inset_m(const land_block *block, plan_point point)
 {
-    return min_float(min_float(point.at[0] - block->low[0], block->high[0] - point.at[0]),
-                     min_float(point.at[1] - block->low[1], block->high[1] - point.at[1]));
+    return box_inset_m(block->low, block->high, point);
 }
 
 #define ROAD_REACH_M 7.5F /* from a centre line to the back of the pavement at a corner */
@@ -108,12 +113,30 @@ typedef struct {
 
 int block_parcel_count(const land_block *block);
 land_parcel block_parcel(const land_block *block, int index);
-land_parcel block_parcel_at(const land_block *block, plan_point point);
 
-/* How far inside the nearer of its two edges across an axis a point is. */
-static inline float parcel_inset_m(const land_parcel *parcel, plan_point point, int axis)
+typedef struct {
+    _Alignas(64) float at[2][LANES];
+} plan_packet;
+
+static inline plan_point plan_lane(const plan_packet *points, int i)
 {
-    return min_float(point.at[axis] - parcel->low[axis], parcel->high[axis] - point.at[axis]);
+    return (plan_point){{points->at[0][i], points->at[1][i]}};
+}
+
+/* The lanes of a packet that lie in one parcel. */
+typedef struct {
+    _Alignas(64) float here[LANES]; /* 1 or 0 */
+    land_block block;
+    land_parcel parcel;
+} parcel_lanes;
+
+/* Sorts the lanes where `wanted` is 1 by parcel, and returns how many parcels there are. */
+int layout_sort(const land_layout *layout, const plan_packet *points, const float wanted[LANES],
+                parcel_lanes parcels[LANES]);
+
+static inline float parcel_inset_m(const land_parcel *parcel, plan_point point)
+{
+    return box_inset_m(parcel->low, parcel->high, point);
 }
 
 #endif

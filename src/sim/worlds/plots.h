@@ -60,7 +60,8 @@ static inline float plot_outside_m(const plot *shape, float x_m, float y_m, floa
     local_m[1] = dy * shape->turn_cos - dx * shape->turn_sin;
     const float a = fabsf(local_m[0]) - shape->half_m[0] + shape->corner_m;
     const float b = fabsf(local_m[1]) - shape->half_m[1] + shape->corner_m;
-    return (a > 0 && b > 0 ? sqrtf(a * a + b * b) : max_float(a, b)) - shape->corner_m;
+    const float to_corner_m = sqrtf(a * a + b * b);
+    return (min_float(a, b) > 0 ? to_corner_m : max_float(a, b)) - shape->corner_m;
 }
 
 #endif
