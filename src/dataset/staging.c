@@ -9,11 +9,9 @@
 
 alight_status staging_fail(const staging *stage, const char *name, alight_error *error)
 {
-    REFUSE(error, "cannot be written (%s); give --out a writable folder with free space",
-           g_strerror(errno));
+    const char *cause = g_strerror(errno);
     g_autofree char *path = g_build_filename(stage->folder, name, NULL);
-    file_blame(path, error);
-    return ALIGHT_IO_ERROR;
+    return file_unwritable(path, cause, error);
 }
 
 alight_status staging_begin(staging *stage, const char *folder, dataset_progress *progress,

@@ -80,6 +80,13 @@ alight_status file_blame(const char *path, alight_error *error)
     return ALIGHT_BAD_INPUT;
 }
 
+alight_status file_unwritable(const char *path, const char *cause, alight_error *error)
+{
+    REFUSE(error, "cannot be written (%s); give --out a writable folder with free space", cause);
+    file_blame(path, error);
+    return ALIGHT_IO_ERROR;
+}
+
 double text_number(const char *text)
 {
     if (!text || strpbrk(text, "xX"))

@@ -25,6 +25,9 @@ char *file_text(const char *path, int max_megabytes, alight_error *error);
 /* Puts "path: " before the message, makes it one printable line and returns ALIGHT_BAD_INPUT. */
 alight_status file_blame(const char *path, alight_error *error);
 
+/* The message for output that could not be written. Returns ALIGHT_IO_ERROR. */
+alight_status file_unwritable(const char *path, const char *cause, alight_error *error);
+
 /* The finite decimal number that is all of text but for spaces around it; else NAN. */
 double text_number(const char *text);
 

@@ -1,5 +1,6 @@
 #include "report/movie.h"
 
+#include "input/files.h"
 #include "report/outfile.h"
 
 #include <glib.h>
@@ -26,7 +27,7 @@ static alight_status check(movie *film, int code, alight_error *error)
     if (code >= 0)
         return ALIGHT_OK;
     film->failed = true;
-    return outfile_fail(film->file.path, av_err2str(code), error);
+    return file_unwritable(film->file.path, av_err2str(code), error);
 }
 
 /* FFmpeg's builds differ. Hardware encoders are passed over: they are listed without the device. */

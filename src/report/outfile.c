@@ -1,6 +1,7 @@
 #include "report/outfile.h"
 
 #include "base/status.h"
+#include "input/files.h"
 #include "report/text.h"
 
 #include <errno.h>
@@ -61,7 +62,7 @@ alight_status outfile_open(outfile *file, const char *folder, const char *input_
         if (outfile_claim(file, path))
             return ALIGHT_OK;
         if (errno != EEXIST)
-            return outfile_fail(path, g_strerror(errno), error);
+            return file_unwritable(path, g_strerror(errno), error);
     }
 }
 
@@ -69,7 +70,7 @@ alight_status outfile_commit(outfile *file, alight_error *error)
 {
     if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0 ||
         !is_free(file->path) || rename(file->partial_path, file->path) != 0) {
-        const alight_status status = outfile_fail(file->path, g_strerror(errno), error);
+        const alight_status status = file_unwritable(file->path, g_strerror(errno), error);
         outfile_discard(file);
         return status;
     }
@@ -85,11 +86,4 @@ void outfile_discard(outfile *file)
     (void)fclose(file->stream);
     (void)remove(file->partial_path);
     forget(file);
-}
-
-alight_status outfile_fail(const char *path, const char *cause, alight_error *error)
-{
-    return alight_fail(error, ALIGHT_IO_ERROR,
-                       "%s: cannot be written (%s); give --out a writable folder with free space",
-                       path, cause);
 }

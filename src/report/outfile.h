@@ -23,7 +23,4 @@ alight_status outfile_open(outfile *file, const char *folder, const char *input_
 alight_status outfile_commit(outfile *file, alight_error *error);
 void outfile_discard(outfile *file); /* accepts a closed file */
 
-/* The message for a path that could not be written. */
-alight_status outfile_fail(const char *path, const char *cause, alight_error *error);
-
 #endif

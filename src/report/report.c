@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/status.h"
+#include "input/files.h"
 #include "report/annotate.h"
 #include "report/movie.h"
 #include "report/outfile.h"
@@ -73,7 +74,7 @@ alight_status report_open(const char *folder, const char *const *inputs, int thr
     scan_report *report = g_new0(scan_report, 1);
     report->threads = threads;
     if (!claim_folder(report, folder, inputs)) {
-        const alight_status status = outfile_fail(report->folder, g_strerror(errno), error);
+        const alight_status status = file_unwritable(report->folder, g_strerror(errno), error);
         g_free(report->folder);
         g_free(report);
         *out = NULL;

@@ -1,5 +1,6 @@
 #include "sim/synth/folder.h"
 
+#include "input/files.h"
 #include "sim/synth/record.h"
 
 #include <errno.h>
@@ -15,9 +16,7 @@ alight_status folder_fail(const run_folder *folder, const char *name, alight_err
 {
     const char *cause = g_strerror(errno);
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
-    return alight_fail(error, ALIGHT_IO_ERROR,
-                       "%s: cannot be written (%s); give --out a writable folder with free space",
-                       path, cause);
+    return file_unwritable(path, cause, error);
 }
 
 static char *partial_path(const run_folder *folder, const char *name)

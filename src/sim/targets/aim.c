@@ -53,6 +53,8 @@ static bool try_pose(const sim_scene *scene, const sim_world *land, const aim *w
 void aim_shot(const recipe_options *options, const sim_scene *scene, const sim_world *land,
               aim wanted, random_stream *random, sim_shot *shot)
 {
+    if (!land)
+        corridor_light(shot);
     const double height_m = recipe_pick(random, options->height_m, NAN);
     wanted.pitch_deg = recipe_pick(random, options->pitch_deg, wanted.pitch_deg);
     for (int tries = 0; tries < 40; tries++) {

@@ -19,7 +19,7 @@ typedef struct {
 } aim;
 
 /* Sets the shot's pose for its lens. The user's height and pitch come before the aim's. `land` is
- * NULL in the corridor, whose walls then bound the camera. */
+ * NULL in the corridor, whose walls then bound the camera and whose lamps light the shot. */
 void aim_shot(const recipe_options *options, const sim_scene *scene, const sim_world *land,
               aim wanted, random_stream *random, sim_shot *shot);
 

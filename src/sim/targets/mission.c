@@ -1,6 +1,5 @@
 #include "sim/targets/mission.h"
 
-#include "sim/targets/corridor.h"
 #include "sim/targets/flag.h"
 #include "sim/targets/model.h"
 #include "sim/targets/pad.h"
@@ -100,7 +99,5 @@ void mission_shoot(const recipe_options *options, const recipe_world *world, lon
     else
         vary_one(subject, index, &wanted, shot, fields);
     aim_shot(options, world->scene, set->land, wanted, random, shot);
-    if (!set->land)
-        corridor_light(shot);
     json_object_set_new(fields, "target", json_string(flag ? "flag" : "pad"));
 }

@@ -1,5 +1,4 @@
 /* The `pads` recipe. */
-#include "sim/targets/corridor.h"
 #include "sim/targets/decoy.h"
 #include "sim/targets/flag.h"
 #include "sim/targets/mission.h"
@@ -98,8 +97,6 @@ static void shoot(const recipe_options *options, const recipe_world *world, long
         raised ? random_uniform(random, 0, 55) : fmin(random_uniform(random, 25, 125), 90);
     wanted.roll_deg = random_normal(random, 0, 4);
     aim_shot(options, world->scene, set->land, wanted, random, shot);
-    if (!set->land)
-        corridor_light(shot);
 }
 
 const sim_recipe recipe_pads = {.name = "pads",

@@ -1,5 +1,4 @@
 /* The `people` recipe. */
-#include "sim/targets/corridor.h"
 #include "sim/targets/model.h"
 #include "sim/targets/orbit.h"
 #include "sim/targets/person.h"
@@ -75,8 +74,6 @@ static void shoot(const recipe_options *options, const recipe_world *world, long
     wanted.pitch_deg = fmin(random_uniform(random, 15, 115), 90);
     wanted.roll_deg = random_normal(random, 0, 3);
     aim_shot(options, world->scene, set->land, wanted, random, shot);
-    if (!set->land)
-        corridor_light(shot);
 }
 
 const sim_recipe recipe_people = {
