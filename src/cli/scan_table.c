@@ -15,8 +15,10 @@ static const struct {
     {ALIGHT_WHY_GRAVITY,
      "Slopes need the camera's tilt: give --telemetry with roll_deg and pitch_deg.\n"
      "For a video with DJI subtitles, say where the gimbal was set, as in --mount down."},
-    {ALIGHT_WHY_SCALE, "Metres need GPS, or a barometer during a climb or descent: give "
-                       "--telemetry,\nor keep a DJI video's .SRT file beside it."},
+    {ALIGHT_WHY_SCALE,
+     "Metres need GPS, or a barometer during a climb or descent: give "
+     "--telemetry,\nor keep a DJI video's .SRT file beside it. "
+     "The flight must also cover\nmuch more distance than its positions are wrong by."},
     {ALIGHT_WHY_NO_MATCH, "Each picture must be sharp, and share about half of its ground with the "
                           "one before."},
     {ALIGHT_WHY_TELEMETRY, "Check that the telemetry is this flight's and on its clock, and check "
