@@ -123,7 +123,7 @@ static void slopes_and_heights(void **state)
     (void)state;
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
     totals sum = {.height_errors_percent = errors};
-    for (int flight = 0; flight < setting("ALIGHT_FLIGHTS", 8); flight++)
+    for (int flight = 0; flight < setting("ALIGHT_FLIGHTS", 16); flight++)
         fly(&sum, flight, setting("ALIGHT_FPS", 1));
     for (int class = 0; class < WIDTH_CLASSES; class++) {
         printf("%d faces wider than %g px:", sum.faces[class], least_widths_px[class]);
