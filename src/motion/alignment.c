@@ -24,7 +24,6 @@ enum { LINK = 0, TILT = 8, YAW = 10, FIXES = 11, RESIDUALS = FIXES + 3 * KEY_STR
 
 static const double lag_sigma_s = 0.5;
 static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
-static const double drift_time_s = 60.0;      /* telemetry wanders by its deviation in this time */
 
 typedef struct {
     const track_log *log;
@@ -39,11 +38,6 @@ static mat3 key_rotation(const smoother *s, int key, const double *unknowns)
 {
     return mat3_mul(rotation_from_vector((vec3){unknowns[3], unknowns[4], unknowns[5]}),
                     s->guess.ned_from_keys[key].rotation);
-}
-
-static double axis_doubt(const smoother *s, int axis)
-{
-    return axis < 2 ? s->doubt.horizontal : s->doubt.vertical;
 }
 
 static void link_residuals(const smoother *s, int index, const double *old, const double *new,
@@ -68,7 +62,7 @@ static void link_residuals(const smoother *s, int index, const double *old, cons
     for (int axis = 0; axis < 3; axis++) {
         const axis_readings *first = &key->positions[0][axis];
         const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
-        const double drift_m2 = square(sigma_m) * fmin(elapsed_s / drift_time_s, 2.0);
+        const double drift_m2 = square(sigma_m) * fmin(elapsed_s / DRIFT_TIME_S, 2.0);
         const double along =
             square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
         const double travel_m2 = square(unit_m) * (along * square(link->along_sigma) +
@@ -116,12 +110,12 @@ static void position_residuals(const smoother *s, const key_record *key, mat3 ne
         const double share = 1.0 / readings->count;
         const double samples = fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) /
                                                                reading_interval_s);
-        const double drift = 0.5 * (readings->last_s - key->time_s) / drift_time_s;
+        const double drift = 0.5 * (readings->last_s - key->time_s) / DRIFT_TIME_S;
         const vec3 offset_key = vec3_step(readings->offset_key, readings->velocity_key,
                                           -lag_sigma_s * unknowns[PER_KEY + LAG]);
         const double offset_m = scale * share * vec3_dot(mat3_row(ned_from_key, axis), offset_key);
         out[FIXES + i] = (unknowns[axis] + offset_m - share * readings->position_m) /
-                         (share * readings->sigma_m * axis_doubt(s, axis) *
+                         (share * readings->sigma_m * axis_doubt(&s->doubt, axis) *
                           sqrt(1.0 / samples + fmin(drift, 1.0)));
     }
 }

@@ -24,6 +24,14 @@ typedef struct {
     double tilt_bias_rad;   /* a further error that all attitudes may share */
 } telemetry_doubt;
 
+static inline double axis_doubt(const telemetry_doubt *doubt, int axis)
+{
+    return axis < 2 ? doubt->horizontal : doubt->vertical;
+}
+
+/* Telemetry wanders by its deviation in this time. */
+#define DRIFT_TIME_S 60.0
+
 /* Of a lens that nobody has measured. */
 #define NOMINAL_BEND_SIGMA 0.08
 

@@ -49,7 +49,7 @@ static alight_pose screened(anchor *a, const alight_pose *pose, double time_s)
     if (pose->north_m == a->trends[0].position_m && pose->east_m == a->trends[1].position_m)
         kept.north_m = kept.east_m = NAN;
     for (int axis = 0; axis < 3; axis++) {
-        const double doubt = axis < 2 ? a->doubt.horizontal : a->doubt.vertical;
+        const double doubt = axis_doubt(&a->doubt, axis);
         if (leaps(&a->trends[axis], pose_position_m(pose, axis),
                   doubt * pose_position_sigma_m(pose, axis), time_s) &&
             !(a->world.scale_sigma < 0.05))
@@ -125,16 +125,19 @@ static void align(anchor *a)
 
 /* A camera that is not mounted as told tilts every reading alike, and the track's own rise and fall
  * shows it. Then the attitude is not believed at all, across the track either. */
-static void check_tilt(anchor *a)
+static void align_checking_tilt(anchor *a)
 {
-    a->expected_doubt.tilt_bias_rad = loose_bias_rad;
-    align(a);
-    const alignment by_track = a->world;
     a->expected_doubt.tilt_bias_rad = 0.0;
     align(a);
+    if (!a->world.has_tilt)
+        return;
+    telemetry_doubt loose = a->expected_doubt, found;
+    loose.tilt_bias_rad = loose_bias_rad;
+    const alignment by_track = alignment_solve(&a->log, loose, &a->memory, &found);
     if (tilt_contradicted(&a->world, &by_track)) {
-        a->expected_doubt.tilt_bias_rad = loose_bias_rad;
-        align(a);
+        a->world = by_track;
+        a->expected_doubt = loose;
+        a->doubt = found;
     }
 }
 
@@ -149,12 +152,13 @@ static double disagreement(const anchor *a, vec3 offset_key, const alight_pose *
                                                   fmin(world->yaw_sigma_rad, 0.5)) +
                            vec3_norm(vec3_sub(velocity_key, a->log.steady_velocity_key)) *
                                world->metres_per_unit * world->lag_sigma_s;
-    const double drift = 1.0 + fmin((time_s - a->log.keys[a->log.count - 1].time_s) / 60.0, 1.0);
+    const double drift =
+        1.0 + fmin((time_s - a->log.keys[a->log.count - 1].time_s) / DRIFT_TIME_S, 1.0);
     double worst = 0.0;
     for (int axis = 0; axis < 3; axis++) {
         const double miss_m = pose_position_m(pose, axis) - world->position_m[axis] -
                               vec3_dot(mat3_row(world->ned_from_key, axis), offset_m);
-        const double doubt = axis < 2 ? a->doubt.horizontal : a->doubt.vertical;
+        const double doubt = axis_doubt(&a->doubt, axis);
         worst = fmax(worst, fabs(miss_m) /
                                 hypot(pose_position_sigma_m(pose, axis) * doubt * drift, slack_m));
     }
@@ -186,7 +190,7 @@ bool anchor_add_key(anchor *a, key_link link, const alight_pose *pose, double ti
     const bool agrees = admit(a, link.old_from_new.translation, &kept, time_s);
     track_log_add_key(&a->log, link, time_s);
     track_log_add_pose(&a->log, &kept, time_s, rigid_identity(), 0);
-    check_tilt(a);
+    align_checking_tilt(a);
     return agrees;
 }
 

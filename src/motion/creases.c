@@ -77,9 +77,8 @@ static void split_cells(const relief *ground, const regions_memory *memory, cons
     const int c = ground->grid.columns, stride = 1 + cell_count / MOST_SAMPLES;
     samples s = {0};
     for (int n = 0; n < cell_count; n += stride) {
-        const int i = cells[n], label = labels[i];
-        if (labels[i - 1] != label || labels[i + 1] != label || labels[i - c] != label ||
-            labels[i + c] != label)
+        const int i = cells[n];
+        if (!region_surrounds(labels, i, c, 1))
             continue;
         s.ideals[s.count] = (vec2){memory->x[i], memory->y[i]};
         s.inverse_depths[s.count] = ground->inverse_depths[i];

@@ -40,14 +40,6 @@ static void extend_hull(tally *t, int cell, float x, float y)
     }
 }
 
-static bool surrounded(const uint8_t *labels, int cell, int columns, int lag)
-{
-    ASSUME(cell - lag >= 0 && cell - lag * columns >= 0);
-    const uint8_t label = labels[cell];
-    return labels[cell - lag] == label && labels[cell + lag] == label &&
-           labels[cell - lag * columns] == label && labels[cell + lag * columns] == label;
-}
-
 static void tally_planes(const relief *ground, const regions_memory *memory, const uint8_t *labels,
                          tally *tallies)
 {
@@ -62,7 +54,7 @@ static void tally_planes(const relief *ground, const regions_memory *memory, con
         t->depth += 1.0 / w;
         t->likeness_percent += ground->likeness_percent[i];
         t->noise += square(ground->sigmas[i] / w);
-        if (surrounded(labels, i, columns, 1))
+        if (region_surrounds(labels, i, columns, 1))
             plane_sums_add(&t->inner, ideal, w, weight);
         else
             extend_hull(t, i, memory->x[i], memory->y[i]);
@@ -81,7 +73,7 @@ static void tally_bumps(const relief *ground, const uint8_t *labels, tally *tall
             tally *t = &tallies[labels[i]];
             const int lag = t->lag, down = lag * columns;
             if (min_int(column, row) < lag || column >= columns - lag || row >= rows - lag ||
-                !surrounded(labels, i, columns, lag))
+                !region_surrounds(labels, i, columns, lag))
                 continue;
             const double mean = 0.25 * (w[i - lag] + w[i + lag] + w[i - down] + w[i + down]);
             t->bumps += square(1.0 - mean / w[i]) / 1.25;
@@ -145,7 +137,8 @@ static void doubt_strays(relief *ground, vec3 plane, const uint8_t *labels)
 {
     for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
         const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
-        if (ground->states[i] == CELL_MEASURED && labels[i] == NO_REGION && sigma > 0.008F * w &&
+        if (ground->states[i] == CELL_MEASURED && labels[i] == NO_REGION &&
+            sigma > PRECISE_RELATIVE_SIGMA * w &&
             fabs(w - plane_inverse_depth(plane, cell_ideal_at(ground->grid, i))) < 4.0 * sigma)
             ground->states[i] = CELL_VAGUE;
     }

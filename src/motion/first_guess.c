@@ -68,7 +68,7 @@ void first_guess_make(const track_log *log, telemetry_doubt doubt, first_guess *
     level_chain(log, out);
     regression r[3];
     for (int axis = 0; axis < 3; axis++) {
-        r[axis] = regress_axis(log, poses, axis, axis < 2 ? doubt.horizontal : doubt.vertical);
+        r[axis] = regress_axis(log, poses, axis, axis_doubt(&doubt, axis));
         out->has_axis[axis] = r[axis].weight > 0.0;
     }
     /* Procrustes in the plane. Once the track is long against the noise, it overrules the yaw tags.

@@ -27,7 +27,7 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
     o->watch = (freeze_watch){0};
     o->good_pair_count = 0;
     o->time_s = 0.0;
-    o->last_pose = alight_pose_unknown();
+    o->last_told_s = NAN;
     map_clear(&o->map);
 }
 
@@ -48,7 +48,7 @@ static void adopt_key(odometry *o, picture **image, const alight_pose *pose, dou
     for (int i = 0; i < o->key->feature_count && o->map.newest >= 0; i++)
         o->key_inverse_depths[i] = map_inverse_depth(&o->map, o->follower.tracks[i].key_ideal);
     o->key_pose = *pose;
-    o->key_time_s = o->last_followed_s = time_s;
+    o->last_followed_s = time_s;
     o->key_from_now = rigid_identity();
     o->first_pair_count = 0;
     o->has_key = true;
@@ -239,9 +239,9 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
 alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
                          const alight_pose *pose)
 {
-    const double previous_s = o->time_s, step_s = pose->time_s - o->last_pose.time_s;
+    const double previous_s = o->time_s, step_s = pose->time_s - o->last_told_s;
     o->time_s += isnan(step_s) ? untimed_step_s : step_s;
-    o->last_pose = *pose;
+    o->last_told_s = pose->time_s;
     pyramid_build(&o->now->detail, image, shrink_factor, o->scratch.pyramid);
     o->now->has_features = false;
     o->changes.count = 0;

@@ -27,8 +27,9 @@ typedef struct {
     picture *key, *now;
     picture *spare; /* the last frame that did not match the key */
     bool has_key, has_spare;
-    alight_pose key_pose, spare_pose, last_pose;
-    double key_time_s, spare_time_s, last_followed_s;
+    alight_pose key_pose, spare_pose;
+    double spare_time_s, last_followed_s;
+    double last_told_s; /* the last pose's own time, or NAN */
     tracker follower, spare_follower;
     double key_inverse_depths[MAX_FEATURES]; /* NAN where the map has none */
     int first_pair_count;                    /* in the first frame after the key */
@@ -41,7 +42,6 @@ typedef struct {
     freeze_watch watch;
     union {
         uint8_t pyramid[PYRAMID_BYTES];
-
         regions_memory regions;
     } scratch;
     parallax_memory parallax;

@@ -23,4 +23,13 @@ typedef struct {
  */
 int regions_find(const relief *ground, double tolerance, regions_memory *memory, uint8_t *labels);
 
+/* Whether the four cells `lag` away have this cell's label. */
+static inline bool region_surrounds(const uint8_t *labels, int cell, int columns, int lag)
+{
+    ASSUME(cell - lag >= 0 && cell - lag * columns >= 0);
+    const uint8_t label = labels[cell];
+    return labels[cell - lag] == label && labels[cell + lag] == label &&
+           labels[cell - lag * columns] == label && labels[cell + lag * columns] == label;
+}
+
 #endif

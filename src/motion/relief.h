@@ -39,6 +39,10 @@ typedef struct {
 /* Neighbouring cells share pixels: this many make one independent measurement. */
 #define CELLS_PER_SAMPLE 4.0
 
+/* A cell whose deviation is a larger share of its depth could hide a car, from the heights at which
+ * sites are chosen. */
+#define PRECISE_RELATIVE_SIGMA 0.008F
+
 static inline vec2 cell_ideal(cell_grid grid, int column, int row)
 {
     return (vec2){grid.first.x + column * grid.pitch, grid.first.y + row * grid.pitch};

@@ -4,9 +4,6 @@
 #include "perceive/overhang.h"
 #include "perceive/verdict.h"
 
-/* A cell any noisier could hide a car, from the heights at which sites are chosen. */
-static const float worst_relative_sigma = 0.008F;
-
 static footing facet_footing(const frame_view *view, const sheet *layer, const facet *face)
 {
     const alight_surface surface = verdict_on_facet(view, layer, face, true);
@@ -90,7 +87,7 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
         by_label[i] = facet_footing(view, layer, &layer->faces.facets[i]);
     for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
         const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
-        const bool precise = sigma < worst_relative_sigma * w || sigma < 0.5 * tallest * w * w;
+        const bool precise = sigma < PRECISE_RELATIVE_SIGMA * w || sigma < 0.5 * tallest * w * w;
         if (ground->states[i] != CELL_MEASURED) {
             footings[i] = ground->states[i] >= CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
             continue;
