@@ -73,3 +73,16 @@ bool arguments_mount(const char *text, euler_angles *mount)
     console_error("--mount is \"%s\"; give down, forward, or ROLL,PITCH,YAW in degrees", text);
     return false;
 }
+
+bool arguments_size(const char *text, int *width_px, int *height_px)
+{
+    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+    guint64 width = 0, height = 0;
+    if (g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_unsigned(sides[0], 10, 1, 1000000, &width, NULL) ||
+        !g_ascii_string_to_unsigned(sides[1], 10, 1, 1000000, &height, NULL))
+        return false;
+    *width_px = (int)width;
+    *height_px = (int)height;
+    return true;
+}

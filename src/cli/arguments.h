@@ -26,6 +26,9 @@ static inline GOptionEntry arguments_text(const char *name, char **value, const 
 
 bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common);
 
+/* Reads WIDTHxHEIGHT. Unlike the others it says nothing: the commands word their own advice. */
+bool arguments_size(const char *text, int *width_px, int *height_px);
+
 /* These leave the value alone if text is NULL. */
 bool arguments_number(const char *option, const char *text, double *value);
 bool arguments_mount(const char *text, euler_angles *mount);

@@ -35,6 +35,16 @@ void console_print(const char *format, ...)
                       g_strerror(errno));
 }
 
+void console_print_json(json_t *value, size_t flags)
+{
+    char *line = json_dumps(value, flags);
+    if (!line)
+        g_error("out of memory"); /* as any of GLib's allocations would end */
+    console_print("%s\n", line);
+    free(line);
+    json_decref(value);
+}
+
 bool console_is_broken(void)
 {
     return broken;

@@ -4,10 +4,14 @@
 #define ALIGHT_CLI_CONSOLE_H
 
 #include <glib.h>
+#include <jansson.h>
 #include <stdbool.h>
 
 /* To standard output, at once. Users' text must have been through text_printable. */
 void console_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* As one line. Takes the reference; flags are Jansson's. */
+void console_print_json(json_t *value, size_t flags);
 
 /* True once standard output has been closed or has filled up. */
 bool console_is_broken(void);

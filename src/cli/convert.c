@@ -22,17 +22,6 @@ typedef struct {
     gboolean labels_only;
 } convert_arguments;
 
-static bool read_size(const char *text, dataset_read_options *options)
-{
-    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
-    guint64 px[2] = {0};
-    for (int i = 0; i < 2 && g_strv_length(sides) == 2; i++)
-        g_ascii_string_to_unsigned(sides[i], 10, 1, 1000000, &px[i], NULL);
-    options->width_px = (int)px[0];
-    options->height_px = (int)px[1];
-    return px[0] && px[1];
-}
-
 static const char *find_misuse(const convert_arguments *arguments, dataset_read_options *options)
 {
     *options = (dataset_read_options){
@@ -48,7 +37,8 @@ static const char *find_misuse(const convert_arguments *arguments, dataset_read_
         return "--from needs a format; give coco, yolo, voc or csv";
     if (arguments->origin && !options->origin)
         return "--origin says what x and y are; give corner or centre";
-    if (arguments->size && !read_size(arguments->size, options))
+    if (arguments->size &&
+        !arguments_size(arguments->size, &options->width_px, &options->height_px))
         return "--size needs a width and height in pixels, such as 1920x1080";
     return NULL;
 }

@@ -98,9 +98,7 @@ static void print_json(const dataset *set, const int *sizes, const dataset_notes
                                            set->class_count, "split", "train", sizes[SPLIT_TRAIN],
                                            "val", sizes[SPLIT_VAL], "test", sizes[SPLIT_TEST],
                                            "lost", lists[true], "notes", lists[false]));
-    char *line = json_dumps(more, JSON_ENSURE_ASCII);
-    console_print("%s\n", line);
-    free(line);
+    console_print_json(json_incref(more), JSON_ENSURE_ASCII);
 }
 
 static void print_notes(const dataset_notes *notes, bool losses, const char *heading)

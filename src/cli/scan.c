@@ -19,17 +19,6 @@ typedef struct {
     char *refused_path; /* the scanner's last; a video gets one message, not one for each frame */
 } scan_run;
 
-static void print_json(const scan_record *record)
-{
-    json_t *json = record_json(record);
-    char *line = json_dumps(json, RECORD_JSON_FLAGS);
-    if (!line)
-        g_error("out of memory"); /* as any of GLib's allocations would end */
-    console_print("%s\n", line);
-    free(line);
-    json_decref(json);
-}
-
 static alight_status publish(scan_run *run, source_frame *input, const alight_result *result,
                              alight_error *error)
 {
@@ -49,7 +38,7 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
     run->sites_off_the_map += result->has_site && isnan(record.lat_deg);
 
     if (run->arguments->common.json)
-        print_json(&record);
+        console_print_json(record_json(&record), RECORD_JSON_FLAGS);
     else
         scan_table_add(&run->table, &record);
     return run->report ? report_add(run->report, &record, run->scanner, error) : ALIGHT_OK;

@@ -10,10 +10,7 @@
 
 static void print_json(json_t *value)
 {
-    char *text = json_dumps(value, JSON_REAL_PRECISION(6));
-    console_print("%s\n", text);
-    free(text);
-    json_decref(value);
+    console_print_json(value, JSON_REAL_PRECISION(6));
 }
 
 static json_t *recipe_json(const sim_recipe *recipe)

@@ -98,19 +98,10 @@ static bool read_choice(const char *option, const char *text, const char *const 
 
 static bool read_size(const char *text, synth_options *options)
 {
-    if (!text)
+    if (!text || arguments_size(text, &options->width_px, &options->height_px))
         return true;
-    g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
-    guint64 width = 0, height = 0;
-    if (g_strv_length(sides) != 2 ||
-        !g_ascii_string_to_unsigned(sides[0], 10, 1, 1000000, &width, NULL) ||
-        !g_ascii_string_to_unsigned(sides[1], 10, 1, 1000000, &height, NULL)) {
-        console_error("--size is \"%s\"; give WIDTHxHEIGHT in pixels, such as 640x480", text);
-        return false;
-    }
-    options->width_px = (int)width;
-    options->height_px = (int)height;
-    return true;
+    console_error("--size is \"%s\"; give WIDTHxHEIGHT in pixels, such as 640x480", text);
+    return false;
 }
 
 static bool read_number(const synth_number *number, const char *text, synth_options *options)
