@@ -21,6 +21,7 @@ dependencies:
   - libtiff >=4.5
   - libxml2-devel
   - mpich >=4.2
+  - onnxruntime-cpp >=1.22 *cpu*
   - sqlite >=3.40 # PROJ takes any, and an old one overwrites the library that GDAL needs
   - xorg-xorgproto
   - yaml >=0.2.5

@@ -122,6 +122,13 @@ typedef struct {
 
 typedef struct {
     alight_box box;
+    double score;           /* 0 to 1 */
+    int class_index;        /* among its model's classes */
+    const char *class_name; /* the model's, as long as that is open */
+} alight_object;
+
+typedef struct {
+    alight_box box;
     double slope_deg, slope_sigma_deg;
     double roughness_m, roughness_sigma_m; /* RMS, with the measurement's own noise taken out */
     alight_verdict verdict;
@@ -153,6 +160,8 @@ typedef struct {
 } alight_result;
 
 /* ---- The scanner ---- */
+
+typedef struct alight_model alight_model; /* see <alight/model.h> */
 
 typedef struct {
     double max_slope_deg;   /* lower rejects more ground */

@@ -1,0 +1,8 @@
+# What building `alight train` needs beyond environment.yml. `make` creates it in .deps/train.
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - libtorch >=2.6 cpu*
+  - onnx # for onnx.proto
+  - protobuf-c
