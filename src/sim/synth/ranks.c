@@ -6,7 +6,7 @@
 
 alight_status ranks_join(rank_group *group, alight_error *error)
 {
-    *group = (rank_group){.count = 1};
+    *group = (rank_group){.count = 1, .local_count = 1};
     /* Even loading MPI takes a third of a second, so it waits for a launcher's mark. */
     if (!g_getenv("PMI_RANK") && !g_getenv("PMIX_RANK"))
         return ALIGHT_OK;
@@ -14,7 +14,7 @@ alight_status ranks_join(rank_group *group, alight_error *error)
     if (module_load("MPI", ALIGHT_MPI_MODULE, "alight_mpi_functions", (void **)&functions, error))
         return ALIGHT_BAD_INPUT;
     group->mpi = functions();
-    group->mpi->join(&group->rank, &group->count);
+    group->mpi->join(&group->rank, &group->count, &group->local_rank, &group->local_count);
     return ALIGHT_OK;
 }
 
@@ -39,4 +39,22 @@ alight_status ranks_agree(const rank_group *group, alight_status status, alight_
 long ranks_sum(const rank_group *group, long value)
 {
     return group->mpi ? group->mpi->sum(value) : value;
+}
+
+void ranks_add(const rank_group *group, double *values, int count)
+{
+    if (group && group->mpi)
+        group->mpi->add(values, count);
+}
+
+void ranks_add_floats(const rank_group *group, float *values, int count)
+{
+    if (group && group->mpi)
+        group->mpi->add_floats(values, count);
+}
+
+void ranks_broadcast(const rank_group *group, void *bytes, int size)
+{
+    if (group && group->mpi)
+        group->mpi->broadcast(bytes, size, 0);
 }
