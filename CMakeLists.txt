@@ -3,6 +3,7 @@ project(alight VERSION 0.1.0 LANGUAGES C DESCRIPTION "Finds where a drone can la
 
 option(ALIGHT_PROGRAM "Build the alight program; libalight alone needs only libm" ${PROJECT_IS_TOP_LEVEL})
 option(ALIGHT_DATA_TOOLS "Build synth, label and convert; off builds only what flies" ${ALIGHT_PROGRAM})
+option(ALIGHT_TRAIN "Build train, which needs libtorch and a C++ compiler" ${ALIGHT_DATA_TOOLS})
 option(ALIGHT_TESTS "Build the tests" ${ALIGHT_PROGRAM})
 option(ALIGHT_WERROR "Treat compiler warnings as errors" OFF)
 option(ALIGHT_SANITIZE "Build with ASan and UBSan" OFF)
@@ -24,8 +25,8 @@ endif()
 include(GNUInstallDirs)
 
 # No contraction, so that results do not depend on which vector unit a machine has.
-add_compile_options(-g -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
-                    -ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options(-g -Wall -Wextra -Wshadow -Wvla -Wformat=2 -ffp-contract=off -fno-math-errno -fno-trapping-math
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(ALIGHT_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -37,6 +38,12 @@ endif()
 
 if(ALIGHT_PROGRAM)
   find_package(PkgConfig REQUIRED)
+endif()
+if(ALIGHT_TRAIN AND NOT ALIGHT_DATA_TOOLS)
+  message(FATAL_ERROR "ALIGHT_TRAIN needs ALIGHT_DATA_TOOLS; turn both on or both off")
+elseif(ALIGHT_TRAIN)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  enable_language(CXX)
 endif()
 add_subdirectory(src)
 if(ALIGHT_TESTS)

@@ -13,10 +13,16 @@ DEPS := $(CURDIR)/.deps
 LINT := $(DEPS)/lint/bin
 export PATH := $(DEPS)/build/bin:$(PATH)
 
+# The trainer needs libtorch, a large download that `make demo` does without. TORCH names another
+# libtorch, such as the folder `torch` of a PyTorch wheel with CUDA.
+TRAIN ?= $(if $(filter-out demo,$(or $(MAKECMDGOALS),all))$(wildcard $(DEPS)/train/.ready),ON,OFF)
+TRAIN_DEPS := $(if $(filter ON,$(TRAIN)),$(DEPS)/train)
+PREFIXES := $(DEPS)/build$(TORCH:%=\;$(abspath $(TORCH)))$(TRAIN_DEPS:%=\;%)
+
 SOURCE_DIRS := $(wildcard include src tests examples bench)
-C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]')
+C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_FILES = $(shell find $(SOURCE_DIRS) -name '*.py')
-CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(DEPS)/build -DALIGHT_WERROR=$(WERROR) \
+CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(PREFIXES) -DALIGHT_TRAIN=$(TRAIN) -DALIGHT_WERROR=$(WERROR) \
              -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python $(CMAKE_FLAGS)
 
 .PHONY: all demo test sanitize lint format install bench clean FORCE
@@ -82,6 +88,9 @@ endef
 $(DEPS)/build/.ready: environment.yml
 	$(environment)
 
+$(DEPS)/train/.ready: environment-train.yml
+	$(environment)
+
 $(DEPS)/test/.ready: environment-test.yml
 	$(environment)
 
@@ -93,5 +102,5 @@ $(BUILD)/configure-flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(CONFIGURE)' | cmp -s - $@ || echo '$(CONFIGURE)' > $@
 
-$(BUILD)/build.ninja: $(DEPS)/build/.ready $(BUILD)/configure-flags
-	CC=$(DEPS)/build/bin/cc cmake -S . -B $(BUILD) $(CONFIGURE)
+$(BUILD)/build.ninja: $(DEPS)/build/.ready $(TRAIN_DEPS:%=%/.ready) $(BUILD)/configure-flags
+	CC=$(DEPS)/build/bin/cc CXX=$(DEPS)/train/bin/c++ cmake -S . -B $(BUILD) $(CONFIGURE)

@@ -57,6 +57,8 @@ typedef void engine_watcher(void *context, int node, const float *values, size_t
 typedef struct {
     engine_mode mode;
     int samples;
+    /* Float inputs, outputs and gradients are sample, row, column, channel. It saves reordering. */
+    bool channels_last;
     engine_input inputs[GRAPH_MAX_PORTS]; /* in the graph's order, each of its input's shape */
     /* What is dropped depends on the seed, the node and first_sample + the sample's place alone.
      * Count the samples of the whole run, and neither resuming nor ranks change it. */
@@ -68,7 +70,8 @@ typedef struct {
 /* The inputs are not needed after it returns. */
 alight_status engine_forward(engine *runner, const engine_batch *batch, alight_error *error);
 
-/* An output of the last pass as sample, channel, row, column. It lasts until the next pass. */
+/* An output of the last pass: sample, channel, row, column, or channels last if the batch was. It
+ * lasts until the next pass. */
 const float *engine_output(const engine *runner, int output);
 
 /* After a pass with ENGINE_TRAIN: takes the loss's gradient by each output, laid out as the output
@@ -116,8 +119,8 @@ alight_status engine_get(engine *runner, engine_part part, float *values, alight
 alight_status engine_set(engine *runner, engine_part part, const float *values,
                          alight_error *error);
 
-/* Copies a part into the values of those tensors that it covers, in `net`: the graph that the engine
- * was made from, or a copy of it. */
+/* Copies a part into the values of those tensors that it covers, in `net`: the graph that the
+ * engine was made from, or a copy of it. */
 alight_status engine_store_part(engine *runner, engine_part part, graph *net, alight_error *error);
 /* The same for weights and buffers together, current or averaged. */
 alight_status engine_store(engine *runner, bool averaged, graph *net, alight_error *error);

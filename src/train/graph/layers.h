@@ -1,6 +1,6 @@
 /* Builds a graph layer by layer. Each function takes the node `x`, returns the new node, and gives
- * its tensors PyTorch's names (NAME.weight, .bias, .running_mean, .running_var) and starts. Only the
- * weights of convolutions and linear layers decay. Mistakes are kept for graph_check().
+ * its tensors PyTorch's names (NAME.weight, .bias, .running_mean, .running_var) and starts. Only
+ * the weights of convolutions and linear layers decay. Mistakes are kept for graph_check().
  *
  *     graph_enter(net, "layer1.%d", block);
  *     x = graph_conv(net, x, "conv1", (graph_filter){.channels = 64, .kernel = 3});

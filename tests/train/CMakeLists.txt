@@ -1,0 +1,1 @@
+alight_add_test(engine alight_engine)
