@@ -19,15 +19,29 @@ typedef struct {
     double min_score;     /* NAN: the model's default threshold */
     double nms_iou;       /* NAN: the layout's */
     int max_objects;      /* per picture; 0: the layout's */
-    int tile_px;          /* also search overlapping tiles of this side; 0: the whole picture only */
+    int tile_px; /* also search overlapping tiles of this side; 0: the whole picture only */
+    int input_width_px, input_height_px; /* where the file leaves them free; 0: its own size */
 } alight_model_options;
 
 ALIGHT_API alight_model_options alight_model_defaults(void);
+
+/* Refuses options that no file could be opened with. */
+ALIGHT_API alight_status alight_model_check(const alight_model_options *options,
+                                            alight_error *error);
+
+/* The 80 classes of COCO in the order that detectors give them, then NULL. */
+ALIGHT_API const char *const *alight_coco_names(void);
 
 /* Copies options. On failure *out is NULL. A model is used by one thread at a time. */
 ALIGHT_API alight_status alight_model_open(const char *path, const alight_model_options *options,
                                            alight_model **out, alight_error *error);
 ALIGHT_API void alight_model_close(alight_model *model); /* accepts NULL */
+
+typedef enum {
+    ALIGHT_NAMES_STATED, /* by the file or the options */
+    ALIGHT_NAMES_COCO,   /* unstated, and 80 classes: those of every layout's published weights */
+    ALIGHT_NAMES_NUMBERS /* unstated: "0", "1" and so on, so that nothing is known to be a person */
+} alight_names_source;
 
 /* All that it points to is the model's. */
 typedef struct {
@@ -37,6 +51,7 @@ typedef struct {
     const char *const *class_names;
     int class_count;
     double default_score; /* the threshold that its makers use */
+    alight_names_source names_from;
 } alight_model_info;
 
 ALIGHT_API const alight_model_info *alight_model_describe(const alight_model *model);

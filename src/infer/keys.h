@@ -1,0 +1,36 @@
+/* The metadata of Alight's own ONNX files. Values are text; lists of numbers are separated by
+ * commas. A key that is left out takes the layout's value, or else the one given here. */
+#ifndef ALIGHT_INFER_KEYS_H
+#define ALIGHT_INFER_KEYS_H
+
+#define KEY_FORMAT "alight_format" /* marks a file as Alight's; a higher number is refused */
+#define MODEL_FORMAT "1"
+#define KEY_TASK "alight_task" /* detect, slope or height */
+
+/* Preprocessing: metadata_write_preprocessing writes these. */
+#define KEY_FIT "alight_fit"           /* stretch, letterbox, letterbox-down or corner */
+#define KEY_FILTER "alight_filter"     /* bilinear, nearest, smooth or bicubic */
+#define KEY_CHANNELS "alight_channels" /* rgb or bgr */
+#define KEY_MEAN "alight_mean"         /* three levels, of 0 to 255; 0,0,0 */
+#define KEY_DIVISOR "alight_divisor"   /* 255,255,255 */
+#define KEY_PAD "alight_pad"           /* a level; 114 */
+
+/* Detectors. */
+#define KEY_LAYOUT "alight_layout" /* a --layout value; required */
+#define KEY_NAMES "names"          /* a JSON list, or Python's repr of a list or dict */
+#define KEY_SCORE "alight_score"   /* the default threshold */
+#define KEY_NMS_IOU "alight_nms_iou"
+#define KEY_MAX_OBJECTS "alight_max_objects"
+/* Numbers for the layout's decoder. For raw YOLO heads: width,height in input pixels of each
+ * anchor, finest stride first. */
+#define KEY_ANCHORS "alight_anchors"
+
+/* Regressors; all that apply are required. The output is in degrees, or in metres. */
+#define KEY_SIGMA "alight_sigma" /* RMS error in validation: degrees, or a share of the height */
+#define KEY_CROP_PADDING                                                                           \
+    "alight_crop_padding" /* slope: added on each side, as a share of the box */
+/* Height: the output is for a camera whose input spans this much ground for each metre of height.
+ */
+#define KEY_VIEW "alight_view"
+
+#endif

@@ -1,0 +1,43 @@
+/* What an open model holds, for the code of each task. */
+#ifndef ALIGHT_INFER_MODEL_H
+#define ALIGHT_INFER_MODEL_H
+
+#include "infer/preprocess.h"
+#include "infer/regressor.h"
+#include "infer/session.h"
+#include <alight/model.h>
+
+typedef struct box_finder box_finder;
+
+struct alight_model {
+    char *path;
+    onnx_session *session;
+    alight_model_info info;
+    preprocessing steps;
+    int picture_input; /* its index among the session's inputs */
+    bool channels_last;
+    bool size_is_free; /* the file fixes neither side of its input */
+    resizer resizing;
+    box_finder *finder; /* detectors only */
+    regressor_settings regressor;
+};
+
+/* Refuses a call for another task than the model's, and a picture that is malformed. */
+alight_status model_check_call(const alight_model *model, alight_task task,
+                               const alight_image *image, alight_error *error);
+
+/* Shapes the picture input as a batch of count, unless the file fixes that axis, and resizes
+ * `place` into the picture at index. */
+alight_status model_feed(alight_model *model, const alight_image *image, const placement *place,
+                         int index, int count, alight_error *error);
+
+/* The same for one picture, in an input of another size than the model's usual one. With no image
+ * the input is only shaped. */
+alight_status model_feed_sized(alight_model *model, const alight_image *image,
+                               const placement *place, int width_px, int height_px,
+                               alight_error *error);
+
+/* Puts the file's name before the message if status is a failure, and returns status. */
+alight_status model_blame(const alight_model *model, alight_status status, alight_error *error);
+
+#endif
