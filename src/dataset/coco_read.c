@@ -1,207 +1,217 @@
-/* Jansson parses one picture or box at a time: a tree of the whole file would take ten times the
- * file's size. */
+/* Reads COCO's JSON one picture or box at a time. */
+#include "dataset/ids.h"
+#include "dataset/json_cursor.h"
 #include "dataset/reader.h"
 #include "dataset/spelling.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     dataset_reader *reader;
-    const char *text, *end, *at;
-    GHashTable *class_by_id, *image_by_id; /* ids as text, to an index */
-    GString *key;
+    json_cursor cursor;
+    id_table classes, images;
     GArray *about; /* of dataset_field */
 } coco_file;
 
-typedef alight_status element_reader(coco_file *file, json_t *element, alight_error *error);
-
-static alight_status bad_json(const coco_file *file, const char *cause, alight_error *error)
-{
-    long line = 1;
-    for (const char *at = file->text; at < file->at; at++)
-        line += *at == '\n';
-    return REFUSE(error, "line %ld: is cut short or not JSON (%s); export it again", line, cause);
-}
-
-static bool take(coco_file *file, char mark)
-{
-    file->at += strspn(file->at, " \t\n");
-    const bool found = *file->at == mark;
-    file->at += found && mark;
-    return found;
-}
-
-static json_t *take_value(coco_file *file, alight_error *error)
-{
-    json_error_t failure;
-    json_t *value = json_loadb(file->at, (size_t)(file->end - file->at),
-                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &failure);
-    file->at += failure.position;
-    if (!value)
-        bad_json(file, failure.text, error);
-    return value;
-}
+typedef alight_status element_reader(coco_file *file, alight_error *error);
 
 static alight_status read_array(coco_file *file, const char *what, element_reader *read_element,
                                 alight_error *error)
 {
-    if (!take(file, '['))
+    json_cursor *cursor = &file->cursor;
+    if (cursor_peek(cursor) != '[' && cursor->at < cursor->end)
         return REFUSE(error, "its %s list is not a JSON array; export it again as COCO", what);
-    if (take(file, ']'))
-        return ALIGHT_OK;
-    long number = 0;
-    do {
-        json_auto_t *element = take_value(file, error);
-        if (!element)
-            return ALIGHT_BAD_INPUT;
-        number++;
-        if (read_element && read_element(file, element, error))
+    long number = 1;
+    for (bool more = cursor_enter(cursor, '['); more; more = cursor_next(cursor, ']'), number++)
+        if (read_element(file, error) && !cursor->fault)
             return reader_blame_at(what, number, error);
-    } while (take(file, ','));
-    return take(file, ']') ? ALIGHT_OK : bad_json(file, "',' or ']' expected", error);
+    return cursor_check(cursor, error);
 }
 
-/* 7 and "7" are one id. NULL if it is neither a number nor text. */
-static const char *id_key(coco_file *file, const json_t *id)
+static bool is_wanted(const coco_file *file, const json_token *value)
 {
-    if (!json_is_number(id) && !json_is_string(id))
-        return NULL;
-    const dataset_field field = field_from_json("id", id, file->reader->texts);
-    spell_plain(g_string_truncate(file->key, 0), &field);
-    return file->key->str;
+    return value->kind != TOKEN_NESTED || !file->reader->options->plain_fields_only;
 }
 
-static alight_status claim_id(coco_file *file, GHashTable *by_id, const json_t *element, int index,
+static void gather(coco_file *file, const json_token *name, const json_token *value)
+{
+    GStringChunk *texts = file->reader->texts;
+    if (!file->cursor.fault && is_wanted(file, value))
+        reader_gather(file->reader, token_field(token_text(name, texts), value, texts));
+}
+
+/* Gathers an object's members as fields, but for the known ones, which go to values. The id is
+ * both. */
+static void read_members(coco_file *file, const char *const *known, json_token *values,
+                         json_token *id)
+{
+    json_cursor *cursor = &file->cursor;
+    for (bool more = cursor_enter(cursor, '{'); more; more = cursor_next(cursor, '}')) {
+        json_token name, value;
+        cursor_name(cursor, &name);
+        cursor_value(cursor, &value);
+        int i = 0;
+        while (known[i] && !token_is(&name, known[i]))
+            i++;
+        if (known[i])
+            values[i] = value;
+        else
+            gather(file, &name, &value);
+        if (token_is(&name, "id"))
+            *id = value;
+    }
+}
+
+static bool is_id(const json_token *id)
+{
+    return id->kind == TOKEN_NUMBER || id->kind == TOKEN_TEXT;
+}
+
+static alight_status claim_id(coco_file *file, id_table *ids, const json_token *id, int index,
                               alight_error *error)
 {
-    const char *key = id_key(file, json_object_get(element, "id"));
-    if (!key)
+    if (!is_id(id))
         return REFUSE(error, "has no id; give it one");
-    if (!g_hash_table_insert(by_id, g_strdup(key), GINT_TO_POINTER(index)))
-        return REFUSE(error, "its id %.40s is used twice; give each its own", key);
-    return ALIGHT_OK;
+    const dataset_field field = token_field("id", id, file->reader->texts);
+    if (ids_add(ids, &field, index))
+        return ALIGHT_OK;
+    g_autofree char *spelled = id_spelled(&field);
+    return REFUSE(error, "its id %.40s is used twice; give each its own", spelled);
 }
 
-static alight_status look_up(coco_file *file, GHashTable *by_id, const json_t *element,
+static alight_status look_up(coco_file *file, const id_table *ids, const json_token *id,
                              const char *member, int *index, alight_error *error)
 {
-    const char *key = id_key(file, json_object_get(element, member));
-    void *found = NULL;
-    if (!key || !g_hash_table_lookup_extended(by_id, key, NULL, &found))
-        return REFUSE(error, "its %s (%.40s) is not listed; list it, or remove the annotation",
-                      member, key ? key : "none");
-    *index = GPOINTER_TO_INT(found);
-    return ALIGHT_OK;
+    const dataset_field field = token_field(member, id, file->reader->texts);
+    *index = is_id(id) ? ids_find(ids, &field) : -1;
+    if (*index >= 0)
+        return ALIGHT_OK;
+    g_autofree char *spelled = id_spelled(&field);
+    return REFUSE(error, "its %s (%.40s) is not listed; list it, or remove the annotation", member,
+                  is_id(id) ? spelled : "none");
 }
 
-static alight_status read_class(coco_file *file, json_t *element, alight_error *error)
+static alight_status read_class(coco_file *file, alight_error *error)
 {
-    const char *name = json_string_value(json_object_get(element, "name"));
+    json_token value = {0}, id = {0};
+    read_members(file, (const char *[]){"name", NULL}, &value, &id);
+    const char *name = token_text(&value, file->reader->texts);
     if (!name || !*name)
         return REFUSE(error, "has no name; give it one");
-    reader_gather_members(file->reader, element, (const char *[]){"name", NULL});
     const int index = dataset_add_class(file->reader->set,
                                         &(dataset_class){name, reader_take_fields(file->reader)});
-    return claim_id(file, file->class_by_id, element, index, error);
+    return claim_id(file, &file->classes, &id, index, error);
 }
 
-static alight_status read_image(coco_file *file, json_t *element, alight_error *error)
+static alight_status read_image(coco_file *file, alight_error *error)
 {
-    const dataset_image image = {
-        .name = json_string_value(json_object_get(element, "file_name")),
-        .width_px = reader_side_px(reader_number(json_object_get(element, "width"))),
-        .height_px = reader_side_px(reader_number(json_object_get(element, "height")))};
+    json_token values[3] = {0}, id = {0};
+    g_string_chunk_clear(file->reader->texts);
+    read_members(file, (const char *[]){"file_name", "width", "height", NULL}, values, &id);
+    const dataset_image image = {.name = token_text(&values[0], file->reader->texts),
+                                 .width_px = reader_side_px(token_number(&values[1])),
+                                 .height_px = reader_side_px(token_number(&values[2]))};
     if (!image.name || !*image.name)
         return REFUSE(error, "has no file_name; give it one");
-    reader_gather_members(file->reader, element,
-                          (const char *[]){"file_name", "width", "height", NULL});
-    return claim_id(file, file->image_by_id, element, reader_add_image(file->reader, image), error);
+    return claim_id(file, &file->images, &id, reader_add_image(file->reader, image), error);
 }
 
-static void unquote_number(json_t *element, const char *name)
+/* An area that the box itself tells is not kept. */
+static void drop_plain_area(GArray *fields, const alight_box *box)
 {
-    const json_t *value = json_object_get(element, name);
-    if (json_is_string(value) && isfinite(reader_number(value)))
-        json_object_set_new(element, name, json_real(reader_number(value)));
+    const dataset_field *items = (void *)fields->data;
+    const dataset_field *area = fields_find((dataset_fields){items, (int)fields->len}, "area");
+    if (area && area->kind == FIELD_NUMBER && area->number == box->width_px * box->height_px)
+        g_array_remove_index(fields, (guint)(area - items));
 }
 
-static alight_status read_box(coco_file *file, json_t *element, alight_error *error)
+static alight_status read_box(coco_file *file, alight_error *error)
 {
-    const json_t *bbox = json_object_get(element, "bbox");
-    if (json_array_size(bbox) != 4)
+    json_cursor *cursor = &file->cursor;
+    json_token image_id = {0}, class_id = {0}, name, value;
+    dataset_box box = {0};
+    bool has_box = false;
+    for (bool more = cursor_enter(cursor, '{'); more; more = cursor_next(cursor, '}')) {
+        cursor_name(cursor, &name);
+        if (token_is(&name, "bbox")) {
+            has_box = cursor_box(cursor, &box.box);
+        } else if (token_is(&name, "image_id")) {
+            cursor_value(cursor, &image_id);
+        } else if (token_is(&name, "category_id")) {
+            cursor_value(cursor, &class_id);
+        } else {
+            cursor_value(cursor, &value);
+            if (value.kind == TOKEN_TEXT && (token_is(&name, "area") || token_is(&name, "score")) &&
+                fabs(token_number(&value)) < EXACT_LIMIT)
+                value = (json_token){.kind = TOKEN_NUMBER, .number = token_number(&value)};
+            gather(file, &name, &value);
+        }
+    }
+    if (!has_box)
         return REFUSE(error, "has no bbox of four numbers; give [x, y, width, height]");
-    dataset_box box = {
-        .box = {reader_number(json_array_get(bbox, 0)), reader_number(json_array_get(bbox, 1)),
-                reader_number(json_array_get(bbox, 2)), reader_number(json_array_get(bbox, 3))}};
     int image = 0;
-    if (look_up(file, file->image_by_id, element, "image_id", &image, error) ||
-        look_up(file, file->class_by_id, element, "category_id", &box.class_index, error))
+    if (look_up(file, &file->images, &image_id, "image_id", &image, error) ||
+        look_up(file, &file->classes, &class_id, "category_id", &box.class_index, error))
         return ALIGHT_BAD_INPUT;
-    unquote_number(element, "area");
-    unquote_number(element, "score");
-    if (reader_number(json_object_get(element, "area")) == box.box.width_px * box.box.height_px)
-        json_object_del(element, "area");
-    reader_gather_members(file->reader, element,
-                          (const char *[]){"bbox", "image_id", "category_id", NULL});
+    drop_plain_area(file->reader->fields, &box.box);
     return reader_add_box(file->reader, image, box, error);
 }
 
 /* Sets *later if the boxes come before what they refer to, and must be read again. */
-static alight_status read_member(coco_file *file, const char *name, const char **later,
+static alight_status read_member(coco_file *file, const json_token *name, const char **later,
                                  alight_error *error)
 {
     dataset *set = file->reader->set;
-    if (g_str_equal(name, "categories"))
+    if (token_is(name, "categories"))
         return read_array(file, "category", read_class, error);
-    if (g_str_equal(name, "images"))
+    if (token_is(name, "images"))
         return read_array(file, "image", read_image, error);
-    if (g_str_equal(name, "annotations")) {
-        const bool ready = set->class_count > 0 && set->image_count > 0;
-        *later = ready ? NULL : file->at;
-        return read_array(file, "annotation", ready ? read_box : NULL, error);
+    const bool is_boxes = token_is(name, "annotations");
+    if (is_boxes && set->class_count > 0 && set->image_count > 0)
+        return read_array(file, "annotation", read_box, error);
+    json_token value;
+    cursor_value(&file->cursor, &value);
+    if (is_boxes) {
+        *later = value.text;
+    } else {
+        gather(file, name, &value);
+        const dataset_fields kept = dataset_keep_fields(set, reader_take_fields(file->reader));
+        g_array_append_vals(file->about, kept.items, (guint)kept.count);
     }
-    json_auto_t *value = take_value(file, error);
-    if (!value)
-        return ALIGHT_BAD_INPUT;
-    const dataset_field field = field_from_json(name, value, file->reader->texts);
-    g_array_append_vals(file->about, dataset_keep_fields(set, (dataset_fields){&field, 1}).items,
-                        1);
     return ALIGHT_OK;
 }
 
 static alight_status read_top(coco_file *file, alight_error *error)
 {
-    if (take(file, '['))
+    json_cursor *cursor = &file->cursor;
+    if (cursor_peek(cursor) == '[')
         return REFUSE(error, "is a list, as detections are; give a COCO file with images, "
                              "annotations and categories");
-    if (!take(file, '{'))
-        return bad_json(file, "'{' expected", error);
     const char *later = NULL;
-    do {
-        json_auto_t *name = take_value(file, error);
-        if (!json_is_string(name) || !take(file, ':'))
-            return bad_json(file, "a name and ':' expected", error);
-        if (read_member(file, json_string_value(name), &later, error))
+    for (bool more = cursor_enter(cursor, '{'); more; more = cursor_next(cursor, '}')) {
+        json_token name;
+        cursor_name(cursor, &name);
+        if (read_member(file, &name, &later, error))
             return ALIGHT_BAD_INPUT;
-    } while (take(file, ','));
-    if (!take(file, '}') || !take(file, '\0'))
-        return bad_json(file, "',' or a final '}' expected", error);
-    file->at = later;
+    }
+    if (cursor_finish(cursor, error))
+        return ALIGHT_BAD_INPUT;
+    cursor->at = later;
     return later ? read_array(file, "annotation", read_box, error) : ALIGHT_OK;
 }
 
 alight_status coco_read(dataset_reader *reader, alight_error *error)
 {
-    g_autofree char *text = reader_text(reader->file, error);
-    if (!text)
-        return ALIGHT_BAD_INPUT;
-    g_autoptr(GHashTable) classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
+    byte_span bytes;
+    g_autoptr(GMappedFile) map = file_map(reader->file, DATASET_MAX_MEGABYTES, &bytes, error);
+    if (!map)
+        return file_blame(reader->file, error);
     g_autoptr(GArray) about = g_array_new(FALSE, FALSE, sizeof(dataset_field));
-    coco_file file = {reader, text, text + strlen(text), text, classes, images, key, about};
-    if (read_top(&file, error))
+    coco_file file = {reader, cursor_begin(bytes), ids_create(), ids_create(), about};
+    const alight_status status = read_top(&file, error);
+    ids_clear(&file.classes);
+    ids_clear(&file.images);
+    if (status)
         return file_blame(reader->file, error);
     reader->set->fields =
         dataset_keep_fields(reader->set, (dataset_fields){(void *)about->data, (int)about->len});

@@ -31,6 +31,8 @@ typedef struct {
     const char *classes_path;    /* names, one on each line */
     const dataset *sizes_from;   /* has the sizes of pictures that are not there */
     int width_px, height_px;     /* of pictures whose size nothing else tells */
+    bool plain_fields_only;      /* COCO's arrays and objects, such as outlines, are left out */
+    bool without_pictures;       /* COCO's are not looked for */
 } dataset_read_options;
 
 /* path is a folder or the file that describes it. Fails as a whole at the first bad label, with a

@@ -18,6 +18,8 @@ static void add_root(dataset_reader *reader, const char *folder, const char *und
 
 static void find_roots(dataset_reader *reader)
 {
+    if (reader->options->without_pictures && reader->options->format == FORMAT_COCO)
+        return;
     if (reader->options->pictures_folder) {
         add_root(reader, reader->options->pictures_folder, NULL);
         return;
@@ -233,6 +235,10 @@ int reader_add_image(dataset_reader *reader, dataset_image image)
 
 static alight_status read_flag(const dataset_field *field, bool *flag, alight_error *error)
 {
+    if (field->kind == FIELD_NUMBER && (field->number == 0 || field->number == 1)) {
+        *flag = field->number == 1;
+        return ALIGHT_OK;
+    }
     g_autoptr(GString) value = g_string_new(NULL);
     spell_plain(value, field);
     g_string_ascii_down(value);

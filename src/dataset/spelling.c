@@ -76,9 +76,6 @@ void spell_json(GString *out, const dataset_field *field)
         spell_plain(out, field);
 }
 
-/* Past 15 digits a whole number does not survive as a double. */
-#define EXACT_LIMIT 1e15
-
 dataset_field field_from_json(const char *name, const json_t *value, GStringChunk *texts)
 {
     if (json_is_string(value))

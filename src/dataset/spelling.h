@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Past 15 digits a whole number does not survive as a double. */
+#define EXACT_LIMIT 1e15
+
 /* With the digits that reading it back exactly takes. */
 void spell_number(GString *out, double number);
 
