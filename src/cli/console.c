@@ -61,6 +61,13 @@ void console_error(const char *format, ...)
     (void)fprintf(stderr, "alight: %s\n", printable);
 }
 
+void console_note(const char *text)
+{
+    g_autofree char *printable = text_printable(text);
+    console_hide_progress();
+    (void)fprintf(stderr, "%s\n", printable);
+}
+
 static char *progress_line(double share, long frames, double elapsed_s)
 {
     enum { CELLS = 24 };
@@ -73,21 +80,33 @@ static char *progress_line(double share, long frames, double elapsed_s)
                            100 * share, frames, rate, floor(left_s / 60), fmod(left_s, 60));
 }
 
-void console_progress(double share, long frames)
+static bool is_time_to_draw(void)
 {
     const gint64 quiet_us = 500000, redraw_us = 100000, now_us = g_get_monotonic_time();
     if (!bar.began_us)
         bar.began_us = now_us;
-    if (now_us - bar.began_us < quiet_us ||
-        (bar.columns > 0 && now_us - bar.drawn_us < redraw_us) || !isatty(STDERR_FILENO))
+    return now_us - bar.began_us >= quiet_us &&
+           (bar.columns == 0 || now_us - bar.drawn_us >= redraw_us) && isatty(STDERR_FILENO);
+}
+
+void console_status(const char *line)
+{
+    if (!is_time_to_draw())
         return;
     /* A line that wraps could not be taken back. */
     struct winsize window = {0};
     const int room =
         ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col - 1 : 79;
-    g_autofree char *line =
-        progress_line(share, frames, (double)(now_us - bar.began_us) / G_USEC_PER_SEC);
     bar.columns = MIN(room, MAX(bar.columns, (int)strlen(line)));
-    bar.drawn_us = now_us;
+    bar.drawn_us = g_get_monotonic_time();
     (void)fprintf(stderr, "\r%-*.*s", bar.columns, bar.columns, line);
+}
+
+void console_progress(double share, long frames)
+{
+    if (!is_time_to_draw())
+        return;
+    g_autofree char *line = progress_line(
+        share, frames, (double)(g_get_monotonic_time() - bar.began_us) / G_USEC_PER_SEC);
+    console_status(line);
 }

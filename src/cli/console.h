@@ -18,9 +18,11 @@ bool console_is_broken(void);
 
 /* One line to standard error, without control characters. */
 void console_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void console_note(const char *text); /* likewise, for what is no error */
 
 /* Shows a bar on a terminal, once the work has proved long. share is 0 to 1, or NAN if endless. */
 void console_progress(double share, long frames);
+void console_status(const char *line); /* in the place of the bar */
 void console_hide_progress(void);
 
 #endif
