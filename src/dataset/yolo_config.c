@@ -1,10 +1,9 @@
 #include "dataset/yolo_config.h"
 
 #include "dataset/paths.h"
+#include "input/yaml_text.h"
 
-#include <math.h>
 #include <string.h>
-#include <yaml.h>
 
 static void add_place(yolo_config *config, const char *key, const char *place)
 {
@@ -27,33 +26,6 @@ static void read_darknet(const char *text, yolo_config *config)
     }
 }
 
-static const char *scalar(yaml_document_t *document, int index)
-{
-    const yaml_node_t *node = yaml_document_get_node(document, index);
-    return node && node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
-}
-
-/* A list, or a map from 0, 1, 2... in any order. */
-static bool read_names(yaml_document_t *document, const yaml_node_t *node, GPtrArray *names)
-{
-    const bool is_list = node->type == YAML_SEQUENCE_NODE;
-    if (!is_list && node->type != YAML_MAPPING_NODE)
-        return false;
-    const yaml_node_pair_t *pairs = node->data.mapping.pairs.start;
-    const yaml_node_item_t *items = node->data.sequence.items.start;
-    const long count =
-        is_list ? node->data.sequence.items.top - items : node->data.mapping.pairs.top - pairs;
-    g_ptr_array_set_size(names, (int)count);
-    for (long i = 0; i < count; i++) {
-        const double index = is_list ? (double)i : text_number(scalar(document, pairs[i].key));
-        const char *name = scalar(document, is_list ? items[i] : pairs[i].value);
-        if (!(index >= 0 && index < (double)count) || !name || !*name || names->pdata[(long)index])
-            return false;
-        names->pdata[(long)index] = g_strdup(name);
-    }
-    return true;
-}
-
 static alight_status read_settings(yaml_document_t *document, yolo_config *config,
                                    alight_error *error)
 {
@@ -62,40 +34,31 @@ static alight_status read_settings(yaml_document_t *document, yolo_config *confi
         return REFUSE(error, "has no settings; give a file with train, val and names");
     for (const yaml_node_pair_t *pair = top->data.mapping.pairs.start;
          pair < top->data.mapping.pairs.top; pair++) {
-        const char *key = scalar(document, pair->key);
+        const char *key = yaml_text_scalar(document, pair->key);
         const yaml_node_t *value = yaml_document_get_node(document, pair->value);
         if (!key)
             continue;
-        if (g_str_equal(key, "names") && !read_names(document, value, config->names))
-            return REFUSE(error, "its names are not numbered 0, 1, 2 and so on; list each once");
+        if (g_str_equal(key, "names") && yaml_text_names(document, value, config->names, error))
+            return ALIGHT_BAD_INPUT;
         if (g_str_equal(key, "path") && !config->root)
-            config->root = g_strdup(scalar(document, pair->value));
+            config->root = g_strdup(yaml_text_scalar(document, pair->value));
         config->has_keypoints = config->has_keypoints || g_str_equal(key, "kpt_shape");
-        add_place(config, key, scalar(document, pair->value));
+        add_place(config, key, yaml_text_scalar(document, pair->value));
         if (value->type == YAML_SEQUENCE_NODE)
             for (const yaml_node_item_t *item = value->data.sequence.items.start;
                  item < value->data.sequence.items.top; item++)
-                add_place(config, key, scalar(document, *item));
+                add_place(config, key, yaml_text_scalar(document, *item));
     }
     return ALIGHT_OK;
 }
 
 static alight_status read_yaml(const char *text, yolo_config *config, alight_error *error)
 {
-    yaml_parser_t parser;
     yaml_document_t document;
-    if (!yaml_parser_initialize(&parser))
-        return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory; close other programs");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
-    alight_status status = ALIGHT_OK;
-    if (yaml_parser_load(&parser, &document)) {
-        status = read_settings(&document, config, error);
-        yaml_document_delete(&document);
-    } else {
-        status = REFUSE(error, "line %zu: is not YAML (%s); correct it",
-                        parser.problem_mark.line + 1, parser.problem);
-    }
-    yaml_parser_delete(&parser);
+    if (yaml_text_load(text, &document, error))
+        return ALIGHT_BAD_INPUT;
+    const alight_status status = read_settings(&document, config, error);
+    yaml_document_delete(&document);
     return status;
 }
 
