@@ -1,1 +1,2 @@
 add_subdirectory(graph)
+add_subdirectory(nets)

@@ -1,0 +1,36 @@
+/* Which layers of a folded graph run on integers, and the numbers that they run on. */
+#ifndef ALIGHT_TRAIN_EXPORT_QUANTISE_H
+#define ALIGHT_TRAIN_EXPORT_QUANTISE_H
+
+#include "train/export/calibrate.h"
+
+/* Without VNNI, x86 adds two products of a byte and a weight in 16 signed bits, which saturate. So
+ * weights use half of their range: 2 * 255 * 64 = 32640. */
+enum { QUANTISE_MAX_WEIGHT = 64 };
+
+/* value = step * (byte - zero) */
+typedef struct {
+    float step;
+    uint8_t zero;
+} byte_grid;
+
+typedef struct {
+    bool
+        integer; /* reads and gives bytes. Such a ReLU is no layer: its source's grid starts at 0 */
+    byte_grid grid; /* for its value, wherever that is held as bytes */
+} node_plan;
+
+/* One for each node, to be freed with g_free. */
+node_plan *quantise_plan(const graph *net, const value_range *ranges);
+
+/* The caller gives the arrays: one value for each weight, and one for each output channel. */
+typedef struct {
+    int8_t *weights;
+    int32_t *bias;
+    float *weight_steps, *bias_steps;
+} integer_filter;
+
+void quantise_filter(const graph *net, const graph_node *filter, float input_step,
+                     const integer_filter *out);
+
+#endif
