@@ -6,3 +6,6 @@ dependencies:
   - libtorch >=2.6 cpu*
   - onnx # for onnx.proto
   - protobuf-c
+  # The references that the networks are tested against. They are here to share libtorch.
+  - pytorch * cpu*
+  - timm >=1.0

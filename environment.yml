@@ -15,6 +15,7 @@ dependencies:
   - glib >=2.74
   - jansson >=2.14
   - libexif >=0.6.24
+  - libcurl >=7.85
   - libgdal-core >=3.8
   - libjpeg-turbo >=3
   - libpng >=1.6
