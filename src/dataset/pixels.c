@@ -8,14 +8,11 @@ static alight_status decode(const dataset_image *image, picture *out, alight_err
 {
     if (!image->path)
         return REFUSE(error, "the picture is not there; give --images the folder that holds it");
-    stored_header stored;
     still_header header;
-    if (still_read_stored(image->path, &stored, error) ||
-        still_read_header(image->path, &header, error))
+    if (still_read_header(image->path, &header, error))
         return ALIGHT_BAD_INPUT;
-    const int orientation = stored.tags.orientation;
-    header.quarter_turns = (orientation == 6) + 2 * (orientation == 3) + 3 * (orientation == 8);
-    out->full_size = true;
+    still_turn_upright(&header);
+    out->full_size = out->no_grey = true;
     if (still_decode(image->path, &header, true, out, error))
         return ALIGHT_BAD_INPUT;
     const alight_image *found = &out->colour.image;
