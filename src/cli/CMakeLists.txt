@@ -2,9 +2,9 @@ add_library(alight_cli STATIC arguments.c console.c model_arguments.c signals.c)
 target_link_libraries(alight_cli PUBLIC alight_report)
 
 # The target is not called alight, which is the library.
-add_executable(alight_program main.c scan.c scan_arguments.c scan_table.c)
+add_executable(alight_program detect.c detect_table.c frame_loop.c main.c scan.c scan_arguments.c scan_table.c)
 set_target_properties(alight_program PROPERTIES OUTPUT_NAME alight)
-target_link_libraries(alight_program PRIVATE alight_cli alight_input)
+target_link_libraries(alight_program PRIVATE alight_cli alight_detector alight_input)
 install(TARGETS alight_program)
 
 # Siblings have the same place relative to the program in the build tree and when installed.
@@ -24,8 +24,12 @@ endfunction()
 
 if(ALIGHT_DATA_TOOLS)
   alight_add_sibling(synth alight_sim)
+  alight_add_sibling(sweep alight_sweep)
   add_library(alight_cli_datasets STATIC datasets.c)
   target_link_libraries(alight_cli_datasets PUBLIC alight_cli alight_dataset)
   alight_add_sibling(convert alight_cli_datasets)
   alight_add_sibling(label alight_cli_datasets alight_label)
+endif()
+if(ALIGHT_TRAIN)
+  alight_add_sibling(train alight_train)
 endif()

@@ -26,9 +26,12 @@ static const struct {
     int (*run)(char **argv);
 } commands[] = {
     {"scan", "measure height and find landing sites in photos or video", command_scan},
+    {"detect", "find objects in photos or video with an ONNX detector", command_detect},
+    {"sweep", "map the heights, angles and poses at which detectors miss people", run_sibling},
     {"synth", "render labelled pictures, or a flight with telemetry", run_sibling},
     {"label", "label photos with their height above a terrain model", run_sibling},
     {"convert", "convert and split annotations: COCO, YOLO, VOC, CSV", run_sibling},
+    {"train", "train a detector, a slope regressor or a height network", run_sibling},
 };
 
 static void print_help(void)

@@ -98,12 +98,14 @@ static void make_colour(const alight_image *whole, bool full_size, pixel_buffer 
 void picture_from_scratch(picture *out, bool want_colour)
 {
     const alight_image whole = out->scratch.image;
+    if (out->no_grey && out->full_size && whole.format == ALIGHT_RGB8) {
+        pixel_buffer_swap(&out->colour, &out->scratch);
+        return;
+    }
     if (want_colour)
         make_colour(&whole, out->full_size, &out->colour);
     if (whole.format == ALIGHT_GREY8) {
-        const pixel_buffer spare = out->grey;
-        out->grey = out->scratch;
-        out->scratch = spare;
+        pixel_buffer_swap(&out->grey, &out->scratch);
         return;
     }
     uint8_t *grey = pixel_buffer_shape(&out->grey, whole.width_px, whole.height_px, ALIGHT_GREY8);

@@ -17,6 +17,7 @@ typedef struct {
     pixel_buffer grey, colour;
     pixel_buffer scratch;
     bool full_size; /* set by the caller: colour is not shrunk */
+    bool no_grey;   /* likewise: only colour is wanted, and grey may be left empty */
 } picture;
 
 /* Refuses sizes outside the limits, before anything is allocated for them. */
@@ -33,6 +34,13 @@ uint8_t *pixel_buffer_shape(pixel_buffer *buffer, int width_px, int height_px,
 uint16_t *pixel_buffer_shape_16(pixel_buffer *buffer, int width_px, int height_px,
                                 alight_pixel_format format);
 void pixel_buffer_narrow(pixel_buffer *buffer);
+
+static inline void pixel_buffer_swap(pixel_buffer *a, pixel_buffer *b)
+{
+    const pixel_buffer spare = *a;
+    *a = *b;
+    *b = spare;
+}
 
 /* Makes the grey image, and the colour one if wanted, from the whole picture in scratch. */
 void picture_from_scratch(picture *out, bool want_colour);

@@ -25,13 +25,15 @@ static void *decode(void *data)
     return NULL;
 }
 
-still_prefetch *prefetch_create(const GArray *items, bool want_colour, int threads)
+still_prefetch *prefetch_create(const GArray *items, const source_options *options)
 {
     still_prefetch *prefetch = g_new0(still_prefetch, 1);
     prefetch->items = items;
-    prefetch->slot_count = (guint)CLAMP(threads, 1, MAX_SLOTS);
+    prefetch->slot_count = (guint)CLAMP(options->threads, 1, MAX_SLOTS);
     for (int i = 0; i < MAX_SLOTS; i++)
-        prefetch->slots[i].want_colour = want_colour;
+        prefetch->slots[i] =
+            (slot){.want_colour = options->want_colour,
+                   .pixels = {.full_size = options->full_colour, .no_grey = options->pixels_only}};
     return prefetch;
 }
 

@@ -35,6 +35,10 @@ alight_status source_camera(const source_options *options, const alight_camera *
                             const photo_tags *tags, int width_px, int height_px,
                             alight_camera *camera, alight_error *error)
 {
+    if (options->pixels_only) {
+        *camera = (alight_camera){.width_px = width_px, .height_px = height_px};
+        return ALIGHT_OK;
+    }
     if (options->camera_path)
         return calibration_fit(calibration, width_px, height_px, camera, error);
     if (!isnan(options->fov_deg)) {
@@ -152,6 +156,7 @@ static alight_status open_reader(frame_source *source, const input_item *item, a
         .address = item->address,
         .live = live,
         .want_colour = options->want_colour,
+        .full_colour = options->full_colour,
         .threads = options->threads,
         .width_px = source->calibration.width_px,
         .height_px = source->calibration.height_px,
@@ -254,7 +259,8 @@ static source_event next_of_video(frame_source *source, source_frame *frame, ali
     source_event event = SOURCE_REFUSED;
     if (source->video.reader || open_reader(source, item, error) == ALIGHT_OK) {
         const bool wants_subtitles = !source->video.has_begun && item->kind == INPUT_VIDEO &&
-                                     !source->options.telemetry_path;
+                                     !source->options.telemetry_path &&
+                                     !source->options.pixels_only;
         source->video.has_begun = true;
         if (wants_subtitles && open_subtitles(source, item, error))
             return SOURCE_REFUSED;
@@ -315,6 +321,8 @@ alight_status source_open(const char *const *inputs, int input_count, const sour
     *out = NULL;
     frame_source *source = g_new0(frame_source, 1);
     source->options = *options;
+    if (options->pixels_only)
+        source->options.want_colour = source->options.full_colour = true;
     source->flight = flight_begin();
     if (read_options(source, error)) {
         source_close(source);
@@ -322,7 +330,9 @@ alight_status source_open(const char *const *inputs, int input_count, const sour
     }
     source->items =
         listing_make(inputs, input_count, options->telemetry_path ? &source->telemetry : NULL);
-    source->prefetch = prefetch_create(source->items, options->want_colour, options->threads);
+    for (guint i = 0; options->pixels_only && i < source->items->len; i++)
+        still_turn_upright(&item_at(source->items, i)->still);
+    source->prefetch = prefetch_create(source->items, &source->options);
     *out = source;
     return ALIGHT_OK;
 }

@@ -12,8 +12,12 @@ typedef struct {
     double fov_deg;             /* horizontal, or NAN */
     const char *telemetry_path; /* CSV, or NULL; takes the place of EXIF and subtitle poses */
     bool has_mount;
-    euler_angles mount;    /* for attitudes of the body; gimbal angles need none */
-    bool want_colour;      /* also decode source_frame.colour */
+    euler_angles mount; /* for attitudes of the body; gimbal angles need none */
+    bool want_colour;   /* also decode source_frame.colour */
+    bool full_colour;   /* and do not shrink it */
+    /* Full colour alone, upright as a viewer shows it. No lens or pose is needed: of the camera
+     * only the size is set, and of the pose the time in a video. */
+    bool pixels_only;
     int threads;           /* for decoding; 1 starts none for files */
     double live_timeout_s; /* how long a live camera may send nothing; 0 means 10 s */
 } source_options;

@@ -124,9 +124,16 @@ static void turn_in_place(pixel_buffer *buffer, int quarter_turns, pixel_buffer 
 {
     alight_image image = buffer->image;
     picture_turn(&image, quarter_turns, scratch);
-    const pixel_buffer spare = *buffer;
-    *buffer = *scratch;
-    *scratch = spare;
+    pixel_buffer_swap(buffer, scratch);
+}
+
+void still_turn_upright(still_header *header)
+{
+    const int orientation = header->tags.orientation;
+    const int turns = (orientation == 6) + 2 * (orientation == 3) + 3 * (orientation == 8);
+    if ((turns + header->quarter_turns) % 2)
+        *header = (still_header){header->height_px, header->width_px, .tags = header->tags};
+    header->quarter_turns = turns;
 }
 
 alight_status still_decode(const char *path, const still_header *header, bool want_colour,
@@ -137,7 +144,7 @@ alight_status still_decode(const char *path, const still_header *header, bool wa
     const still_format *format = open_still(path, &file, &bytes, error);
     if (!format || format->decode(bytes, want_colour, out, error))
         return ALIGHT_BAD_INPUT;
-    if (header->quarter_turns)
+    if (header->quarter_turns && !out->no_grey)
         turn_in_place(&out->grey, header->quarter_turns, &out->scratch);
     if (header->quarter_turns && want_colour)
         turn_in_place(&out->colour, header->quarter_turns, &out->scratch);

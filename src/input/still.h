@@ -17,6 +17,9 @@ bool still_has_signature(const char *path);
 /* Reads no pixels. */
 alight_status still_read_header(const char *path, still_header *header, alight_error *error);
 
+/* Makes it describe the picture as a viewer shows it, and not as the sensor recorded it. */
+void still_turn_upright(still_header *header);
+
 /* The grey image may be smaller than the header says, by a divisor of alight_shrink_factor(). */
 alight_status still_decode(const char *path, const still_header *header, bool want_colour,
                            picture *out, alight_error *error);

@@ -119,9 +119,10 @@ static alight_status read_grey(j_decompress_ptr codec, void *result, alight_erro
     return ALIGHT_OK;
 }
 
-static alight_status read_colour(j_decompress_ptr codec, void *result,
-                                 G_GNUC_UNUSED alight_error *error)
+static alight_status read_colour(j_decompress_ptr codec, void *result, alight_error *error)
 {
+    if (picture_check_size(codec->image_width, codec->image_height, error))
+        return ALIGHT_BAD_INPUT;
     picture *out = result;
     const int factor =
         out->full_size ? 1
@@ -142,6 +143,7 @@ alight_status still_jpeg_header(byte_span file, stored_header *header, alight_er
 alight_status still_jpeg_decode(byte_span file, bool want_colour, picture *out, alight_error *error)
 {
     jpeg_reader reader;
-    const alight_status status = run(&reader, file, read_grey, &out->grey, error);
+    const alight_status status =
+        out->no_grey ? ALIGHT_OK : run(&reader, file, read_grey, &out->grey, error);
     return status || !want_colour ? status : run(&reader, file, read_colour, out, error);
 }

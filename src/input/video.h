@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *address;
-    bool live, want_colour;
+    bool live, want_colour, full_colour;
     int threads;
     int width_px, height_px; /* the mode to ask of a V4L2 camera; 0 for its current one */
     double timeout_s;        /* for a live camera's next picture */

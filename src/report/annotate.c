@@ -1,5 +1,6 @@
 #include "report/annotate.h"
 
+#include "image/resize.h"
 #include "report/marks.h"
 #include "report/text.h"
 #include "report/tint.h"
@@ -28,48 +29,85 @@ static layout lay_out(const source_frame *input)
                     even(2.2 * text_px), text_px};
 }
 
-static void paint_photo(cairo_t *cr, const alight_image *rgb, const layout *page)
+static canvas_colour *ground_pixels(cairo_surface_t *surface, const layout *page)
 {
-    cairo_surface_t *photo =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, rgb->width_px, rgb->height_px);
-    canvas_colour *to = (canvas_colour *)cairo_image_surface_get_data(photo);
-    for (int y = 0; to && y < rgb->height_px; y++) {
-        const uint8_t *from = rgb->pixels + (size_t)y * rgb->stride_bytes;
-        for (int x = 0; x < rgb->width_px; x++, from += 3)
-            *to++ = (canvas_colour)(from[0] << 16 | from[1] << 8 | from[2]);
-    }
-    cairo_surface_mark_dirty(photo);
+    return (canvas_colour *)cairo_image_surface_get_data(surface) +
+           page->banner_px * page->width_px;
+}
 
-    const double scale = (double)page->width_px / rgb->width_px;
-    cairo_save(cr);
-    cairo_scale(cr, scale, (double)page->ground_px / rgb->height_px);
-    cairo_set_source_surface(cr, photo, 0, 0);
-    cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
+static bool paint_photo(cairo_surface_t *surface, const alight_image *photo, const layout *page)
+{
+    const ptrdiff_t count = (ptrdiff_t)page->width_px * page->ground_px;
+    g_autofree uint8_t *rgb = g_malloc_n(count, 3);
     /* Bilinear is several times faster, and skips no pixel down to half size. */
-    cairo_pattern_set_filter(cairo_get_source(cr),
-                             scale >= 0.5 ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_GOOD);
+    const resize_style style = {.filter = 2 * page->width_px >= photo->width_px ? RESIZE_BILINEAR
+                                                                                : RESIZE_SMOOTH};
+    resizer work = {0};
+    const bool resized =
+        resize_into(&work, photo, (alight_box){0, 0, photo->width_px, photo->height_px},
+                    (pixel_rect){0, 0, page->width_px, page->ground_px}, &style,
+                    &(planes){rgb, page->width_px, page->ground_px, PLANES_UINT8, true});
+    resizer_clear(&work);
+    canvas_colour *to = ground_pixels(surface, page);
+    for (ptrdiff_t i = 0; resized && i < count; i++)
+        to[i] = (canvas_colour)(rgb[3 * i] << 16 | rgb[3 * i + 1] << 8 | rgb[3 * i + 2]);
+    return resized;
+}
+
+/* A dark page with the photo on it, or NULL. */
+static cairo_t *begin_page(const layout *page, const alight_image *photo)
+{
+    cairo_surface_t *surface = cairo_image_surface_create(
+        CAIRO_FORMAT_RGB24, page->width_px, page->banner_px + page->ground_px + page->legend_px);
+    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
+        return NULL; /* Cairo's failed surfaces are static */
+
+    cairo_t *cr = cairo_create(surface);
+    cairo_font_options_t *font = cairo_font_options_create();
+    cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY); /* not for any one screen */
+    cairo_set_font_options(cr, font);
+    cairo_font_options_destroy(font);
+    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+    canvas_use(cr, CANVAS_DARK, 1);
     cairo_paint(cr);
-    cairo_restore(cr);
-    cairo_surface_destroy(photo);
+    cairo_surface_flush(surface);
+    if (!paint_photo(surface, photo, page))
+        g_clear_pointer(&cr, cairo_destroy);
+    cairo_surface_mark_dirty(surface);
+    cairo_surface_destroy(surface);
+    return cr;
+}
+
+static cairo_surface_t *end_page(cairo_t *cr)
+{
+    cairo_surface_t *surface = NULL;
+    if (cairo_status(cr) == CAIRO_STATUS_SUCCESS) {
+        surface = cairo_surface_reference(cairo_get_target(cr));
+        cairo_surface_flush(surface);
+    }
+    cairo_destroy(cr);
+    return surface;
+}
+
+/* Until cairo_restore. */
+static void enter_ground(cairo_t *cr, const layout *page)
+{
+    cairo_save(cr);
+    cairo_translate(cr, 0, page->banner_px);
+    cairo_rectangle(cr, 0, 0, page->width_px, page->ground_px);
+    cairo_clip(cr);
 }
 
 static void draw_ground(cairo_t *cr, const layout *page, const scan_record *record,
                         const alight_scanner *scanner)
 {
     cairo_surface_t *surface = cairo_get_target(cr);
-    canvas_colour *pixels = (canvas_colour *)cairo_image_surface_get_data(surface);
     g_autofree uint8_t *mask = g_malloc_n(page->width_px, page->ground_px);
     alight_scanner_mask(scanner, mask, page->width_px, page->ground_px);
-
-    cairo_save(cr);
-    cairo_translate(cr, 0, page->banner_px);
-    cairo_rectangle(cr, 0, 0, page->width_px, page->ground_px);
-    cairo_clip(cr);
-    paint_photo(cr, &record->input->colour, page);
-    cairo_surface_flush(surface);
-    tint_ground(pixels + page->banner_px * page->width_px, mask, page->width_px, page->ground_px,
+    tint_ground(ground_pixels(surface, page), mask, page->width_px, page->ground_px,
                 record->result);
     cairo_surface_mark_dirty(surface);
+    enter_ground(cr, page);
     marks_draw(cr, record, mask, page->width_px, page->ground_px, page->text_px);
     cairo_restore(cr);
 }
@@ -94,30 +132,33 @@ static char *site_line(const alight_result *result)
                            slope, site->radius_m);
 }
 
-static char *source_line(const scan_record *record)
+/* At the banner's top right. Returns the room that it leaves on that line. */
+static double draw_source(cairo_t *cr, const layout *page, const source_frame *input,
+                          double elapsed_s)
 {
-    g_autofree char *name = text_printable(record->input->name);
+    g_autofree char *name = text_printable(input->name);
     /* A camera numbers its files at the end of the name. */
     const char *shortened = g_utf8_offset_to_pointer(name, MAX(0, g_utf8_strlen(name, -1) - 36));
-    g_autofree char *clock = text_clock(record->elapsed_s);
-    return g_strjoin("  ", shortened, record->input->is_video ? clock : NULL, NULL);
+    g_autofree char *clock = text_clock(elapsed_s);
+    g_autofree char *source = g_strjoin("  ", shortened, input->is_video ? clock : NULL, NULL);
+    const double em = page->text_px, room_px = page->width_px - 2 * em;
+    const double source_px = canvas_measure(cr, source, 0.8 * em);
+    canvas_text(cr, source, em + room_px - source_px, 1.35 * em, 0.8 * em, room_px, CANVAS_PALE);
+    return room_px - source_px - em;
 }
 
 static void draw_banner(cairo_t *cr, const layout *page, const scan_record *record)
 {
     const alight_result *result = record->result;
     const double em = page->text_px, room_px = page->width_px - 2 * em;
-    g_autofree char *source = source_line(record);
     g_autofree char *height = height_line(result);
     g_autofree char *site = site_line(result);
     const tint_kind kind = !result->has_site      ? TINT_UNSAFE
                            : result->site.cleared ? TINT_SAFE
                                                   : TINT_CANDIDATE;
 
-    const double source_px = canvas_measure(cr, source, 0.8 * em);
-    canvas_text(cr, source, em + room_px - source_px, 1.35 * em, 0.8 * em, room_px, CANVAS_PALE);
     canvas_text(cr, height, em, 1.35 * em, (isnan(result->height_m) ? 1.1 : 1.6) * em,
-                room_px - source_px - em, CANVAS_WHITE);
+                draw_source(cr, page, record->input, record->elapsed_s), CANVAS_WHITE);
     canvas_text(cr, site, em, 3.2 * em, 1.1 * em, room_px, tint_styles[kind].colour);
 }
 
@@ -138,27 +179,30 @@ static void draw_legend(cairo_t *cr, const layout *page)
 cairo_surface_t *annotate(const scan_record *record, const alight_scanner *scanner)
 {
     const layout page = lay_out(record->input);
-    cairo_surface_t *surface = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, page.width_px, page.banner_px + page.ground_px + page.legend_px);
-    if (cairo_surface_status(surface) != CAIRO_STATUS_SUCCESS)
-        return NULL; /* Cairo's failed surfaces are static */
-
-    cairo_t *cr = cairo_create(surface);
-    cairo_font_options_t *font = cairo_font_options_create();
-    cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY); /* not for any one screen */
-    cairo_set_font_options(cr, font);
-    cairo_font_options_destroy(font);
-    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
-    canvas_use(cr, CANVAS_DARK, 1);
-    cairo_paint(cr);
+    cairo_t *cr = begin_page(&page, &record->input->colour);
+    if (!cr)
+        return NULL;
     draw_ground(cr, &page, record, scanner);
     draw_banner(cr, &page, record);
     draw_legend(cr, &page);
-    const bool drawn = cairo_status(cr) == CAIRO_STATUS_SUCCESS;
-    cairo_destroy(cr);
-    cairo_surface_flush(surface);
-    if (drawn)
-        return surface;
-    cairo_surface_destroy(surface);
-    return NULL;
+    return end_page(cr);
+}
+
+cairo_surface_t *annotate_objects(const detect_record *record)
+{
+    layout page = lay_out(record->input);
+    const double em = page.text_px;
+    page.banner_px = even(2.7 * em);
+    page.legend_px = 0;
+    cairo_t *cr = begin_page(&page, &record->input->colour);
+    if (!cr)
+        return NULL;
+    enter_ground(cr, &page);
+    marks_draw_objects(cr, record, page.width_px, page.ground_px, em);
+    cairo_restore(cr);
+    g_autofree char *tally = text_tally(record->objects, record->object_count);
+    canvas_text(cr, tally, em, 1.35 * em, 1.1 * em,
+                draw_source(cr, &page, record->input, record->input->frame.pose.time_s),
+                CANVAS_WHITE);
+    return end_page(cr);
 }

@@ -10,4 +10,7 @@
  * a new RGB24 surface with even sides, or NULL if memory runs out. */
 cairo_surface_t *annotate(const scan_record *record, const alight_scanner *scanner);
 
+/* The same for a detector's boxes alone, under a banner that counts them. */
+cairo_surface_t *annotate_objects(const detect_record *record);
+
 #endif

@@ -5,12 +5,13 @@
 
 #include <glib.h>
 
-enum { MAX_SLOPE_TAGS = 10, GRID = 64 };
+enum { MAX_SLOPE_TAGS = 10, MAX_BOX_TAGS = 60, GRID = 64 };
 
 typedef struct {
     cairo_t *cr;
     double width_px, height_px, text_px;
-    cairo_rectangle_t taken[MAX_SLOPE_TAGS + 2]; /* also the site's cross and its tag */
+    cairo_rectangle_t
+        taken[MAX_SLOPE_TAGS + 2 * MAX_BOX_TAGS + 2]; /* also the site's cross and its tag */
     int taken_count;
 } sheet;
 
@@ -137,14 +138,88 @@ static void draw_slope(sheet *on, const alight_surface *surface, vec2 centre)
     draw_tag(on, text->str, centre, on->text_px, CANVAS_DARK, CANVAS_WHITE);
 }
 
+/* Returns its outline, which lies outside the box so that it hides nothing of a small thing. */
+static cairo_rectangle_t draw_box(const sheet *on, alight_box box, const alight_camera *camera,
+                                  canvas_colour colour)
+{
+    const double line_px = 0.12 * on->text_px;
+    const vec2 from = place(on, camera, box.x_px - 0.5, box.y_px - 0.5);
+    const vec2 to =
+        place(on, camera, box.x_px + box.width_px - 0.5, box.y_px + box.height_px - 0.5);
+    const cairo_rectangle_t outline = {from.x - line_px, from.y - line_px,
+                                       to.x - from.x + 2 * line_px, to.y - from.y + 2 * line_px};
+    cairo_rectangle(on->cr, outline.x, outline.y, outline.width, outline.height);
+    canvas_use(on->cr, CANVAS_DARK, 0.8);
+    cairo_set_line_width(on->cr, 2 * line_px);
+    cairo_stroke_preserve(on->cr);
+    canvas_use(on->cr, colour, 1);
+    cairo_set_line_width(on->cr, line_px);
+    cairo_stroke(on->cr);
+    return outline;
+}
+
+/* People have a colour of their own. None of these is a verdict's. */
+static canvas_colour class_colour(const alight_object *object)
+{
+    static const canvas_colour others[] = {0x5fd4ff, 0xffffff, 0xc9b2ff, 0xffd9a8, 0xa8ffe6};
+    return object->class_name && alight_class_is_person(object->class_name)
+               ? 0xff7ad9
+               : others[(unsigned)object->class_index % G_N_ELEMENTS(others)];
+}
+
+static void draw_objects(sheet *on, const alight_object *objects, int count,
+                         const alight_camera *camera)
+{
+    cairo_rectangle_t outlines[MAX_BOX_TAGS];
+    for (int i = count - 1; i >= 0; i--) /* the best on top */
+        outlines[MIN(i, MAX_BOX_TAGS - 1)] =
+            draw_box(on, objects[i].box, camera, class_colour(&objects[i]));
+    const double size_px = 0.75 * on->text_px;
+    for (int i = 0; i < MIN(count, MAX_BOX_TAGS); i++) {
+        g_autofree char *name = text_printable(objects[i].class_name ? objects[i].class_name : "");
+        g_autofree char *shortened = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), 24));
+        g_autofree char *text = g_strdup_printf("%s %.2f", shortened, objects[i].score);
+        const cairo_rectangle_t box = outlines[i];
+        const bool fits_above = box.y >= 1.5 * size_px || box.height > 6 * size_px;
+        const vec2 centre = {box.x + box.width / 2, fits_above
+                                                        ? box.y - 0.75 * size_px
+                                                        : box.y + box.height + 0.75 * size_px};
+        draw_tag(on, text, centre, size_px, class_colour(&objects[i]), CANVAS_DARK);
+    }
+}
+
+/* A detector's surfaces have a box, and no place in the mask. */
+static void draw_guessed_surfaces(sheet *on, const alight_result *result,
+                                  const alight_camera *camera)
+{
+    for (int i = 0, tags = 0; i < result->surface_count; i++) {
+        const alight_surface *surface = &result->surfaces[i];
+        if (surface->slope_from != ALIGHT_FROM_STILL)
+            continue;
+        const cairo_rectangle_t box =
+            draw_box(on, surface->box, camera, tint_styles[tint_of_surface(surface)].colour);
+        if (isfinite(surface->slope_deg) && tags++ < MAX_BOX_TAGS)
+            draw_slope(on, surface, (vec2){box.x + box.width / 2, box.y + box.height / 2});
+    }
+}
+
+void marks_draw_objects(cairo_t *cr, const detect_record *record, int width_px, int height_px,
+                        double text_px)
+{
+    sheet on = {.cr = cr, .width_px = width_px, .height_px = height_px, .text_px = text_px};
+    draw_objects(&on, record->objects, record->object_count, &record->input->frame.camera);
+}
+
 void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int width_px,
                 int height_px, double text_px)
 {
     const int min_side = 4; /* cells; a tag would hide anything smaller */
     const alight_result *result = record->result;
     sheet on = {.cr = cr, .width_px = width_px, .height_px = height_px, .text_px = text_px};
+    const alight_camera *camera = &record->input->frame.camera;
     if (result->has_site)
-        draw_site(&on, &result->site, &record->input->frame.camera);
+        draw_site(&on, &result->site, camera);
+    draw_objects(&on, result->objects, result->object_count, camera);
 
     square_of_cells squares[256] = {0};
     find_squares(mask, width_px, height_px, squares);
@@ -153,4 +228,5 @@ void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int
             draw_slope(&on, &result->surfaces[i], squares[i].centre);
             tags++;
         }
+    draw_guessed_surfaces(&on, result, camera);
 }

@@ -87,3 +87,9 @@ void outfile_discard(outfile *file)
     (void)remove(file->partial_path);
     forget(file);
 }
+
+void outfile_leave(outfile *file)
+{
+    (void)fclose(file->stream);
+    forget(file);
+}

@@ -21,6 +21,7 @@ alight_status outfile_open(outfile *file, const char *folder, const char *input_
 
 /* Closes the file and gives it its name, or removes it if any write failed. */
 alight_status outfile_commit(outfile *file, alight_error *error);
+void outfile_leave(outfile *file);   /* closes it, and leaves it as NAME.partial */
 void outfile_discard(outfile *file); /* accepts a closed file */
 
 #endif

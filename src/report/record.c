@@ -2,8 +2,11 @@
 
 #include "report/text.h"
 
+#include <glib.h>
+
 /* Steps per unit that figures are rounded to. */
 enum { PER_METRE = 1000, PER_DEGREE = 100, PER_SECOND = 1000, PER_EARTH_DEGREE = 10000000 };
+enum { PER_PIXEL = 100, PER_SCORE = 1000000 };
 
 static json_t *number(double value, double steps)
 {
@@ -27,12 +30,14 @@ static const char *why_or_null(alight_why why)
     return why == ALIGHT_WHY_NONE ? NULL : alight_why_name(why);
 }
 
-static const char *height_source_name(alight_height_source source)
+static const char *source_name(alight_source source)
 {
     switch (source) {
-    case ALIGHT_HEIGHT_MOTION:
+    case ALIGHT_FROM_MOTION:
         return "motion";
-    case ALIGHT_HEIGHT_NONE:
+    case ALIGHT_FROM_STILL:
+        return "still";
+    case ALIGHT_FROM_NOTHING:
         break;
     }
     return NULL;
@@ -46,6 +51,7 @@ static json_t *surface_json(const alight_surface *surface)
                              pixel(box.y_px + box.height_px) - y);
     json_object_set_new(json, "slope_deg", number(surface->slope_deg, PER_DEGREE));
     json_object_set_new(json, "slope_sigma_deg", deviation(surface->slope_sigma_deg, PER_DEGREE));
+    json_object_set_new(json, "slope_from", json_pack("s?", source_name(surface->slope_from)));
     json_object_set_new(json, "roughness_m", number(surface->roughness_m, PER_METRE));
     json_object_set_new(json, "roughness_sigma_m",
                         deviation(surface->roughness_sigma_m, PER_METRE));
@@ -53,6 +59,24 @@ static json_t *surface_json(const alight_surface *surface)
         json, json_pack("{s:s, s:s?, s:b}", "verdict", alight_verdict_name(surface->verdict), "why",
                         why_or_null(surface->why), "candidate", surface->candidate));
     return json;
+}
+
+static json_t *objects_json(const alight_object *objects, int count)
+{
+    json_t *list = json_array();
+    for (const alight_object *object = objects; count > 0; count--, object++) {
+        const alight_box box = object->box;
+        g_autofree char *name = g_utf8_make_valid(object->class_name ? object->class_name : "", -1);
+        /* The far edges are rounded, not the sizes, so that a box stays inside its picture. */
+        const double x = round(box.x_px * PER_PIXEL) / PER_PIXEL;
+        const double y = round(box.y_px * PER_PIXEL) / PER_PIXEL;
+        json_array_append_new(
+            list, json_pack("{s:s, s:[oooo], s:o, s:i}", "class", name, "box", number(x, PER_PIXEL),
+                            number(y, PER_PIXEL), number(box.x_px + box.width_px - x, PER_PIXEL),
+                            number(box.y_px + box.height_px - y, PER_PIXEL), "score",
+                            number(object->score, PER_SCORE), "class_index", object->class_index));
+    }
+    return list;
 }
 
 static json_t *site_json(const scan_record *record)
@@ -71,11 +95,19 @@ static json_t *site_json(const scan_record *record)
     return json;
 }
 
-static json_t *frame_json(const scan_record *record)
+static json_t *frame_json(long index, const source_frame *input)
 {
-    return json_pack("{s:I, s:s, s:o}", "frame", (json_int_t)record->index, "source",
-                     record->input->name, "time_s",
-                     number(record->input->frame.pose.time_s, PER_SECOND));
+    return json_pack("{s:I, s:s, s:o}", "frame", (json_int_t)index, "source", input->name, "time_s",
+                     number(input->frame.pose.time_s, PER_SECOND));
+}
+
+json_t *record_detect_json(const detect_record *record)
+{
+    const alight_camera *camera = &record->input->frame.camera;
+    json_t *json = frame_json(record->index, record->input);
+    json_object_set_new(json, "size_px", json_pack("[ii]", camera->width_px, camera->height_px));
+    json_object_set_new(json, "objects", objects_json(record->objects, record->object_count));
+    return json;
 }
 
 json_t *record_json(const scan_record *record)
@@ -85,14 +117,13 @@ json_t *record_json(const scan_record *record)
     for (int i = 0; i < result->surface_count; i++)
         json_array_append_new(surfaces, surface_json(&result->surfaces[i]));
 
-    json_t *json = frame_json(record);
+    json_t *json = frame_json(record->index, record->input);
     json_object_set_new(json, "height_m", number(result->height_m, PER_METRE));
     json_object_set_new(json, "height_sigma_m", deviation(result->height_sigma_m, PER_METRE));
-    json_object_set_new(json, "height_from",
-                        json_pack("s?", height_source_name(result->height_from)));
+    json_object_set_new(json, "height_from", json_pack("s?", source_name(result->height_from)));
     json_object_set_new(json, "why_no_height", json_pack("s?", why_or_null(result->why_no_height)));
     json_object_set_new(json, "surfaces", surfaces);
-    json_object_set_new(json, "objects", json_array());
+    json_object_set_new(json, "objects", objects_json(result->objects, result->object_count));
     json_object_set_new(json, "site", result->has_site ? site_json(record) : json_null());
     json_object_set_new(json, "why_no_site", json_pack("s?", why_or_null(result->why_no_site)));
     return json;
@@ -100,7 +131,7 @@ json_t *record_json(const scan_record *record)
 
 json_t *record_feature_json(const scan_record *record)
 {
-    json_t *properties = frame_json(record);
+    json_t *properties = frame_json(record->index, record->input);
     json_object_set_new(properties, "status", json_string(text_site_status(&record->result->site)));
     json_object_update_new(properties, site_json(record));
     /* RFC 7946 section 3.2: a feature without a place on Earth has a null geometry. */

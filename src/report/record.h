@@ -17,8 +17,17 @@ typedef struct {
 /* One line of ASCII, with no digits beyond those that rounding left. */
 enum { RECORD_JSON_FLAGS = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
 
-/* New references. The fields are described in docs/scan.md. */
+/* The same for a frame that only a detector saw. */
+typedef struct {
+    long index;
+    const source_frame *input; /* in a video, its pose has the time from the start */
+    const alight_object *objects;
+    int object_count;
+} detect_record;
+
+/* New references. The fields are described in docs/scan.md and docs/detect.md. */
 json_t *record_json(const scan_record *record);
+json_t *record_detect_json(const detect_record *record);
 json_t *record_feature_json(const scan_record *record); /* GeoJSON; the record must have a site */
 
 #endif

@@ -31,3 +31,24 @@ const char *text_site_status(const alight_site *site)
 {
     return site->cleared ? "cleared" : "candidate";
 }
+
+char *text_tally(const alight_object *objects, int count)
+{
+    enum { MAX_CLASSES = 6 };
+    const char *names[MAX_CLASSES];
+    int counts[MAX_CLASSES + 1] = {0}, classes = 0;
+    for (int i = 0; i < count; i++) {
+        int at = 0;
+        while (at < classes && !g_str_equal(names[at], objects[i].class_name))
+            at++;
+        if (at == classes && classes < MAX_CLASSES)
+            names[classes++] = objects[i].class_name;
+        counts[at]++;
+    }
+    g_autoptr(GString) text = g_string_new(count ? "" : "nothing");
+    for (int i = 0; i < classes; i++)
+        g_string_append_printf(text, "%s%d x %s", i ? ", " : "", counts[i], names[i]);
+    if (counts[MAX_CLASSES])
+        g_string_append_printf(text, " and %d more", counts[MAX_CLASSES]);
+    return text_printable(text->str);
+}

@@ -13,6 +13,9 @@ char *text_interval(double value, double sigma, const char *plus_minus);
 /* "2:05.3" */
 char *text_clock(double seconds);
 
+/* "2 x person, 1 x car", in the order that each class first comes; or "nothing". Printable. */
+char *text_tally(const alight_object *objects, int count);
+
 /* "candidate" or "cleared"; static. */
 const char *text_site_status(const alight_site *site);
 

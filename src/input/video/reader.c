@@ -14,7 +14,7 @@ struct video_reader {
     video_decoder decoder;
     newest_frame *newest; /* live only */
     AVFrame *frame;
-    bool want_colour;
+    bool want_colour, full_colour;
     conversion grey, colour;
 };
 
@@ -45,6 +45,7 @@ static video_reader *open_reader(const video_request *request, video_facts *fact
     }
     *facts = reader->decoder.facts;
     reader->want_colour = request->want_colour;
+    reader->full_colour = request->full_colour;
     reader->frame = av_frame_alloc();
     if (request->live)
         reader->newest = newest_start(&reader->decoder);
@@ -109,7 +110,7 @@ static source_event next_picture(video_reader *reader, video_picture *out, aligh
     out->grey = (alight_image){frame->data[0], frame->width, frame->height,
                                (size_t)frame->linesize[0], ALIGHT_GREY8};
     out->pixel_aspect = pixel_aspect(reader);
-    const int factor = picture_colour_factor(frame->width, frame->height);
+    const int factor = reader->full_colour ? 1 : picture_colour_factor(frame->width, frame->height);
     if ((!has_luma_plane(frame) && !convert(&reader->grey, frame, ALIGHT_GREY8, 1, &out->grey)) ||
         (reader->want_colour &&
          !convert(&reader->colour, frame, ALIGHT_RGB8, factor, &out->colour))) {
