@@ -77,9 +77,25 @@ typedef struct {
 ALIGHT_API alight_pose alight_pose_unknown(void);
 
 typedef struct {
+    double x_px, y_px, width_px, height_px; /* from the picture's top left corner */
+} alight_box;
+
+typedef struct {
+    alight_box box;
+    double score;           /* 0 to 1 */
+    int class_index;        /* among its model's classes */
+    const char *class_name; /* the model's, as long as that is open */
+} alight_object;
+
+typedef struct {
     alight_camera camera; /* a change of camera starts the measurement afresh */
     alight_image image;   /* the camera's whole picture, at the camera's size or scaled down */
     alight_pose pose;
+    /* Optional. The whole picture again, for the models: in colour, or larger than `image`. */
+    alight_image colour;
+    /* Optional. What a detector of your own found, in the camera's pixels. */
+    const alight_object *objects;
+    int object_count;
 } alight_frame;
 
 /* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink
@@ -106,10 +122,13 @@ typedef enum {
     ALIGHT_WHY_FROZEN,      /* the picture has stopped changing */
     ALIGHT_WHY_TELEMETRY,   /* telemetry contradicts the motion in the pictures */
     ALIGHT_WHY_NO_GROUND,   /* nothing measured in view is inside the limits */
-    ALIGHT_WHY_NOT_BELOW    /* nothing near the point under the camera is measured */
+    ALIGHT_WHY_NOT_BELOW,   /* nothing near the point under the camera is measured */
+    ALIGHT_WHY_PERSON,      /* someone is too near, or was seen where they cannot be placed */
+    ALIGHT_WHY_GUESS        /* a network's guess, which can never make a surface safe */
 } alight_why;
 
-typedef enum { ALIGHT_HEIGHT_NONE, ALIGHT_HEIGHT_MOTION } alight_height_source;
+/* Motion measures. From a still, a network guesses. */
+typedef enum { ALIGHT_FROM_NOTHING, ALIGHT_FROM_MOTION, ALIGHT_FROM_STILL } alight_source;
 
 /* Static strings: one lower-case word for programs, and a phrase for people. */
 ALIGHT_API const char *alight_verdict_name(alight_verdict verdict);
@@ -117,26 +136,16 @@ ALIGHT_API const char *alight_why_name(alight_why why);
 ALIGHT_API const char *alight_why_text(alight_why why);
 
 typedef struct {
-    double x_px, y_px, width_px, height_px; /* from the picture's top left corner */
-} alight_box;
-
-typedef struct {
-    alight_box box;
-    double score;           /* 0 to 1 */
-    int class_index;        /* among its model's classes */
-    const char *class_name; /* the model's, as long as that is open */
-} alight_object;
-
-typedef struct {
     alight_box box;
     double slope_deg, slope_sigma_deg;
+    alight_source slope_from;
     double roughness_m, roughness_sigma_m; /* RMS, with the measurement's own noise taken out */
     alight_verdict verdict;
     alight_why why;
     bool candidate; /* its slope is inside the limit, and nothing measurable is wrong with it */
 } alight_surface;
 
-enum { ALIGHT_OUTLINE_POINTS = 32, ALIGHT_MAX_SURFACES = 96 };
+enum { ALIGHT_OUTLINE_POINTS = 32, ALIGHT_MAX_SURFACES = 96, ALIGHT_MAX_OBJECTS = 512 };
 
 typedef struct {
     double x_px, y_px;
@@ -150,10 +159,13 @@ typedef struct {
 
 typedef struct {
     double height_m, height_sigma_m; /* straight down to the ground, or a roof or tree on it */
-    alight_height_source height_from;
+    alight_source height_from;
     alight_why why_no_height;
-    const alight_surface *surfaces; /* the scanner's, until its next call; largest first */
-    int surface_count;
+    /* Both lists are the scanner's, until its next call. Measured surfaces come first, the largest
+     * first, and then a detector's: up to ALIGHT_MAX_SURFACES of each. People come first. */
+    const alight_surface *surfaces;
+    const alight_object *objects;
+    int surface_count, object_count;
     bool has_site;
     alight_site site;
     alight_why why_no_site;
@@ -163,15 +175,24 @@ typedef struct {
 
 typedef struct alight_model alight_model; /* see <alight/model.h> */
 
+enum { ALIGHT_MAX_MODELS = 8 };
+
 typedef struct {
-    double max_slope_deg;   /* lower rejects more ground */
-    double radius_m;        /* clear ground around the touchdown point, and the column above it */
-    double max_roughness_m; /* RMS */
-    double max_obstacle_m;  /* tallest bump or deepest hole */
-    double map_lifetime_s;  /* longer bridges longer hovers, but trusts older relief */
+    double max_slope_deg;     /* lower rejects more ground */
+    double radius_m;          /* clear ground around the touchdown point, and the column above it */
+    double max_roughness_m;   /* RMS */
+    double max_obstacle_m;    /* tallest bump or deepest hole */
+    double map_lifetime_s;    /* longer bridges longer hovers, but trusts older relief */
+    double person_distance_m; /* from the touchdown point to anyone */
+    /* Borrowed, and run on every frame; the unused are NULL. Any detectors, one slope network for
+     * the boxes of their class `surface`, and one height network. */
+    alight_model *models[ALIGHT_MAX_MODELS];
 } alight_options;
 
 ALIGHT_API alight_options alight_options_defaults(void);
+
+/* Whether objects of this class veto sites: person, people, pedestrian and the like. */
+ALIGHT_API bool alight_class_is_person(const char *class_name);
 
 typedef struct alight_scanner alight_scanner; /* one flight; one thread at a time */
 
@@ -180,8 +201,8 @@ ALIGHT_API alight_status alight_scanner_create(const alight_options *options, al
                                                alight_error *error);
 ALIGHT_API void alight_scanner_destroy(alight_scanner *scanner); /* accepts NULL */
 
-/* Measures the next frame, using only the frames so far. It allocates nothing, and needs 256 KB
- * of stack. A refused frame leaves the scanner as it was and the result empty. */
+/* Measures the next frame, using only the frames so far. Without models it allocates nothing. It
+ * needs 256 KB of stack. A refused frame leaves the scanner as it was and the result empty. */
 ALIGHT_API alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
                                              alight_result *result, alight_error *error);
 

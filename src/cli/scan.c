@@ -1,19 +1,20 @@
 /* `alight scan`: frames from the source, through the scanner, to the outputs. */
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/frame_loop.h"
 #include "cli/scan_arguments.h"
+#include "cli/scan_models.h"
 #include "cli/scan_table.h"
-#include "cli/signals.h"
 #include "report/report.h"
-#include "report/text.h"
 
 typedef struct {
     const scan_arguments *arguments;
-    frame_source *source;
+    frame_loop loop;
+    alight_options options; /* the arguments' limits, and the models */
     alight_scanner *scanner;
     scan_report *report; /* or NULL */
     scan_table table;
-    long frames, refusals, sites_off_the_map;
+    long sites_off_the_map;
     bool flight_has_frames;
     double flight_began_s;
     char *refused_path; /* the scanner's last; a video gets one message, not one for each frame */
@@ -28,12 +29,12 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
     if (input->starts_flight)
         run->flight_began_s = input->frame.pose.time_s;
 
-    scan_record record = {.index = run->frames++,
+    scan_record record = {.index = run->loop.frames++,
                           .elapsed_s = input->frame.pose.time_s - run->flight_began_s,
                           .input = input,
                           .result = result};
-    if (!result->has_site || !source_locate(run->source, result->site.north_m, result->site.east_m,
-                                            &record.lat_deg, &record.lon_deg))
+    if (!result->has_site || !source_locate(run->loop.source, result->site.north_m,
+                                            result->site.east_m, &record.lat_deg, &record.lon_deg))
         record.lat_deg = record.lon_deg = NAN;
     run->sites_off_the_map += result->has_site && isnan(record.lat_deg);
 
@@ -44,116 +45,82 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
     return run->report ? report_add(run->report, &record, run->scanner, error) : ALIGHT_OK;
 }
 
-/* Fails only for what ends the run. */
-static alight_status scan_frame(scan_run *run, source_frame *input, alight_error *error)
+static alight_status scan_frame(void *context, source_frame *input, alight_error *error)
 {
+    scan_run *run = context;
     if (input->starts_flight || !run->scanner) {
         alight_scanner_destroy(run->scanner);
         run->flight_has_frames = false;
-        const alight_status status =
-            alight_scanner_create(&run->arguments->limits, &run->scanner, error);
+        const alight_status status = alight_scanner_create(&run->options, &run->scanner, error);
         if (status != ALIGHT_OK)
             return status;
     }
+    if (run->options.models[0])
+        input->frame.colour = input->colour;
     alight_result result;
     if (alight_scanner_scan(run->scanner, &input->frame, &result, error) == ALIGHT_OK)
         return publish(run, input, &result, error);
     if (g_strcmp0(run->refused_path, input->path) != 0) {
         console_error("%s: %s", input->path, error->message);
-        run->refusals++;
+        run->loop.refusals++;
         g_free(run->refused_path);
         run->refused_path = g_strdup(input->path);
     }
     return ALIGHT_OK;
 }
 
-/* True if the input came to its end. A live camera's end is the request to stop. */
-static bool scan_frames(scan_run *run)
-{
-    while (!console_is_broken()) {
-        const double share = source_progress(run->source);
-        if (signals_want_stop())
-            return isnan(share);
-        console_progress(share, run->frames);
-
-        source_frame input;
-        alight_error error;
-        const source_event event = source_next(run->source, &input, &error);
-        if (event == SOURCE_END)
-            return true;
-        if (event == SOURCE_REFUSED) {
-            console_error("%s", error.message);
-            run->refusals++;
-        } else if (scan_frame(run, &input, &error) != ALIGHT_OK) {
-            console_error("%s", error.message);
-            break;
-        }
-    }
-    return false;
-}
-
-/* A sentence for people, kept out of JSON's way. */
-static void remark(const scan_run *run, const char *text)
-{
-    g_autofree char *printable = text_printable(text);
-    if (run->arguments->common.json || console_is_broken())
-        console_error("%s", printable);
-    else
-        console_print("%s\n", printable);
-}
-
 static bool close_report(scan_run *run, bool complete)
 {
-    const char *folder = report_folder(run->report);
-    g_autofree char *where = g_strdup_printf(
-        "Results%s are in %s%s", complete ? "" : " so far", folder,
-        g_str_equal(folder, run->arguments->out_folder) ? "" : " (nothing is overwritten)");
+    g_autofree char *where =
+        frame_loop_where(report_folder(run->report), run->arguments->out_folder, complete);
     alight_error error;
     if (report_close(run->report, complete, &error) != ALIGHT_OK) {
         console_error("%s", error.message);
         return false;
     }
-    if (run->frames > 0)
-        remark(run, where);
+    if (run->loop.frames > 0)
+        frame_loop_remark(&run->loop, where);
     if (run->sites_off_the_map > 0)
-        remark(run, "Sites without a GPS position are listed in sites.geojson, but a map cannot "
-                    "show them.");
+        frame_loop_remark(
+            &run->loop,
+            "Sites without a GPS position are listed in sites.geojson, but a map cannot "
+            "show them.");
     return true;
 }
 
 static int scan(const scan_arguments *arguments)
 {
     const char *const *inputs = (const char *const *)arguments->inputs;
-    scan_run run = {.arguments = arguments};
+    scan_run run = {
+        .arguments = arguments, .loop.json = arguments->common.json, .options = arguments->limits};
     alight_error error;
-    alight_status status = source_open(inputs, (int)g_strv_length(arguments->inputs),
-                                       &arguments->source, &run.source, &error);
+    alight_status status = scan_models_open(&arguments->models, &run.options, &error);
+    if (status == ALIGHT_OK)
+        status = source_open(inputs, (int)g_strv_length(arguments->inputs), &arguments->source,
+                             &run.loop.source, &error);
     if (status == ALIGHT_OK && arguments->out_folder)
         status = report_open(arguments->out_folder, inputs, arguments->common.threads, &run.report,
                              &error);
     if (status != ALIGHT_OK)
         console_error("%s", error.message);
 
-    const bool complete = status == ALIGHT_OK && scan_frames(&run);
+    const bool complete = status == ALIGHT_OK && frame_loop_run(&run.loop, scan_frame, &run);
     console_hide_progress();
-    scan_table_end(&run.table, run.refusals);
+    scan_table_end(&run.table, run.loop.refusals);
     const bool saved = !run.report || close_report(&run, complete);
-    source_close(run.source);
+    source_close(run.loop.source);
     alight_scanner_destroy(run.scanner);
     g_free(run.refused_path);
-    if (!complete && signals_want_stop()) {
-        console_error("stopped before the end of the input");
-        signals_pass_on();
-    }
-    return complete && saved && run.refusals == 0 ? EXIT_DONE : EXIT_FAILED;
+    scan_models_close(&run.options);
+    return frame_loop_status(&run.loop, complete, saved);
 }
 
 int command_scan(char **argv)
 {
     scan_arguments arguments;
-    int status = EXIT_USAGE;
-    if (scan_arguments_parse(argv, &arguments))
-        status = arguments.common.answered ? EXIT_DONE : scan(&arguments);
+    int status = scan_arguments_parse(argv, &arguments);
+    if (status == EXIT_DONE && !arguments.common.answered)
+        status = scan(&arguments);
     scan_arguments_clear(&arguments);
     return status;
 }

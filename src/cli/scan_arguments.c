@@ -1,18 +1,21 @@
 #include "cli/scan_arguments.h"
 
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "geometry/camera.h"
 
 static const char summary[] =
     "Measures height above ground, slopes and the best landing site in each frame.\n"
     "INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2 device\n"
-    "or an RTSP address. The camera must move: one photo alone has no parallax.";
+    "or an RTSP address. The camera must move: one photo alone has no parallax.\n"
+    "--model adds a detector, whose people veto sites, or a slope or height network.";
 
 static const char examples[] =
     "Examples:\n"
     "  alight scan photos/ --out out                    lens and position from EXIF\n"
     "  alight scan DJI_0042.MP4 --fov 74 --mount down   position from DJI_0042.SRT\n"
-    "  alight scan descent.mp4 --camera camera.yaml --telemetry log.csv --json\n\n"
+    "  alight scan descent.mp4 --camera camera.yaml --telemetry log.csv --json\n"
+    "  alight scan photos/ --model yolo11n.onnx --tile 640   keep away from people\n\n"
     "Exit status: 0 done, 1 failed or some input was refused, 2 wrong usage.";
 
 /* The options that set a field of alight_options. */
@@ -25,6 +28,8 @@ static const struct {
     {"max-roughness", "M", "Roughest ground, RMS", offsetof(alight_options, max_roughness_m)},
     {"max-obstacle", "M", "Tallest bump or deepest hole", offsetof(alight_options, max_obstacle_m)},
     {"map-lifetime", "S", "How long relief is trusted", offsetof(alight_options, map_lifetime_s)},
+    {"person-distance", "M", "Distance to keep from people",
+     offsetof(alight_options, person_distance_m)},
 };
 enum { LIMIT_COUNT = G_N_ELEMENTS(limits) };
 
@@ -59,7 +64,8 @@ static bool parse_words(char **argv, scan_arguments *arguments, typed_values *ty
         options[G_N_ELEMENTS(fixed) + i] =
             arguments_text(limits[i].option, &typed->limits[i], limits[i].unit, help[i]);
     }
-    const command_syntax syntax = {"INPUT...", summary, examples, options};
+    g_autofree GOptionEntry *all = model_arguments_options(&arguments->models, options, false);
+    const command_syntax syntax = {"INPUT...", summary, examples, all};
     return arguments_parse(argv, &syntax, &arguments->common);
 }
 
@@ -98,16 +104,21 @@ static const char *find_misuse(const scan_arguments *arguments)
         return "--mount is out of range; give angles of -360 to 360 degrees";
     if (arguments->out_folder && !*arguments->out_folder)
         return "--out is empty; give a folder";
+    if (arguments->models.typed_models &&
+        g_strv_length(arguments->models.typed_models) > ALIGHT_MAX_MODELS)
+        return "--model is given too often; scan runs up to 8 models";
     return NULL;
 }
 
 static bool read_values(const typed_values *typed, scan_arguments *arguments)
 {
+    const bool has_models = arguments->models.typed_models != NULL;
     arguments->source = (source_options){.camera_path = arguments->camera_path,
                                          .fov_deg = NAN,
                                          .telemetry_path = arguments->telemetry_path,
                                          .has_mount = typed->mount != NULL,
-                                         .want_colour = arguments->out_folder != NULL,
+                                         .want_colour = arguments->out_folder || has_models,
+                                         .full_colour = has_models,
                                          .threads = arguments->common.threads};
     if (!arguments_number("fov", typed->fov, &arguments->source.fov_deg) ||
         !arguments_mount(typed->mount, &arguments->source.mount) ||
@@ -119,7 +130,7 @@ static bool read_values(const typed_values *typed, scan_arguments *arguments)
     return !misuse;
 }
 
-bool scan_arguments_parse(char **argv, scan_arguments *arguments)
+int scan_arguments_parse(char **argv, scan_arguments *arguments)
 {
     *arguments = (scan_arguments){.limits = alight_options_defaults()};
     typed_values typed = {0};
@@ -129,11 +140,14 @@ bool scan_arguments_parse(char **argv, scan_arguments *arguments)
     g_free(typed.mount);
     for (int i = 0; i < LIMIT_COUNT; i++)
         g_free(typed.limits[i]);
-    return usable;
+    if (!usable || arguments->common.answered)
+        return usable ? EXIT_DONE : EXIT_USAGE;
+    return model_arguments_read(&arguments->models, arguments->common.threads, NULL);
 }
 
 void scan_arguments_clear(scan_arguments *arguments)
 {
+    model_arguments_clear(&arguments->models);
     g_strfreev(arguments->inputs);
     g_free(arguments->camera_path);
     g_free(arguments->telemetry_path);

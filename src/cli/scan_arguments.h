@@ -3,6 +3,7 @@
 #define ALIGHT_CLI_SCAN_ARGUMENTS_H
 
 #include "cli/arguments.h"
+#include "cli/model_arguments.h"
 #include "input/source.h"
 
 typedef struct {
@@ -11,10 +12,12 @@ typedef struct {
     char *camera_path, *telemetry_path, *out_folder; /* or NULL */
     source_options source;                           /* borrows those paths */
     alight_options limits;
+    model_arguments models;
 } scan_arguments;
 
-/* False for wrong usage, which it has explained. Clear the arguments either way. */
-bool scan_arguments_parse(char **argv, scan_arguments *arguments);
+/* Returns EXIT_DONE, or says why not and returns the exit status. Clear the arguments either way.
+ */
+int scan_arguments_parse(char **argv, scan_arguments *arguments);
 void scan_arguments_clear(scan_arguments *arguments);
 
 #endif

@@ -61,6 +61,15 @@ static char *source_cell(const scan_record *record)
     return g_strjoin(" ", name, record->input->is_video ? clock : NULL, NULL);
 }
 
+static int count_people(const alight_result *result)
+{
+    int count = 0;
+    while (count < result->object_count &&
+           alight_class_is_person(result->objects[count].class_name))
+        count++;
+    return count;
+}
+
 static char *format_row(scan_table *table, const scan_record *record)
 {
     const alight_result *result = record->result;
@@ -77,6 +86,10 @@ static char *format_row(scan_table *table, const scan_record *record)
     GString *row = g_string_new(NULL);
     g_string_printf(row, "%5ld  %s%*s  %-14s  %s", record->index, source,
                     MAX(table->source_columns - columns, 0), "", height, site);
+    if (result->height_from == ALIGHT_FROM_STILL)
+        g_string_append(row, "; height guessed from one picture");
+    if (count_people(result) > 0)
+        g_string_append_printf(row, "; people: %d", count_people(result));
     if (!has_height && result->why_no_height != result->why_no_site)
         g_string_append_printf(row, "; no height (%s)", alight_why_text(result->why_no_height));
     return g_string_free(row, FALSE);
@@ -125,6 +138,7 @@ void scan_table_add(scan_table *table, const scan_record *record)
         print_held_row(table);
         table->shown = *result;
         table->shown.surfaces = NULL;
+        table->shown.objects = NULL;
         table->shown_s = record->elapsed_s;
     }
 }

@@ -28,6 +28,7 @@ alight_status check_options(const alight_options *options, alight_error *error)
         {"max_roughness_m", options->max_roughness_m, 0.001, 10.0, false},
         {"max_obstacle_m", options->max_obstacle_m, 0.001, 10.0, false},
         {"map_lifetime_s", options->map_lifetime_s, 0.01, 86400.0, false},
+        {"person_distance_m", options->person_distance_m, 0.1, 1000.0, false},
     };
     return check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
 }
@@ -88,10 +89,37 @@ static alight_status check_image(const alight_image *image, const alight_camera 
     return ALIGHT_OK;
 }
 
+static alight_status check_objects(const alight_frame *frame, alight_error *error)
+{
+    if (frame->object_count < 0 || (frame->object_count > 0 && !frame->objects))
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "object_count is %d; give that many objects, or 0", frame->object_count);
+    for (int i = 0; i < frame->object_count; i++) {
+        const alight_box box = frame->objects[i].box;
+        const range ranges[] = {
+            {"an object's x_px", box.x_px, -ALIGHT_MAX_SIDE_PX, ALIGHT_MAX_SIDE_PX, false},
+            {"an object's y_px", box.y_px, -ALIGHT_MAX_SIDE_PX, ALIGHT_MAX_SIDE_PX, false},
+            {"an object's width_px", box.width_px, 0.0, 2.0 * ALIGHT_MAX_SIDE_PX, false},
+            {"an object's height_px", box.height_px, 0.0, 2.0 * ALIGHT_MAX_SIDE_PX, false},
+        };
+        if (!frame->objects[i].class_name)
+            return alight_fail(error, ALIGHT_BAD_INPUT,
+                               "an object has no class_name; name it, for example \"person\"");
+        const alight_status status = check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
+        if (status != ALIGHT_OK)
+            return status;
+    }
+    return ALIGHT_OK;
+}
+
 alight_status check_frame(const alight_frame *frame, double last_time_s, alight_error *error)
 {
     alight_status status = camera_check(&frame->camera, error);
     if (status == ALIGHT_OK)
         status = check_image(&frame->image, &frame->camera, error);
+    if (status == ALIGHT_OK && frame->colour.pixels)
+        status = check_image(&frame->colour, &frame->camera, error);
+    if (status == ALIGHT_OK)
+        status = check_objects(frame, error);
     return status == ALIGHT_OK ? check_pose(&frame->pose, last_time_s, error) : status;
 }

@@ -27,6 +27,8 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_TELEMETRY] = {"telemetry", "telemetry contradicts the pictures"},
         [ALIGHT_WHY_NO_GROUND] = {"no_ground", "no measured ground is level and clear"},
         [ALIGHT_WHY_NOT_BELOW] = {"not_below", "nothing is measured straight below"},
+        [ALIGHT_WHY_PERSON] = {"person", "a person is near"},
+        [ALIGHT_WHY_GUESS] = {"guess", "guessed from one picture, not measured"},
     };
     const bool known = (size_t)why < sizeof wordings / sizeof *wordings;
     return known ? wordings[why] : (wording){"unknown", "unknown"};

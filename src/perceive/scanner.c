@@ -2,6 +2,8 @@
 #include "motion/odometry.h"
 #include "perceive/checks.h"
 #include "perceive/height.h"
+#include "perceive/people.h"
+#include "perceive/sightings.h"
 #include "perceive/site.h"
 #include "perceive/surfaces.h"
 
@@ -20,6 +22,8 @@ struct alight_scanner {
     bool has_view;
     frame_view view;
     surface_list list;
+    sightings seen;
+    people_book people;
     site_choice choice;
     spot_book book;
     odometry motion;
@@ -31,7 +35,8 @@ alight_options alight_options_defaults(void)
                             .radius_m = 1.5,
                             .max_roughness_m = 0.05,
                             .max_obstacle_m = 0.15,
-                            .map_lifetime_s = 60.0};
+                            .map_lifetime_s = 60.0,
+                            .person_distance_m = 5.0};
 }
 
 alight_status alight_scanner_create(const alight_options *options, alight_scanner **out,
@@ -42,7 +47,9 @@ alight_status alight_scanner_create(const alight_options *options, alight_scanne
     if (!options || !out)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "options or out is NULL; start from alight_options_defaults()");
-    const alight_status status = check_options(options, error);
+    alight_status status = check_options(options, error);
+    if (status == ALIGHT_OK)
+        status = sightings_check_models(options, error);
     if (status != ALIGHT_OK)
         return status;
     alight_scanner *scanner = calloc(1, sizeof *scanner);
@@ -81,7 +88,7 @@ static bool same_camera(const alight_camera *a, const alight_camera *b)
     return same;
 }
 
-static alight_why why_no_site(const alight_scanner *scanner)
+static alight_why why_no_ground(const alight_scanner *scanner)
 {
     const frame_view *view = &scanner->view;
     if (isnan(view->metres_per_unit))
@@ -102,6 +109,7 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
         (frame_view){.limits = &scanner->options,
                      .map = &motion->map,
                      .changes = &motion->changes,
+                     .people = &scanner->people,
                      .world = &motion->tie.world,
                      .now_from_key = rigid_inverse(motion->key_from_now),
                      .optics = optics,
@@ -113,20 +121,41 @@ static void judge(alight_scanner *scanner, const alight_camera *camera, alight_r
     if (height_m.sigma < worst_relative_sigma * height_m.value) {
         result->height_m = height_m.value;
         result->height_sigma_m = height_m.sigma;
-        result->height_from = ALIGHT_HEIGHT_MOTION;
+        result->height_from = ALIGHT_FROM_MOTION;
     } else {
         result->why_no_height = scaled ? ALIGHT_WHY_NOT_BELOW : ALIGHT_WHY_SCALE;
     }
+    people_update(&scanner->people, view, scanner->seen.objects, scanner->seen.person_count);
     spots_update(view, &scanner->book);
     surfaces_list(view, &scanner->book, &scanner->list);
-    result->surfaces = scanner->list.surfaces;
     result->surface_count = scanner->list.count;
-    result->has_site = site_choose(view, &scanner->book, &scanner->choice, &result->site);
-    result->why_no_site = result->has_site ? ALIGHT_WHY_NONE : why_no_site(scanner);
+    const alight_why why = site_choose(view, &scanner->book, &scanner->choice, &result->site);
+    result->has_site = why == ALIGHT_WHY_NONE;
+    result->why_no_site = why == ALIGHT_WHY_NO_GROUND ? why_no_ground(scanner) : why;
     for (int slot = 0; slot < MAP_SHEETS; slot++) {
         motion->map.held[slot] =
             slot == height_slot || (result->has_site && slot == scanner->choice.slot);
         motion->map.sheets[slot].contradicted = false;
+    }
+}
+
+/* What the networks saw. A guess only fills in what motion has not measured. */
+static void add_sightings(alight_scanner *scanner, alight_result *result)
+{
+    const sightings *seen = &scanner->seen;
+    result->objects = seen->objects;
+    result->object_count = seen->object_count;
+    result->surfaces = scanner->list.surfaces;
+    for (int i = 0; i < seen->surface_count; i++)
+        scanner->list.surfaces[result->surface_count++] =
+            verdict_on_guess(&scanner->options, seen->surfaces[i],
+                             (estimate){seen->slopes_deg[i].value, seen->slopes_deg[i].sigma});
+    if (result->height_from == ALIGHT_FROM_NOTHING && result->why_no_height != ALIGHT_WHY_FROZEN &&
+        seen->height_m.value > 0.0) {
+        result->height_m = seen->height_m.value;
+        result->height_sigma_m = seen->height_m.sigma;
+        result->height_from = ALIGHT_FROM_STILL;
+        result->why_no_height = ALIGHT_WHY_NONE;
     }
 }
 
@@ -138,7 +167,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     if (!scanner || !frame || !result)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "scanner, frame or result is NULL; give all three");
-    const alight_status status = check_frame(frame, scanner->last_time_s, error);
+    alight_status status = check_frame(frame, scanner->last_time_s, error);
+    if (status == ALIGHT_OK)
+        status = sightings_find(&scanner->options, frame, &scanner->seen, error);
     if (status != ALIGHT_OK)
         return status;
     scanner->last_time_s = fmax(scanner->last_time_s, frame->pose.time_s);
@@ -157,6 +188,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     result->why_no_height = result->why_no_site = why;
     if (scanner->has_view)
         judge(scanner, &frame->camera, result);
+    else
+        people_note_unplaced(&scanner->people, scanner->seen.person_count, scanner->motion.time_s);
+    add_sightings(scanner, result);
     return ALIGHT_OK;
 }
 

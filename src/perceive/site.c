@@ -1,5 +1,6 @@
 #include "perceive/site.h"
 
+#include "perceive/people.h"
 #include "perceive/verdict.h"
 
 static const double view_margin_px = 4.0;
@@ -9,6 +10,7 @@ typedef struct {
     spot disc; /* perhaps a smaller one inside the spot */
     estimate slope_deg;
     double score;
+    bool people_in_the_way; /* of any disc that was considered */
 } offer;
 
 static bool in_view(const frame_view *view, rigid now_from_sheet, vec3 point)
@@ -26,6 +28,18 @@ static spot moved_within(spot disc, vec3 centre)
     return disc;
 }
 
+/* How far its centre can move, and leave room to land. */
+static double spare_radius(const frame_view *view, spot disc)
+{
+    return fmax(disc.radius - 1.05 * view->limits->radius_m / view->metres_per_unit, 0.0);
+}
+
+static double gap_to_people_m(const frame_view *view, const sheet *layer, spot disc)
+{
+    const vec3 centre_key = rigid_apply(layer->key_from_sheet, disc.centre);
+    return people_gap_m(view, &centre_key, 1);
+}
+
 /* Low down, a wide disc can fill the picture while its centre is outside. */
 static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot disc)
 {
@@ -33,9 +47,8 @@ static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot 
         rigid_apply(rigid_inverse(now_from_sheet),
                     plane_point(plane_moved(now_from_sheet, disc.plane), (vec2){0, 0}));
     const vec3 way = vec3_sub(ahead, disc.centre);
-    const double spare = disc.radius - 1.05 * view->limits->radius_m / view->metres_per_unit;
-    return moved_within(disc,
-                        vec3_step(disc.centre, way, fmin(fmax(spare, 0.0) / vec3_norm(way), 1.0)));
+    return moved_within(
+        disc, vec3_step(disc.centre, way, fmin(spare_radius(view, disc) / vec3_norm(way), 1.0)));
 }
 
 /* The disc less what has changed since the key picture. */
@@ -59,9 +72,15 @@ static void consider(const frame_view *view, int slot, spot disc, double bonus, 
     const sheet *layer = &view->map->sheets[slot];
     const alight_options *limits = view->limits;
     disc.radius = unchanged_radius(view, layer, disc);
-    const double radius_m = disc.radius * view->metres_per_unit;
-    if (!(radius_m >= limits->radius_m))
+    if (!(disc.radius * view->metres_per_unit >= limits->radius_m))
         return;
+    const double gap_m = gap_to_people_m(view, layer, disc);
+    const double radius_m = fmin(disc.radius * view->metres_per_unit, gap_m);
+    disc.radius = radius_m / view->metres_per_unit;
+    if (gap_m < fmax(limits->person_distance_m, limits->radius_m)) {
+        best->people_in_the_way = true;
+        return;
+    }
     const estimate slope_deg = verdict_slope_deg(view, layer, disc.plane, disc.shape_sigma_rad);
     const double worst_slope_deg = slope_deg.value + INTERVAL_SIGMAS * slope_deg.sigma;
     const double score = log(radius_m) - 0.5 * worst_slope_deg / limits->max_slope_deg -
@@ -69,7 +88,23 @@ static void consider(const frame_view *view, int slot, spot disc, double bonus, 
                          0.1 * (view->map->serial - layer->serial) + bonus;
     if (score > best->score && verdict_against(slope_deg, limits->max_slope_deg) == ALIGHT_SAFE &&
         in_view(view, view_now_from_sheet(view, layer), disc.centre))
-        *best = (offer){slot, disc, slope_deg, score};
+        *best = (offer){slot, disc, slope_deg, score, best->people_in_the_way};
+}
+
+/* A wide disc with someone in it may have room toward its rim. */
+static void consider_off_centre(const frame_view *view, int slot, spot disc, offer *best)
+{
+    enum { RINGS = 3, BEARINGS = 8 };
+    const vec3 u = vec3_perpendicular(vec3_unit(disc.plane));
+    const vec3 v = vec3_cross(vec3_unit(disc.plane), u);
+    for (int ring = 1; ring <= RINGS; ring++)
+        for (int i = 0; i < BEARINGS; i++) {
+            const double angle_rad = 2.0 * M_PI * i / BEARINGS;
+            const vec3 way = vec3_step(vec3_scale(u, cos(angle_rad)), v, sin(angle_rad));
+            const vec3 centre =
+                vec3_step(disc.centre, way, spare_radius(view, disc) * ring / RINGS);
+            consider(view, slot, moved_within(disc, centre), 0.0, best);
+        }
 }
 
 static void consider_sheet(const frame_view *view, int slot, const sheet_spots *found,
@@ -84,6 +119,9 @@ static void consider_sheet(const frame_view *view, int slot, const sheet_spots *
         consider(view, slot, seen ? disc : pulled_into_view(view, now_from_sheet, disc), 0.0, best);
         if (vec3_norm(vec3_sub(last_centre, disc.centre)) < disc.radius)
             consider(view, slot, moved_within(disc, last_centre), 0.5, best);
+        if (gap_to_people_m(view, layer, disc) <
+            disc.radius * view->metres_per_unit + view->limits->person_distance_m)
+            consider_off_centre(view, slot, disc, best);
     }
 }
 
@@ -129,8 +167,8 @@ static alight_site describe(const frame_view *view, const offer *best)
     return site;
 }
 
-bool site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
-                 alight_site *site)
+alight_why site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
+                       alight_site *site)
 {
     const sheet *sheets = view->map->sheets;
     const bool remembered = choice->serial > 0 && sheets[choice->slot].serial == choice->serial;
@@ -142,8 +180,8 @@ bool site_choose(const frame_view *view, const spot_book *book, site_choice *cho
         if (view_trusts(view, &sheets[slot]) && book->sheets[slot].serial == sheets[slot].serial)
             consider_sheet(view, slot, &book->sheets[slot], last_centre_key, &best);
     if (best.slot < 0)
-        return false;
+        return best.people_in_the_way ? ALIGHT_WHY_PERSON : ALIGHT_WHY_NO_GROUND;
     *choice = (site_choice){best.slot, sheets[best.slot].serial, best.disc.centre};
     *site = describe(view, &best);
-    return true;
+    return ALIGHT_WHY_NONE;
 }

@@ -10,7 +10,8 @@ typedef struct {
     vec3 centre;      /* in that sheet's camera */
 } site_choice;
 
-bool site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
-                 alight_site *site);
+/* Says why there is none, if there is none. */
+alight_why site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
+                       alight_site *site);
 
 #endif

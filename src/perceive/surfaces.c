@@ -1,5 +1,6 @@
 #include "perceive/surfaces.h"
 
+#include "perceive/people.h"
 #include "perceive/verdict.h"
 
 #include <string.h>
@@ -25,6 +26,26 @@ static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *
     return fmin(box->width_px, box->height_px) > 2.0 * reach_px;
 }
 
+/* Ground with someone near is not safe, though a far part of it may still hold a site. */
+static void mind_people(const frame_view *view, const sheet *layer, const facet *face,
+                        alight_surface *surface)
+{
+    if (!surface->candidate)
+        return;
+    vec3 hull_key[HULL_POINTS];
+    bool partly_clear = false;
+    for (int k = 0; k < HULL_POINTS; k++) {
+        hull_key[k] = rigid_apply(layer->key_from_sheet, face->hull[k]);
+        partly_clear =
+            partly_clear || people_gap_m(view, &hull_key[k], 1) >= view->limits->person_distance_m;
+    }
+    if (people_gap_m(view, hull_key, HULL_POINTS) >= view->limits->person_distance_m)
+        return;
+    surface->why = ALIGHT_WHY_PERSON;
+    surface->verdict = partly_clear ? ALIGHT_UNKNOWN : ALIGHT_UNSAFE;
+    surface->candidate = partly_clear;
+}
+
 void surfaces_list(const frame_view *view, const spot_book *book, surface_list *out)
 {
     const sheet *layer = &view->map->sheets[view->map->newest];
@@ -40,6 +61,7 @@ void surfaces_list(const frame_view *view, const spot_book *book, surface_list *
         alight_surface *surface = &out->surfaces[out->count];
         *surface = verdict_on_facet(view, layer, face,
                                     found->serial == layer->serial && found->has_room[i]);
+        mind_people(view, layer, face, surface);
         if (isfinite(surface->slope_deg) && find_box(view, now_from_sheet, face, &surface->box))
             out->by_label[i] = (uint8_t)out->count++;
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     int count;
-    alight_surface surfaces[ALIGHT_MAX_SURFACES];
+    alight_surface surfaces[2 * ALIGHT_MAX_SURFACES]; /* with room for a detector's */
     uint8_t by_label[NO_REGION + 1]; /* the mask's value for each label of the sheet */
 } surface_list;
 

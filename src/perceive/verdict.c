@@ -58,6 +58,7 @@ alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, cons
     const alight_verdict by_roughness = verdict_against(roughness_m, view->limits->max_roughness_m);
     alight_surface surface = {.slope_deg = slope_deg.value,
                               .slope_sigma_deg = slope_deg.sigma,
+                              .slope_from = ALIGHT_FROM_MOTION,
                               .roughness_m = roughness_m.value,
                               .roughness_sigma_m = roughness_m.sigma,
                               .verdict = ALIGHT_UNSAFE};
@@ -73,4 +74,18 @@ alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, cons
                             surface.why == ALIGHT_WHY_ROUGHNESS;
     }
     return surface;
+}
+
+alight_surface verdict_on_guess(const alight_options *limits, alight_box box, estimate slope_deg)
+{
+    const bool steep = verdict_against(slope_deg, limits->max_slope_deg) == ALIGHT_UNSAFE;
+    return (alight_surface){.box = box,
+                            .slope_deg = slope_deg.value,
+                            .slope_sigma_deg = slope_deg.sigma,
+                            .slope_from =
+                                isnan(slope_deg.value) ? ALIGHT_FROM_NOTHING : ALIGHT_FROM_STILL,
+                            .roughness_m = NAN,
+                            .roughness_sigma_m = NAN,
+                            .verdict = steep ? ALIGHT_UNSAFE : ALIGHT_UNKNOWN,
+                            .why = steep ? ALIGHT_WHY_SLOPE : ALIGHT_WHY_GUESS};
 }

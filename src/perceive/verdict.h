@@ -23,4 +23,7 @@ estimate verdict_slope_deg(const frame_view *view, const sheet *layer, vec3 plan
 alight_surface verdict_on_facet(const frame_view *view, const sheet *layer, const facet *face,
                                 bool has_room);
 
+/* A surface that a network found. It is never safe, and never a candidate. */
+alight_surface verdict_on_guess(const alight_options *limits, alight_box box, estimate slope_deg);
+
 #endif

@@ -8,10 +8,13 @@
 /* A limit is kept if the interval of this many deviations each way is inside it. */
 #define INTERVAL_SIGMAS 2.0
 
+typedef struct people_book people_book;
+
 typedef struct {
     const alight_options *limits;
     const relief_map *map;
     const change_watch *changes;
+    const people_book *people;
     const alignment *world;
     rigid now_from_key;
     lens optics;            /* in the pixels that results are given in */

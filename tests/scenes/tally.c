@@ -43,7 +43,7 @@ trial_leg tally_video(const trial_setup *setup, double seconds, double speed_mps
 
 static void check_form(const alight_result *result)
 {
-    const bool has_height = result->height_from != ALIGHT_HEIGHT_NONE;
+    const bool has_height = result->height_from != ALIGHT_FROM_NOTHING;
     assert_true(has_height ? result->height_m > 0 && result->height_sigma_m > 0
                            : isnan(result->height_m));
     assert_true(has_height == (result->why_no_height == ALIGHT_WHY_NONE));

@@ -1,0 +1,41 @@
+#include "cli/scan_models.h"
+
+#include "cli/console.h"
+
+static bool finds_people(const alight_model_info *info)
+{
+    for (int i = 0; info->task == ALIGHT_TASK_DETECT && i < info->class_count; i++)
+        if (alight_class_is_person(info->class_names[i]))
+            return true;
+    return false;
+}
+
+alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
+                               alight_error *error)
+{
+    bool people = false;
+    for (int i = 0; i < arguments->count; i++) {
+        const detector_spec *spec = &arguments->choices[i].spec;
+        const alight_status status =
+            alight_model_open(spec->model, &spec->options, &options->models[i], error);
+        if (status != ALIGHT_OK)
+            return status;
+        people = people || finds_people(alight_model_describe(options->models[i]));
+    }
+    /* A scanner judges whether they go together. That is said before any input is read. */
+    alight_scanner *scanner = NULL;
+    const alight_status status = alight_scanner_create(options, &scanner, error);
+    alight_scanner_destroy(scanner);
+    for (int i = 0; status == ALIGHT_OK && i < arguments->count; i++)
+        model_remark_on_names(arguments->choices[i].spec.model,
+                              alight_model_describe(options->models[i]));
+    if (status == ALIGHT_OK && arguments->count > 0 && !people)
+        console_error("no model has a class such as `person`, so nothing looks for people");
+    return status;
+}
+
+void scan_models_close(alight_options *options)
+{
+    for (int i = 0; i < ALIGHT_MAX_MODELS; i++)
+        alight_model_close(options->models[i]);
+}

@@ -1,0 +1,12 @@
+/* The models that `alight scan` was given. */
+#ifndef ALIGHT_CLI_SCAN_MODELS_H
+#define ALIGHT_CLI_SCAN_MODELS_H
+
+#include "cli/model_arguments.h"
+
+/* Fills options->models. Close them even if it fails. */
+alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
+                               alight_error *error);
+void scan_models_close(alight_options *options);
+
+#endif
