@@ -41,6 +41,21 @@ static inline int clamp_int(int value, int low, int high)
     return min_int(max_int(value, low), high);
 }
 
+static inline vec2 vec2_add(vec2 a, vec2 b)
+{
+    return (vec2){a.x + b.x, a.y + b.y};
+}
+
+static inline vec2 vec2_sub(vec2 a, vec2 b)
+{
+    return (vec2){a.x - b.x, a.y - b.y};
+}
+
+static inline vec2 vec2_scale(vec2 a, double factor)
+{
+    return (vec2){a.x * factor, a.y * factor};
+}
+
 static inline double vec2_distance(vec2 a, vec2 b)
 {
     return sqrt(square(a.x - b.x) + square(a.y - b.y));

@@ -122,9 +122,9 @@ void graph_freeze_through(graph *net, int last);
 /* How many values training changes. */
 size_t graph_trainable_count(const graph *net);
 
-static inline bool graph_tensor_trains(const graph_tensor *tensor)
+static inline bool graph_tensor_trains(const graph_tensor *values)
 {
-    return !tensor->buffer && !tensor->frozen;
+    return !values->buffer && !values->frozen;
 }
 
 static inline size_t graph_shape_count(graph_shape shape)

@@ -1,0 +1,34 @@
+/* A dataset's picture as `scan` would see it, with its labels in that frame. Labelling tools show a
+ * picture turned as its EXIF says, while `scan` keeps to the sensor's axes. Messages do not name
+ * the picture. */
+#ifndef ALIGHT_DATASET_PICTURES_H
+#define ALIGHT_DATASET_PICTURES_H
+
+#include "dataset/dataset.h"
+#include "input/still.h"
+
+typedef struct {
+    still_header header;
+    int labelled_width_px, labelled_height_px;
+    int quarter_turns; /* clockwise, from the labels' frame to the decoded one */
+} labelled_frame;
+
+/* Reads no pixels; still_decode(image->path, &frame->header, ...) does. Refuses a picture that is
+ * missing, or has another shape than its labels state. */
+alight_status labelled_frame_read(const dataset_image *image, labelled_frame *frame,
+                                  alight_error *error);
+
+/* A labelled box in the picture as it was decoded, at whatever size; and the way back. */
+alight_box labelled_box_to_picture(const labelled_frame *frame, const alight_image *decoded,
+                                   alight_box box);
+alight_box labelled_box_from_picture(const labelled_frame *frame, const alight_image *decoded,
+                                     alight_box box);
+
+/* The height that goes with labelled_camera: adjusted_height_m, or else height_m, or NAN. */
+double labelled_height_m(const dataset_image *image);
+
+/* The lens, from the fields camera or fov_deg, from EXIF, or from ground_m_per_px. */
+alight_status labelled_camera(const dataset_image *image, const labelled_frame *frame,
+                              alight_camera *camera, alight_error *error);
+
+#endif

@@ -1,0 +1,4 @@
+add_library(alight_tasks STATIC
+  ciou.c detect.c detect_samples.c detect_score.c height.c labels.c paint.c pictures.c regress.c slope.c
+  ssd_loss.c task.c yolo_assign.c yolo_loss.c)
+target_link_libraries(alight_tasks PUBLIC alight_dataset alight_nets alight_score alight_sim)
