@@ -12,6 +12,7 @@ int command_synth(char **argv);
 int command_sweep(char **argv);
 int command_label(char **argv);
 int command_convert(char **argv);
+int command_eval(char **argv);
 int command_train(char **argv);
 
 #endif

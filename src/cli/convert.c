@@ -24,23 +24,15 @@ typedef struct {
 
 static const char *find_misuse(const convert_arguments *arguments, dataset_read_options *options)
 {
-    *options = (dataset_read_options){
-        .format = format_from_name(arguments->from ? arguments->from : ""),
-        .origin = origin_from_name(arguments->origin ? arguments->origin : ""),
-        .pictures_folder = arguments->pictures,
-        .classes_path = arguments->classes};
     if (arguments->shared.inputs[1])
         return "more than one dataset given; give one folder or file";
     if (!arguments->to || !format_from_name(arguments->to))
         return "--to needs a format; give coco, yolo, darknet, voc or csv";
-    if (arguments->from && !options->format)
-        return "--from needs a format; give coco, yolo, voc or csv";
-    if (arguments->origin && !options->origin)
-        return "--origin says what x and y are; give corner or centre";
-    if (arguments->size &&
-        !arguments_size(arguments->size, &options->width_px, &options->height_px))
-        return "--size needs a width and height in pixels, such as 1920x1080";
-    return NULL;
+    const char *misuse =
+        datasets_read_options(arguments->from, arguments->origin, arguments->size, options);
+    options->pictures_folder = arguments->pictures;
+    options->classes_path = arguments->classes;
+    return misuse;
 }
 
 static alight_status read_input(const convert_arguments *arguments, dataset_read_options *options,

@@ -49,6 +49,20 @@ bool datasets_read_split(const dataset_arguments *arguments, split_plan *plan)
     return false;
 }
 
+const char *datasets_read_options(const char *from, const char *origin, const char *size,
+                                  dataset_read_options *options)
+{
+    *options = (dataset_read_options){.format = format_from_name(from ? from : ""),
+                                      .origin = origin_from_name(origin ? origin : "")};
+    if (from && !options->format)
+        return "--from needs a format; give coco, yolo, voc or csv";
+    if (origin && !options->origin)
+        return "--origin says what x and y are; give corner or centre";
+    if (size && !arguments_size(size, &options->width_px, &options->height_px))
+        return "--size needs a width and height in pixels, such as 1920x1080";
+    return NULL;
+}
+
 void datasets_clear(dataset_arguments *arguments)
 {
     g_strfreev(arguments->inputs);
@@ -58,7 +72,7 @@ void datasets_clear(dataset_arguments *arguments)
     g_free(arguments->seed);
 }
 
-static bool show_progress(double share, long done)
+bool datasets_show_progress(double share, long done)
 {
     console_progress(share, done);
     return !signals_want_stop();
@@ -67,7 +81,7 @@ static bool show_progress(double share, long done)
 alight_status datasets_begin(const dataset_arguments *arguments, staging *stage,
                              alight_error *error)
 {
-    return staging_begin(stage, arguments->out_folder, show_progress, error);
+    return staging_begin(stage, arguments->out_folder, datasets_show_progress, error);
 }
 
 int datasets_fail(const alight_error *error)
@@ -101,7 +115,7 @@ static void print_json(const dataset *set, const int *sizes, const dataset_notes
     console_print_json(json_incref(more), JSON_ENSURE_ASCII);
 }
 
-static void print_notes(const dataset_notes *notes, bool losses, const char *heading)
+void datasets_print_notes(const dataset_notes *notes, bool losses, const char *heading)
 {
     for (guint i = 0; notes->items && i < notes->items->len; i++) {
         const dataset_note *note = notes->items->pdata[i];
@@ -134,8 +148,8 @@ void datasets_summarise(const dataset_arguments *arguments, const dataset *set,
     if (sizes[SPLIT_NONE] < set->image_count)
         console_print("Split: %d train, %d val, %d test\n", sizes[SPLIT_TRAIN], sizes[SPLIT_VAL],
                       sizes[SPLIT_TEST]);
-    print_notes(notes, true, "Not kept:\n");
-    print_notes(notes, false, "Notes:\n");
+    datasets_print_notes(notes, true, "Not kept:\n");
+    datasets_print_notes(notes, false, "Notes:\n");
 }
 
 void datasets_free_texts(const GOptionEntry *options)

@@ -3,6 +3,7 @@
 #define ALIGHT_CLI_DATASETS_H
 
 #include "cli/arguments.h"
+#include "dataset/read.h"
 #include "dataset/split.h"
 #include "dataset/staging.h"
 
@@ -19,6 +20,16 @@ typedef struct {
 bool datasets_parse(char **argv, command_syntax syntax, dataset_arguments *arguments);
 bool datasets_read_split(const dataset_arguments *arguments, split_plan *plan);
 void datasets_clear(dataset_arguments *arguments);
+
+/* Reads --from, --origin and --size, any of which may be NULL. Returns what is wrong, or NULL. */
+const char *datasets_read_options(const char *from, const char *origin, const char *size,
+                                  dataset_read_options *options);
+
+/* Shows the bar; false after Ctrl-C. */
+bool datasets_show_progress(double share, long done);
+
+/* The losses, or the other notes, under a heading if there are any. */
+void datasets_print_notes(const dataset_notes *notes, bool losses, const char *heading);
 
 /* Frees the values of the options that take text. */
 void datasets_free_texts(const GOptionEntry *options);

@@ -159,13 +159,19 @@ bool cursor_box(json_cursor *cursor, alight_box *box)
     return count == 4;
 }
 
+long cursor_line(const json_cursor *cursor, const char *place)
+{
+    long line = 1;
+    for (const char *at = cursor->start; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
 alight_status cursor_check(const json_cursor *cursor, alight_error *error)
 {
     if (!cursor->fault)
         return ALIGHT_OK;
-    long line = 1;
-    for (const char *at = cursor->start; at < cursor->at; at++)
-        line += *at == '\n';
+    const long line = cursor_line(cursor, cursor->at);
     if (cursor->fault == not_utf8)
         return REFUSE(error,
                       "line %ld: is binary, UTF-16 or otherwise not UTF-8; save it as UTF-8 "

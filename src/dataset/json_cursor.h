@@ -68,6 +68,8 @@ void cursor_value(json_cursor *cursor, json_token *value);
 /* Whether the value is an array of four; an element that spells no number becomes NAN. */
 bool cursor_box(json_cursor *cursor, alight_box *box);
 
+long cursor_line(const json_cursor *cursor, const char *place);
+
 /* ALIGHT_OK, or the fault with its line. */
 alight_status cursor_check(const json_cursor *cursor, alight_error *error);
 

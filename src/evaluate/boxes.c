@@ -16,9 +16,11 @@ typedef struct {
     box_figures *per_class;
 } box_subset;
 
-/* Counts each class's boxes, and copies them too once it has room for them. */
-static void gather(const box_subset *subset)
+/* Counts each class's boxes, and copies them too once it has room for them. Returns how many
+ * detections that reach min_score were left out. */
+static int gather(const box_subset *subset)
 {
+    int unscored = 0;
     const box_matches *matches = subset->matches;
     const picture_lists truths = matches->truths, found = matches->found;
     for (int slot = 0; slot < subset->slot_count; slot++) {
@@ -36,13 +38,16 @@ static void gather(const box_subset *subset)
         for (int i = found.starts[picture]; i < found.starts[picture + 1]; i++) {
             const outcome *result = &matches->outcomes[found.members[i]];
             scored_class *kind = &subset->classes[matches->set.found[found.members[i]].class_index];
-            if (result->rank == BOXES_MAX_FOUND)
+            if (result->rank == BOXES_MAX_FOUND) {
+                unscored += result->score >= subset->query->min_score;
                 continue;
+            }
             if (kind->found)
                 kind->found[kind->found_count] = (scored_detection){*result, slot, 0, 0};
             kind->found_count++;
         }
     }
+    return unscored;
 }
 
 /* The mean over the classes that have true boxes; returns how many do. */
@@ -139,13 +144,14 @@ box_figures boxes_score(const box_matches *matches, const box_query *query, box_
                          .classes = classes,
                          .ranks = ranks,
                          .per_class = per_class};
-    gather(&subset);
+    const int unscored = gather(&subset);
     for (int i = 0; i < set->class_count; i++)
         classes[i] = (scored_class){.found = g_new(scored_detection, classes[i].found_count),
                                     .truth_slots = g_new(int, classes[i].truth_count)};
     gather(&subset);
     parallel_run(threads, set->class_count, measure_class, &subset);
-    const box_figures figures = summarise(&subset, classes, set->class_count);
+    box_figures figures = summarise(&subset, classes, set->class_count);
+    figures.unscored = unscored;
     for (int i = 0; i < set->class_count; i++) {
         g_free(classes[i].found);
         g_free(classes[i].truth_slots);

@@ -65,6 +65,7 @@ typedef struct {
     double curve[BOXES_CURVE_POINTS];   /* precision at recall 0, 0.01 ... 1, at IoU 0.5 */
     int unit_count;                     /* what the intervals rest on */
     bool units_are_groups;
+    int unscored; /* detections past BOXES_MAX_FOUND that reach min_score */
 } box_figures;
 
 /* Takes time in proportion to the subset. per_class is NULL, or room for each class. */

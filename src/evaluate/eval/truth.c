@@ -1,0 +1,254 @@
+#include "evaluate/eval/truth.h"
+
+#include "dataset/paths.h"
+#include "input/files.h"
+
+#include <math.h>
+
+enum { AMBIGUOUS = -1, NAME_FORMS = 3 };
+
+static void list_boxes(ground_truth *truth)
+{
+    const dataset *set = truth->set;
+    truth->boxes = g_new(true_box, set->box_count + 1);
+    truth->slopes = g_new(true_slope, set->box_count + set->image_count);
+    truth->first_box = g_new0(int, set->image_count + 1);
+    truth->first_slope = g_new0(int, set->image_count + 1);
+    for (int i = 0, boxes = 0, slopes = 0; i < set->image_count; i++) {
+        const dataset_image *image = &set->images[i];
+        for (int k = 0; k < image->box_count; k++, boxes++) {
+            const dataset_box *box = &image->boxes[k];
+            const double area_px2 = fields_number(box->fields, "area");
+            const double slope_deg = fields_number(box->fields, "slope_deg");
+            const bool ignored = box->difficult || !truth->class_wanted[box->class_index];
+            truth->boxes[boxes] = (true_box){
+                box->box, i, box->class_index, area_px2 >= 0 ? area_px2 : NAN, box->crowd, ignored};
+            if (isfinite(slope_deg) && !box->crowd && !ignored)
+                truth->slopes[slopes++] = (true_slope){i, boxes, slope_deg};
+        }
+        if (image->box_count == 0 && isfinite(fields_number(image->fields, "slope_deg")))
+            truth->slopes[slopes++] =
+                (true_slope){i, -1, fields_number(image->fields, "slope_deg")};
+        truth->first_box[i + 1] = boxes;
+        truth->first_slope[i + 1] = slopes;
+    }
+}
+
+/* A picture of no group is one by itself, unless none has any. */
+static void number_groups(ground_truth *truth)
+{
+    const dataset *set = truth->set;
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    truth->groups = g_new(int, set->image_count);
+    for (int i = 0; i < set->image_count; i++) {
+        const char *group = set->images[i].group;
+        const int *first = group ? g_hash_table_lookup(firsts, group) : NULL;
+        truth->groups[i] = first ? *first : i;
+        if (group && !first)
+            g_hash_table_insert(firsts, (char *)group, &truth->groups[i]);
+    }
+    for (int i = 0; g_hash_table_size(firsts) == 0 && i < set->image_count; i++)
+        truth->groups[i] = 0;
+}
+
+static void list_ids(ground_truth *truth)
+{
+    const dataset *set = truth->set;
+    truth->picture_ids = ids_create();
+    truth->class_ids = ids_create();
+    for (int i = 0; truth->has_ids && i < set->image_count; i++)
+        ids_add(&truth->picture_ids, fields_find(set->images[i].fields, "id"), i);
+    for (int i = 0; truth->has_ids && i < set->class_count; i++)
+        ids_add(&truth->class_ids, fields_find(set->classes[i].fields, "id"), i);
+}
+
+static char *folded(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
+    return g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "_-", ' '));
+}
+
+int truth_find_class(const ground_truth *truth, const char *name)
+{
+    void *found = g_hash_table_lookup(truth->classes_by_name, name);
+    g_autofree char *letters = found ? NULL : folded(name);
+    return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(truth->classes_by_name, letters)) -
+           1;
+}
+
+static void name_class(ground_truth *truth, const char *name, bool loosely, int index)
+{
+    g_hash_table_insert(truth->classes_by_name, loosely ? folded(name) : g_strdup(name),
+                        GINT_TO_POINTER(index + 1));
+}
+
+static alight_status choose_classes(ground_truth *truth, const char *const *classes,
+                                    alight_error *error)
+{
+    const dataset *set = truth->set;
+    truth->classes_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    truth->class_wanted = g_new0(bool, set->class_count + 1);
+    for (int loosely = 1; loosely >= 0; loosely--)
+        for (int i = set->class_count - 1; i >= 0; i--) {
+            name_class(truth, set->classes[i].name, loosely, i);
+            truth->class_wanted[i] = !classes;
+        }
+    for (; classes && *classes; classes++) {
+        const char *mark = truth_find_class(truth, *classes) < 0 ? strrchr(*classes, '=') : NULL;
+        g_autofree char *ours =
+            g_strndup(*classes, mark ? (size_t)(mark - *classes) : strlen(*classes));
+        const int index = truth_find_class(truth, ours);
+        if (index < 0) {
+            g_autofree char *listed = truth_class_list(truth);
+            REFUSE(error, "has no class \"%.60s\"; give --class one of its own (%s)", ours, listed);
+            return file_blame(truth->path, error);
+        }
+        truth->class_wanted[index] = true;
+        for (int loosely = 0; mark && loosely < 2; loosely++)
+            name_class(truth, mark + 1, loosely, index);
+    }
+    return ALIGHT_OK;
+}
+
+alight_status truth_read(const char *path, dataset_read_options options, const char *const *classes,
+                         ground_truth *truth, dataset_notes *notes, alight_error *error)
+{
+    *truth = (ground_truth){.path = path};
+    if (dataset_read(path, &options, &truth->set, notes, error) ||
+        choose_classes(truth, classes, error))
+        return ALIGHT_BAD_INPUT;
+    truth->has_ids = options.format == FORMAT_COCO;
+    list_boxes(truth);
+    number_groups(truth);
+    list_ids(truth);
+    return ALIGHT_OK;
+}
+
+void truth_clear(ground_truth *truth)
+{
+    dataset_destroy(truth->set);
+    g_free(truth->boxes);
+    g_free(truth->first_box);
+    g_free(truth->slopes);
+    g_free(truth->first_slope);
+    g_free(truth->groups);
+    g_free(truth->class_wanted);
+    ids_clear(&truth->picture_ids);
+    ids_clear(&truth->class_ids);
+    g_clear_pointer(&truth->classes_by_name, g_hash_table_unref);
+    g_clear_pointer(&truth->pictures_by_name, g_hash_table_unref);
+}
+
+static char *name_key(const char *name, int form)
+{
+    g_autofree char *path = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *stem = form == 2 && path_is_picture(path) ? path_stem(path_leaf(path)) : NULL;
+    const char *last = stem ? stem : path_leaf(path);
+    return g_strdup_printf("%d%s", form, form ? last : path);
+}
+
+static void index_pictures(ground_truth *truth)
+{
+    truth->pictures_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < truth->set->image_count; i++)
+        for (int form = 0; form < NAME_FORMS; form++) {
+            char *key = name_key(truth->set->images[i].name, form);
+            const bool taken = g_hash_table_contains(truth->pictures_by_name, key);
+            g_hash_table_insert(truth->pictures_by_name, key,
+                                GINT_TO_POINTER(taken ? AMBIGUOUS : i + 1));
+        }
+}
+
+alight_status truth_find_picture(ground_truth *truth, const char *name, int *picture,
+                                 alight_error *error)
+{
+    if (!truth->pictures_by_name)
+        index_pictures(truth);
+    int found = 0;
+    for (int form = 0; form < NAME_FORMS && !found; form++) {
+        g_autofree char *key = name_key(name, form);
+        found = GPOINTER_TO_INT(g_hash_table_lookup(truth->pictures_by_name, key));
+    }
+    *picture = found - 1;
+    if (found == AMBIGUOUS)
+        return REFUSE(error,
+                      "the truth has several pictures called \"%.80s\"; name each with its folder, "
+                      "as the truth does, or use --model",
+                      name);
+    return found ? ALIGHT_OK
+                 : REFUSE(error,
+                          "the picture \"%.80s\" is not in the truth, whose first is \"%.80s\"; "
+                          "give the truth that these predictions were made for",
+                          name, truth->set->images[0].name);
+}
+
+char *name_list(const char *const *names, int count)
+{
+    enum { SHOWN = 5 };
+    GString *list = g_string_new(count ? "" : "none");
+    for (int i = 0; i < MIN(count, SHOWN); i++)
+        g_string_append_printf(list, "%s%.24s", i ? ", " : "", names[i]);
+    if (count > SHOWN)
+        g_string_append_printf(list, " and %d more", count - SHOWN);
+    return g_string_free(list, FALSE);
+}
+
+char *truth_class_list(const ground_truth *truth)
+{
+    g_autofree const char **names = g_new(const char *, truth->set->class_count + 1);
+    for (int i = 0; i < truth->set->class_count; i++)
+        names[i] = truth->set->classes[i].name;
+    return name_list(names, truth->set->class_count);
+}
+
+const dataset_box *truth_label(const ground_truth *truth, int index)
+{
+    const int picture = truth->boxes[index].picture;
+    return &truth->set->images[picture].boxes[index - truth->first_box[picture]];
+}
+
+bool truth_has_number(const ground_truth *truth, const char *field)
+{
+    for (int i = 0; i < truth->set->image_count; i++)
+        if (isfinite(fields_number(truth->set->images[i].fields, field)))
+            return true;
+    return false;
+}
+
+static int compare_ids(const void *first, const void *second, void *context)
+{
+    const dataset_field *const *ids = context;
+    const dataset_field *a = ids[*(const int *)first], *b = ids[*(const int *)second];
+    if (a->kind != b->kind)
+        return (int)a->kind - (int)b->kind;
+    if (a->kind == FIELD_NUMBER)
+        return (a->number > b->number) - (a->number < b->number);
+    const size_t lengths[] = {strlen(a->text), strlen(b->text)};
+    if (a->kind == FIELD_JSON && lengths[0] != lengths[1]) /* the digits of long numbers */
+        return lengths[0] < lengths[1] ? -1 : 1;
+    return strcmp(a->text, b->text);
+}
+
+GArray *truth_choose(const ground_truth *truth, unsigned splits)
+{
+    const dataset *set = truth->set;
+    GArray *chosen = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autofree const dataset_field **ids = g_new(const dataset_field *, set->image_count);
+    for (int i = 0; i < set->image_count; i++) {
+        ids[i] = fields_find(set->images[i].fields, "id");
+        if (splits >> set->images[i].split & 1)
+            g_array_append_val(chosen, i);
+    }
+    if (truth->has_ids)
+        g_array_sort_with_data(chosen, compare_ids, ids);
+    return chosen;
+}
+
+unsigned truth_splits(const ground_truth *truth)
+{
+    unsigned splits = 0;
+    for (int i = 0; i < truth->set->image_count; i++)
+        splits |= 1U << truth->set->images[i].split;
+    return splits;
+}
