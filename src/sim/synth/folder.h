@@ -1,11 +1,9 @@
-/* A run's output folder. A file gets its name only once it is whole, and run.json says which run
- * the folder belongs to, so that the same command resumes it and any other is refused. */
+/* The folder that synth fills with frames. */
 #ifndef ALIGHT_SIM_SYNTH_FOLDER_H
 #define ALIGHT_SIM_SYNTH_FOLDER_H
 
+#include "sim/synth/claim.h"
 #include "sim/synth/frames.h"
-
-#include <stdio.h>
 
 typedef struct {
     const char *path;
@@ -30,14 +28,5 @@ json_t *folder_load_record(const run_folder *folder, long index); /* NULL if the
 
 /* Whether annotations.json, the last file, is there. */
 bool folder_is_complete(const run_folder *folder);
-
-/* A file at the top of the folder. Closing gives it its name if status is ALIGHT_OK, and returns
- * the outcome; it accepts NULL. */
-FILE *folder_open(const run_folder *folder, const char *name, alight_error *error);
-alight_status folder_close(const run_folder *folder, const char *name, FILE *stream,
-                           alight_status status, alight_error *error);
-
-/* The message for a file that failed with errno. */
-alight_status folder_fail(const run_folder *folder, const char *name, alight_error *error);
 
 #endif

@@ -71,16 +71,16 @@ alight_status summary_write_annotations(const run_folder *folder, alight_error *
         classes[kind - CLASS_SURFACE].name = object_class_name((object_class)kind);
     const dataset_field info =
         field_json("info", "{\"description\":\"Simulated by alight synth\"}");
-    FILE *stream = folder_open(folder, name, error);
+    FILE *stream = claim_open(folder->path, name, error);
     if (!stream)
         return ALIGHT_IO_ERROR;
     coco_writer *writer =
         coco_writer_begin(stream, classes, CLASS_FLAG, (dataset_fields){&info, 1});
-    alight_status status =
-        writer ? each_record(folder, write_image, writer, error) : folder_fail(folder, name, error);
+    alight_status status = writer ? each_record(folder, write_image, writer, error)
+                                  : claim_fail(folder->path, name, error);
     if (writer && !coco_writer_end(writer) && status == ALIGHT_OK)
-        status = folder_fail(folder, name, error);
-    return folder_close(folder, name, stream, status, error);
+        status = claim_fail(folder->path, name, error);
+    return claim_close(folder->path, name, stream, status, error);
 }
 
 typedef struct {
@@ -109,10 +109,10 @@ static void write_row(const run_folder *folder, long index, json_t *record, void
 static alight_status write_table(const run_folder *folder, const char *key, alight_error *error)
 {
     g_autofree char *name = g_strconcat(key, ".csv", NULL);
-    pose_table table = {key, folder_open(folder, name, error)};
+    pose_table table = {key, claim_open(folder->path, name, error)};
     const alight_status status =
         table.stream ? each_record(folder, write_row, &table, error) : ALIGHT_IO_ERROR;
-    return folder_close(folder, name, table.stream, status, error);
+    return claim_close(folder->path, name, table.stream, status, error);
 }
 
 static void add_matrix(GString *text, const char *name, int rows, int columns, const double *values)
@@ -144,10 +144,10 @@ static alight_status write_camera(const run_folder *folder, const alight_camera 
     add_matrix(text, "distortion_coefficients", 1, fisheye ? 4 : rational ? 8 : 5, k);
     add_matrix(text, "rectification_matrix", 3, 3, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
     add_matrix(text, "projection_matrix", 3, 4, (double[]){fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0});
-    FILE *stream = folder_open(folder, "camera.yaml", error);
+    FILE *stream = claim_open(folder->path, "camera.yaml", error);
     if (stream)
         (void)fputs(text->str, stream);
-    return folder_close(folder, "camera.yaml", stream, ALIGHT_OK, error);
+    return claim_close(folder->path, "camera.yaml", stream, ALIGHT_OK, error);
 }
 
 alight_status summary_write_flight(const run_folder *folder, const alight_camera *camera,
