@@ -86,3 +86,27 @@ bool arguments_size(const char *text, int *width_px, int *height_px)
     *height_px = (int)height;
     return true;
 }
+
+bool arguments_whole(const char *option, const char *text, guint64 least, guint64 most,
+                     guint64 *value)
+{
+    if (!text || g_ascii_string_to_unsigned(text, 10, least, most, value, NULL))
+        return true;
+    console_error("--%s is \"%s\"; give a whole number from %" G_GUINT64_FORMAT
+                  " to %" G_GUINT64_FORMAT,
+                  option, text, least, most);
+    return false;
+}
+
+bool arguments_choice(const char *option, const char *text, const char *const *names, int *value)
+{
+    for (int i = 0; text && names[i]; i++)
+        if (g_ascii_strcasecmp(text, names[i]) == 0) {
+            *value = i;
+            return true;
+        }
+    g_autofree char *choices = g_strjoinv(", ", (char **)names);
+    if (text)
+        console_error("--%s is \"%s\"; give one of %s", option, text, choices);
+    return !text;
+}

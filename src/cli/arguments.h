@@ -31,6 +31,9 @@ bool arguments_size(const char *text, int *width_px, int *height_px);
 
 /* These leave the value alone if text is NULL. */
 bool arguments_number(const char *option, const char *text, double *value);
+bool arguments_whole(const char *option, const char *text, guint64 least, guint64 most,
+                     guint64 *value);
+bool arguments_choice(const char *option, const char *text, const char *const *names, int *value);
 bool arguments_mount(const char *text, euler_angles *mount);
 
 #endif

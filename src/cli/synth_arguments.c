@@ -71,31 +71,6 @@ static bool parse_words(char **argv, synth_arguments *arguments)
     return parsed;
 }
 
-/* Like those in arguments.h, these leave the value alone if text is NULL. */
-static bool read_whole(const char *option, const char *text, guint64 least, guint64 most,
-                       guint64 *value)
-{
-    if (!text || g_ascii_string_to_unsigned(text, 10, least, most, value, NULL))
-        return true;
-    console_error("--%s is \"%s\"; give a whole number from %" G_GUINT64_FORMAT
-                  " to %" G_GUINT64_FORMAT,
-                  option, text, least, most);
-    return false;
-}
-
-static bool read_choice(const char *option, const char *text, const char *const *names, int *value)
-{
-    for (int i = 0; text && names[i]; i++)
-        if (g_ascii_strcasecmp(text, names[i]) == 0) {
-            *value = i;
-            return true;
-        }
-    g_autofree char *choices = g_strjoinv(", ", (char **)names);
-    if (text)
-        console_error("--%s is \"%s\"; give one of %s", option, text, choices);
-    return !text;
-}
-
 static bool read_size(const char *text, synth_options *options)
 {
     if (!text || arguments_size(text, &options->width_px, &options->height_px))
@@ -121,11 +96,11 @@ static bool read_values(synth_arguments *arguments)
     char **given = arguments->texts;
     guint64 count = 0, seed = options->seed;
     int quality = QUALITY_NORMAL, path = PATH_LINE;
-    bool good = read_whole("count", given[COUNT], 1, SYNTH_MAX_COUNT, &count) &&
-                read_whole("seed", given[SEED], 0, G_MAXINT64, &seed) &&
+    bool good = arguments_whole("count", given[COUNT], 1, SYNTH_MAX_COUNT, &count) &&
+                arguments_whole("seed", given[SEED], 0, G_MAXINT64, &seed) &&
                 read_size(given[SIZE], options) &&
-                read_choice("quality", given[QUALITY], quality_names, &quality) &&
-                read_choice("path", given[PATH], flight_path_names, &path);
+                arguments_choice("quality", given[QUALITY], quality_names, &quality) &&
+                arguments_choice("path", given[PATH], flight_path_names, &path);
     for (int i = 0; good && i < SYNTH_NUMBER_COUNT; i++)
         good = read_number(&synth_numbers[i], given[TEXT_COUNT + i], options);
     options->count = (long)count;

@@ -29,13 +29,16 @@ recipe_preset orbit_preset(const orbit_grid *grid)
         "orbit", "a grid of views", stride(grid, -1), stride(grid, ORBIT_POSE), 512, 512, grid};
 }
 
+int orbit_index_at(const orbit_grid *grid, long frame, orbit_coordinate axis)
+{
+    return (int)(frame / stride(grid, (int)axis) % grid->axes[axis].count);
+}
+
 orbit_cell orbit_cell_at(const orbit_grid *grid, long frame)
 {
     orbit_cell cell;
-    for (int i = 0; i < ORBIT_AXES; i++) {
-        const long steps = frame / stride(grid, i) % grid->axes[i].count;
-        cell.at[i] = grid->axes[i].first + grid->axes[i].step * (double)steps;
-    }
+    for (orbit_coordinate i = 0; i < ORBIT_AXES; i++)
+        cell.at[i] = orbit_value(&grid->axes[i], orbit_index_at(grid, frame, i));
     return cell;
 }
 
@@ -44,11 +47,12 @@ long orbit_frame_of(const orbit_grid *grid, orbit_cell cell)
     long frame = 0;
     for (int i = 0; i < ORBIT_AXES; i++) {
         const orbit_axis *axis = &grid->axes[i];
-        const double steps = axis->count > 1 ? round((cell.at[i] - axis->first) / axis->step) : 0;
-        if (!(steps >= 0 && steps < axis->count &&
-              fabs(axis->first + steps * axis->step - cell.at[i]) < 1e-6))
+        int index = 0;
+        while (index < axis->count && !(fabs(orbit_value(axis, index) - cell.at[i]) < 1e-6))
+            index++;
+        if (index == axis->count)
             return -1;
-        frame += (long)steps * stride(grid, i);
+        frame += index * stride(grid, i);
     }
     return frame;
 }
@@ -67,7 +71,9 @@ alight_status orbit_build(const recipe_options *options, recipe_world *world, al
     const orbit_grid *grid = options->preset->settings;
     const orbit_cell cell = orbit_cell_at(grid, world->index * stride(grid, ORBIT_POSE));
     const int character = (int)cell.at[ORBIT_CHARACTER];
-    const orbit_axis *heights = &grid->axes[ORBIT_HEIGHT_M];
+    const orbit_axis *radii = &grid->axes[ORBIT_RADIUS_M];
+    const double clearing_m = fmax(orbit_value(radii, radii->count - 1), 30) + 1;
+    const double nearest_m = fmin(orbit_value(&grid->axes[ORBIT_HEIGHT_M], 0), 5);
 
     if (g_strcmp0(options->world, "corridor") == 0)
         return alight_fail(error, ALIGHT_BAD_INPUT,
@@ -75,7 +81,7 @@ alight_status orbit_build(const recipe_options *options, recipe_world *world, al
 
     /* All trials share one desert, so that they differ by the person alone. */
     random_stream random = random_seeded(options->seed);
-    stage *set = stage_build(options, "desert", 31, fmin(heights->first, 5), &random, world, error);
+    stage *set = stage_build(options, "desert", clearing_m, nearest_m, &random, world, error);
     if (!set)
         return ALIGHT_BAD_INPUT;
     random = random_fork(&random, 1 + (uint64_t)character);

@@ -7,8 +7,14 @@
 
 typedef struct {
     double first, step;
-    int count; /* 1 or more */
+    int count;            /* 1 or more */
+    const double *values; /* rising, in place of even steps; or NULL */
 } orbit_axis;
+
+static inline double orbit_value(const orbit_axis *axis, int index)
+{
+    return axis->values ? axis->values[index] : axis->first + axis->step * index;
+}
 
 /* From the slowest to the fastest as frames go by. Each character and pose is one world. */
 typedef enum {
@@ -38,7 +44,8 @@ extern const orbit_grid orbit_published;
 /* For recipe_people. The grid must outlive it. */
 recipe_preset orbit_preset(const orbit_grid *grid);
 
-/* Past the grid's end it starts again. */
+/* Past the grid's end these start again. The first gives the index along one axis. */
+int orbit_index_at(const orbit_grid *grid, long frame, orbit_coordinate axis);
 orbit_cell orbit_cell_at(const orbit_grid *grid, long frame);
 
 /* The frame that shows the cell, or -1 if that is not on the grid. */
