@@ -12,6 +12,7 @@ extern "C" {
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/convolution.h>
+#include <ATen/ops/convolution_backward.h>
 #include <ATen/ops/elu.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
@@ -26,7 +27,9 @@ extern "C" {
 #include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 #include <torch/csrc/autograd/autograd.h>
+#include <torch/csrc/autograd/custom_function.h>
 
+#include <atomic>
 #include <cstring>
 #include <vector>
 
@@ -47,6 +50,8 @@ constexpr auto channels_last_format = at::MemoryFormat::ChannelsLast;
 
 void fail(bridge *torch, const char *why) noexcept
 {
+    if (torch->status != ALIGHT_OK) /* a derivative has failed, and that is the cause */
+        return;
     const bool memory =
         strstr(why, "bad_alloc") || strstr(why, "out of memory") || strstr(why, "allocate memory");
     torch->status = memory ? ALIGHT_NO_MEMORY : ALIGHT_BAD_INPUT;
@@ -152,8 +157,7 @@ Tensor apply(const bridge *torch, const graph_node &node, const bridge_operands 
         return channels_to_front(at::cat(parts, 3));
     }
     case GRAPH_ADD:
-        return with.in_place ? x.add_(get(torch, with.sources[1]))
-                             : x.add(get(torch, with.sources[1]));
+        return x.add(get(torch, with.sources[1]));
     case GRAPH_MULTIPLY:
         return x.mul(get(torch, with.sources[1]));
     case GRAPH_FLATTEN:
@@ -174,6 +178,45 @@ Tensor apply(const bridge *torch, const graph_node &node, const bridge_operands 
         throw std::invalid_argument("this op is not the bridge's");
     }
 }
+
+/* What bridge_attach() leaves with autograd. */
+struct attachment : torch::CustomClassHolder {
+    bridge *owner = nullptr;
+    bridge_derivative *derivative = nullptr;
+    std::vector<char> context;
+    std::vector<int> places; /* among the operands, of those that are there */
+    int count = 0;
+};
+
+struct attached_op : torch::autograd::Function<attached_op> {
+    static Tensor forward(torch::autograd::AutogradContext *record, at::TensorList operands,
+                          const Tensor *result, const c10::intrusive_ptr<attachment> &op)
+    {
+        record->save_for_backward(operands.vec());
+        record->saved_data["op"] = at::IValue::make_capsule(op);
+        return result->variable_data();
+    }
+
+    static std::vector<Tensor> backward(torch::autograd::AutogradContext *record,
+                                        const std::vector<Tensor> &gradients)
+    {
+        const auto capsule = record->saved_data["op"].toCapsule();
+        const auto &op = dynamic_cast<const attachment &>(*capsule);
+        const std::vector<Tensor> saved = record->get_saved_variables();
+        const bridge_tensor mark = bridge_newest(op.owner);
+        std::vector<bridge_tensor> operands(op.count), found(op.count);
+        for (size_t i = 0; i < saved.size(); i++)
+            operands[op.places[i]] = keep(op.owner, [&] { return saved[i]; });
+        const bridge_tensor gradient =
+            keep(op.owner, [&] { return gradients[0].contiguous(channels_last_format); });
+        op.derivative(op.owner, op.context.data(), operands.data(), gradient, found.data());
+        std::vector<Tensor> results(saved.size() + 2); /* one for each argument of forward() */
+        for (size_t i = 0; i < saved.size(); i++)
+            results[i] = get(op.owner, found[op.places[i]]);
+        bridge_release_after(op.owner, mark);
+        return results;
+    }
+};
 
 } // namespace
 
@@ -268,6 +311,18 @@ bridge_tensor bridge_view(bridge *torch, bridge_tensor flat, size_t offset, brid
     });
 }
 
+bridge_tensor bridge_crop(bridge *torch, bridge_tensor tensor, bridge_window window)
+{
+    return keep(torch, [&] {
+        const auto end = [&](int64_t first, int64_t count) {
+            return first + (count - 1) * window.step + 1;
+        };
+        return get(torch, tensor)
+            .slice(2, window.top, end(window.top, window.height), window.step)
+            .slice(3, window.left, end(window.left, window.width), window.step);
+    });
+}
+
 bridge_tensor bridge_borrow(bridge *torch, const float *values, bridge_shape shape,
                             bool channels_last)
 {
@@ -288,7 +343,8 @@ bridge_tensor bridge_stage(bridge *torch, bridge_shape shape, bridge_type type)
 void *bridge_data(bridge *torch, bridge_tensor tensor)
 {
     void *data = nullptr;
-    attempt(torch, [&] { data = get(torch, tensor).data_ptr(); });
+    if (tensor != BRIDGE_NONE)
+        attempt(torch, [&] { data = get(torch, tensor).data_ptr(); });
     return data;
 }
 
@@ -313,9 +369,70 @@ void bridge_track(bridge *torch, bridge_tensor tensor)
     });
 }
 
+bool bridge_is_tracked(bridge *torch, bridge_tensor tensor)
+{
+    bool tracked = false;
+    attempt(torch, [&] { tracked = get(torch, tensor).requires_grad(); });
+    return tracked;
+}
+
 bridge_tensor bridge_apply(bridge *torch, const graph_node *node, const bridge_operands *operands)
 {
     return keep(torch, [&] { return apply(torch, *node, *operands); });
+}
+
+void bridge_conv_gradients(bridge *torch, const graph_node *node, bridge_tensor source,
+                           bridge_tensor weight, bridge_tensor gradient, const bool wanted[3],
+                           bridge_tensor found[3])
+{
+    Tensor by_source, by_weight, by_bias;
+    attempt(torch, [&] {
+        const int64_t channels = node->shape.channels;
+        std::tie(by_source, by_weight, by_bias) = at::convolution_backward(
+            get(torch, gradient), get(torch, source), get(torch, weight), channels,
+            {node->stride, node->stride}, {node->padding, node->padding}, {1, 1}, false, {0, 0},
+            node->groups, {wanted[0], wanted[1], wanted[2]});
+    });
+    if (wanted[0])
+        found[0] = keep(torch, [&] { return by_source; });
+    if (wanted[1])
+        found[1] = keep(torch, [&] { return by_weight; });
+    if (wanted[2])
+        found[2] = keep(torch, [&] { return by_bias.view({1, -1, 1, 1}); });
+}
+
+bridge_tensor bridge_attach(bridge *torch, bridge_tensor result, const bridge_tensor *operands,
+                            int count, bridge_derivative *derivative, const void *context,
+                            size_t context_size)
+{
+    return keep(torch, [&] {
+        const auto op = c10::make_intrusive<attachment>();
+        op->owner = torch;
+        op->derivative = derivative;
+        op->context.resize(context_size);
+        memcpy(op->context.data(), context, context_size);
+        op->count = count;
+        std::vector<Tensor> present;
+        for (int i = 0; i < count; i++) {
+            if (operands[i] != BRIDGE_NONE) {
+                op->places.push_back(i);
+                present.push_back(get(torch, operands[i]));
+            }
+        }
+        const Tensor value = get(torch, result);
+        return attached_op::apply(at::TensorList(present), &value, op);
+    });
+}
+
+void bridge_parallel(bridge *torch, int count, void (*job)(void *context, int index), void *context)
+{
+    attempt(torch, [&] {
+        std::atomic<int> next = 0;
+        at::parallel_for(0, count, 1, [&](int64_t, int64_t) {
+            for (int index = next++; index < count; index = next++)
+                job(context, index);
+        });
+    });
 }
 
 void bridge_backward(bridge *torch, const bridge_pair *outputs, int output_count,

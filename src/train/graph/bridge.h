@@ -40,27 +40,55 @@ void bridge_release_after(bridge *torch, bridge_tensor tensor);
 bridge_tensor bridge_zeros(bridge *torch, size_t count);
 bridge_tensor bridge_view(bridge *torch, bridge_tensor flat, size_t offset, bridge_shape shape);
 
-/* Host memory, borrowed, and memory of the bridge's own there. Only bridge_copy(), bridge_convert()
- * and bridge_data() take these. */
+/* Rows and columns of a tensor, `step` apart, that share its memory. */
+typedef struct {
+    int64_t top, left, height, width, step;
+} bridge_window;
+bridge_tensor bridge_crop(bridge *torch, bridge_tensor tensor, bridge_window window);
+
+/* Host memory, borrowed, and memory of the bridge's own there. With a GPU, only bridge_copy(),
+ * bridge_convert() and bridge_data() take these. */
 bridge_tensor bridge_borrow(bridge *torch, const float *values, bridge_shape shape,
                             bool channels_last);
 bridge_tensor bridge_stage(bridge *torch, bridge_shape shape, bridge_type type);
-void *bridge_data(bridge *torch, bridge_tensor tensor);
+void *bridge_data(bridge *torch, bridge_tensor tensor); /* NULL for none, or after a failure */
 
 void bridge_copy(bridge *torch, bridge_tensor to, bridge_tensor from);
 /* The values on the device in that type. Memory is shared where nothing changes. */
 bridge_tensor bridge_convert(bridge *torch, bridge_tensor from, bridge_type type);
 /* Asks for the gradient by this tensor. */
 void bridge_track(bridge *torch, bridge_tensor tensor);
+/* True if it is tracked, or made from one that is. */
+bool bridge_is_tracked(bridge *torch, bridge_tensor tensor);
 
 typedef struct {
     bridge_tensor sources[GRAPH_MAX_SOURCES], weight, bias, mean, variance;
     bool batch_figures; /* batch norm measures the batch, and updates its running figures */
-    bool in_place;      /* the first source may be overwritten */
+    bool in_place;      /* ReLU overwrites its source */
 } bridge_operands;
 
 /* Any op but inputs, constants and dropping. */
 bridge_tensor bridge_apply(bridge *torch, const graph_node *node, const bridge_operands *operands);
+
+/* A convolution's gradients by its source, weight and bias, each where it is wanted. */
+void bridge_conv_gradients(bridge *torch, const graph_node *node, bridge_tensor source,
+                           bridge_tensor weight, bridge_tensor gradient, const bool wanted[3],
+                           bridge_tensor found[3]);
+
+/* Gives the gradient by each tracked operand from the result's. What it makes is released for it.
+ */
+typedef void bridge_derivative(bridge *torch, const void *context, const bridge_tensor *operands,
+                               bridge_tensor gradient, bridge_tensor *found);
+
+/* For an op that the caller has computed, on the CPU: returns the result as one whose gradients
+ * come from `derivative`. The context is copied. Operands may be BRIDGE_NONE. */
+bridge_tensor bridge_attach(bridge *torch, bridge_tensor result, const bridge_tensor *operands,
+                            int count, bridge_derivative *derivative, const void *context,
+                            size_t context_size);
+
+/* Does jobs 0 to count - 1 on libtorch's threads, each taking the next as it comes free. */
+void bridge_parallel(bridge *torch, int count, void (*job)(void *context, int index),
+                     void *context);
 
 typedef struct {
     bridge_tensor value, gradient;

@@ -1,4 +1,5 @@
 #include "base/status.h"
+#include "train/graph/process.h"
 #include "train/graph/state.h"
 
 #include <glib.h>
@@ -10,6 +11,7 @@ alight_status engine_create(const graph *net, const engine_options *options, eng
     alight_status status = graph_check(net, error);
     if (status != ALIGHT_OK)
         return status;
+    process_prepare();
     const int gpus = options->device == ENGINE_CPU ? 0 : bridge_gpu_count();
     if (options->device == ENGINE_CUDA && gpus == 0)
         return alight_fail(error, ALIGHT_BAD_INPUT,
@@ -33,7 +35,8 @@ alight_status engine_create(const graph *net, const engine_options *options, eng
         .description = gpu < 0 ? g_strdup_printf("CPU, %d thread%s, %s", threads,
                                                  threads == 1 ? "" : "s", precision)
                                : g_strdup_printf("CUDA GPU %d, %s", gpu, precision),
-        .plan = plan_create(net, half ? BRIDGE_BFLOAT16 : BRIDGE_FLOAT32),
+        .type = half ? BRIDGE_BFLOAT16 : BRIDGE_FLOAT32,
+        .threads = threads,
         .tracked = g_new(bridge_pair, net->tensor_count),
     };
     state_create(runner);
@@ -52,7 +55,6 @@ void engine_destroy(engine *runner)
     bridge_destroy(runner->torch);
     graph_destroy(runner->net);
     g_free(runner->description);
-    g_free(runner->plan);
     g_free(runner->offsets);
     g_free(runner->tracked);
     g_free(runner);

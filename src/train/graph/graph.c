@@ -76,11 +76,22 @@ static void add_port(graph *net, graph_port *ports, int *count, int node, const 
     g_strlcpy(port->name, name, sizeof port->name);
 }
 
+static bool shares_tensor(const graph *net, const graph_node *node)
+{
+    for (int i = 0; i < net->node_count; i++)
+        if ((node->weight != GRAPH_NONE && node->weight == net->nodes[i].weight) ||
+            (node->bias != GRAPH_NONE && node->bias == net->nodes[i].bias))
+            return true;
+    return false;
+}
+
 int graph_add_node(graph *net, const graph_node *node)
 {
     graph_node added = *node; /* it may lie in the array that moves */
     const int index = net->node_count;
     const char *why = graph_infer_shape(net, index, &added);
+    if (!why && shares_tensor(net, &added))
+        why = "another layer has one of its tensors";
     if (why) {
         refuse_node(first_fault(net), index, &added, why);
         added.shape = (graph_shape){MAX(added.shape.channels, 1), 1, 1, false};

@@ -1,6 +1,11 @@
 /* One pass through a graph, forward and back. */
 #include "base/random.h"
 #include "base/status.h"
+#include "train/graph/depthwise.h"
+#include "train/graph/feed.h"
+#include "train/graph/fused_norm.h"
+#include "train/graph/plan.h"
+#include "train/graph/process.h"
 #include "train/graph/state.h"
 
 #include <glib.h>
@@ -10,8 +15,8 @@ typedef struct {
     bridge *torch;
     const engine_batch *batch;
     bool training;
-    bridge_tensor *values;  /* of each node */
-    bridge_tensor *tensors; /* each of the graph's, once it has been used */
+    plan *steps;
+    bridge_tensor *values; /* of each node */
 } pass;
 
 static bridge_shape batch_shape(graph_shape shape, int samples)
@@ -19,41 +24,53 @@ static bridge_shape batch_shape(graph_shape shape, int samples)
     return (bridge_shape){samples, shape.channels, shape.height, shape.width};
 }
 
+static bridge_tensor view_tensor(pass *run, int index)
+{
+    const bool averaged = run->batch->mode == ENGINE_EVALUATE_AVERAGED;
+    const engine_part part = state_part_of(&run->runner->net->tensors[index], averaged);
+    return state_view(run->runner, part, index);
+}
+
 static bridge_tensor use_tensor(pass *run, int index, bridge_type type)
 {
     if (index == GRAPH_NONE)
         return BRIDGE_NONE;
     engine *runner = run->runner;
-    if (run->tensors[index] != BRIDGE_NONE)
-        return bridge_convert(run->torch, run->tensors[index], type);
-    const graph_tensor *tensor = &runner->net->tensors[index];
-    const engine_part part = state_part_of(tensor, run->batch->mode == ENGINE_EVALUATE_AVERAGED);
-    const bridge_tensor value = bridge_convert(run->torch, state_view(runner, part, index), type);
-    if (run->training && graph_tensor_trains(tensor)) {
+    const bridge_tensor value = bridge_convert(run->torch, view_tensor(run, index), type);
+    if (run->training && graph_tensor_trains(&runner->net->tensors[index])) {
         bridge_track(run->torch, value);
         runner->tracked[runner->tracked_count++] =
             (bridge_pair){value, state_view(runner, ENGINE_GRADIENTS, index)};
     }
-    return run->tensors[index] = value;
+    return value;
 }
 
-static bridge_tensor run_input(pass *run, int index)
+static bridge_tensor run_feed(pass *run, int index)
 {
     const graph *net = run->runner->net;
+    const int input = run->steps[index].first, channels = net->nodes[input].shape.channels;
+    g_autofree float *scale = g_new0(float, 3 * channels);
+    float *shift = scale + channels, *constant = shift + channels;
+    for (int c = 0; c < channels; c++)
+        scale[c] = 1;
+    /* From the last node back to the input. */
+    for (int i = index; i != input; i = net->nodes[i].sources[0]) {
+        const bridge_shape vector = {1, channels, 1, 1};
+        bridge_copy(run->torch, bridge_borrow(run->torch, constant, vector, true),
+                    view_tensor(run, net->nodes[net->nodes[i].sources[1]].weight));
+        for (int c = 0; c < channels; c++) {
+            if (net->nodes[i].op == GRAPH_ADD)
+                shift[c] += scale[c] * constant[c];
+            else
+                scale[c] *= constant[c];
+        }
+    }
     int port = 0;
-    while (net->inputs[port].node != index)
+    while (net->inputs[port].node != input)
         port++;
-    const engine_input *input = &run->batch->inputs[port];
-    const bridge_shape shape = batch_shape(net->nodes[index].shape, run->batch->samples);
-    const bridge_tensor staged = bridge_stage(run->torch, shape, BRIDGE_FLOAT32);
-    float *values = bridge_data(run->torch, staged);
-    if (input->planes)
-        bridge_copy(run->torch, staged,
-                    bridge_borrow(run->torch, input->planes, shape, run->batch->channels_last));
-    else if (values)
-        for (size_t i = 0; i < graph_shape_count(net->nodes[index].shape) * shape.samples; i++)
-            values[i] = input->pixels[i] / 255.0F;
-    return bridge_convert(run->torch, staged, run->runner->plan[index].type);
+    return feed_input(run->torch, &run->batch->inputs[port], run->batch->channels_last,
+                      batch_shape(net->nodes[input].shape, run->batch->samples),
+                      run->steps[index].type, scale, shift);
 }
 
 /* What dropping multiplies by. */
@@ -71,42 +88,92 @@ static bridge_tensor draw_mask(pass *run, int index)
         for (size_t i = 0; i < graph_shape_count(shape); i++)
             *mask++ = random_chance(&stream, node->rate) ? 0 : (float)(1 / (1 - node->rate));
     }
-    return bridge_convert(run->torch, staged, run->runner->plan[index].type);
+    return bridge_convert(run->torch, staged, run->steps[index].type);
 }
 
-static bridge_tensor run_node(pass *run, int index)
+static bool measures_batch(const pass *run, const graph_node *node)
+{
+    /* One value for each channel has no variance. */
+    return node->op == GRAPH_BATCH_NORM && run->training &&
+           !run->runner->net->tensors[node->weight].frozen &&
+           (run->batch->samples > 1 || node->shape.height > 1 || node->shape.width > 1);
+}
+
+/* A batch norm takes away any bias before it, whose gradient is then zero without working it out.
+ */
+static bool bias_is_cancelled(const pass *run, int index)
 {
     const graph *net = run->runner->net;
-    const graph_node *node = &net->nodes[index];
-    const bridge_type type = run->runner->plan[index].type;
-    if (node->op == GRAPH_INPUT)
-        return run_input(run, index);
-    if (node->op == GRAPH_CONSTANT)
-        return use_tensor(run, node->weight, type);
+    const plan *step = &run->steps[index];
+    if (step->readers != 1 || step->last_reader == net->node_count)
+        return false;
+    const graph_node *reader = &net->nodes[run->steps[step->last_reader].first];
+    return measures_batch(run, reader) && reader->sources[0] == index;
+}
 
-    const bridge_type tensor_type = node->op == GRAPH_BATCH_NORM ? BRIDGE_FLOAT32 : type;
-    bridge_operands with = {.weight = use_tensor(run, node->weight, tensor_type)};
-    with.bias = use_tensor(run, node->bias, tensor_type);
-    with.mean = use_tensor(run, node->mean, tensor_type);
-    with.variance = use_tensor(run, node->variance, tensor_type);
-    for (int i = 0; i < node->source_count; i++)
-        with.sources[i] = bridge_convert(run->torch, run->values[node->sources[i]], type);
-    /* One value for each channel has no variance. */
-    with.batch_figures = node->op == GRAPH_BATCH_NORM && run->training &&
-                         !net->tensors[node->weight].frozen &&
-                         run->batch->samples * node->shape.height * node->shape.width > 1;
+static bridge_operands gather_operands(pass *run, int index)
+{
+    const plan *step = &run->steps[index];
+    const graph_node *node = &run->runner->net->nodes[step->first];
+    const bridge_type type = node->op == GRAPH_BATCH_NORM ? BRIDGE_FLOAT32 : step->type;
+    bridge_operands with = {.batch_figures = measures_batch(run, node), .in_place = step->in_place};
+    with.weight = use_tensor(run, node->weight, type);
+    with.bias = use_tensor(run, node->bias, type);
+    with.mean = use_tensor(run, node->mean, type);
+    with.variance = use_tensor(run, node->variance, type);
+    if (node->op == GRAPH_CONV && node->bias != GRAPH_NONE && bias_is_cancelled(run, index))
+        with.bias = bridge_convert(run->torch, view_tensor(run, node->bias), type);
+    return with;
+}
 
-    graph_node applied = *node;
-    if (node->op == GRAPH_DROPOUT || node->op == GRAPH_DROP_PATH) {
-        if (!run->training || node->rate == 0)
-            return with.sources[0];
-        applied.op = GRAPH_MULTIPLY;
-        with.sources[1] = draw_mask(run, index);
+static bridge_tensor apply(pass *run, int index, bridge_operands *with)
+{
+    const graph *net = run->runner->net;
+    const plan *step = &run->steps[index];
+    graph_node node = net->nodes[step->first];
+    for (int i = 0; i < step->source_count; i++)
+        with->sources[i] = bridge_convert(run->torch, run->values[step->sources[i]], step->type);
+    if (step->method == PLAN_FEED)
+        return run_feed(run, index);
+    if (node.op == GRAPH_CONSTANT)
+        return with->weight;
+
+    const bridge_shape source = batch_shape(net->nodes[node.sources[0]].shape, run->batch->samples);
+    if (step->method == PLAN_NORM) {
+        const graph_node *last =
+            step->activation == GRAPH_NONE ? &node : &net->nodes[step->activation];
+        const fused_norm op = {source,      step->type, node.epsilon,      node.rate,
+                               step->pools, last->op,   (float)last->rate, run->runner->threads};
+        return fused_norm_apply(run->torch, &op, with);
     }
-    const bridge_tensor value = bridge_apply(run->torch, &applied, &with);
-    for (int i = 0; i < node->source_count; i++)
-        bridge_release(run->torch, with.sources[i]);
-    return value;
+    if (step->method == PLAN_DEPTHWISE)
+        return depthwise_apply(run->torch, &node, source, step->type, with);
+    if (step->method == PLAN_MATRIX || step->method == PLAN_POINTWISE)
+        node.op = step->method == PLAN_MATRIX ? GRAPH_LINEAR : GRAPH_CONV;
+    if (node.op == GRAPH_DROPOUT || node.op == GRAPH_DROP_PATH) {
+        if (!run->training || node.rate == 0)
+            return with->sources[0];
+        node.op = GRAPH_MULTIPLY;
+        with->sources[1] = draw_mask(run, index);
+    }
+    return bridge_apply(run->torch, &node, with);
+}
+
+/* Keeps the node's value, and lets go of what no later node reads. */
+static void run_node(pass *run, int index)
+{
+    const plan *step = &run->steps[index];
+    process_advise_heap();
+    bridge_operands with = gather_operands(run, index);
+    const bridge_tensor mark = bridge_newest(run->torch);
+    run->values[index] = apply(run, index, &with);
+    for (bridge_tensor made = mark + 1; made <= bridge_newest(run->torch); made++)
+        if (made != run->values[index])
+            bridge_release(run->torch, made);
+    for (int i = 0; i < step->source_count; i++)
+        if (run->steps[step->sources[i]].last_reader == index &&
+            run->runner->net->nodes[step->sources[i]].op != GRAPH_CONSTANT)
+            bridge_release(run->torch, run->values[step->sources[i]]);
 }
 
 /* A node's value in host memory, which lasts as long as *holder. */
@@ -149,24 +216,21 @@ alight_status engine_forward(engine *runner, const engine_batch *batch, alight_e
     alight_status status = check_batch(net, batch, error);
     if (status != ALIGHT_OK)
         return status;
+    const plan_options options = {runner->type, batch->samples, runner->on_cpu, batch->watch};
     pass run = {runner,
                 runner->torch,
                 batch,
                 batch->mode == ENGINE_TRAIN,
-                g_new0(bridge_tensor, net->node_count),
-                g_new0(bridge_tensor, net->tensor_count)};
+                plan_create(net, &options),
+                g_new0(bridge_tensor, net->node_count)};
     bridge_release_after(run.torch, runner->last_lasting);
     runner->tracked_count = 0;
     bridge_record(run.torch, run.training);
     for (int i = 0; i < net->node_count; i++) {
-        run.values[i] = run_node(&run, i);
+        if (run.steps[i].method != PLAN_ABSORBED)
+            run_node(&run, i);
         if (batch->watch)
             show(&run, i);
-        for (int j = 0; j < net->nodes[i].source_count; j++) {
-            const int source = net->nodes[i].sources[j];
-            if (runner->plan[source].last_reader == i && net->nodes[source].op != GRAPH_CONSTANT)
-                bridge_release(run.torch, run.values[source]);
-        }
     }
     bridge_record(run.torch, false);
     for (int i = 0; i < net->output_count; i++) {
@@ -175,7 +239,7 @@ alight_status engine_forward(engine *runner, const engine_batch *batch, alight_e
         runner->outputs[i] = fetch(&run, net->outputs[i].node, batch->channels_last, &holder);
     }
     g_free(run.values);
-    g_free(run.tensors);
+    g_free(run.steps);
     status = bridge_status(run.torch, error);
     runner->can_go_back = run.training && status == ALIGHT_OK;
     runner->samples = batch->samples;

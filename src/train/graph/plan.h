@@ -4,13 +4,36 @@
 
 #include "train/graph/bridge.h"
 
+typedef enum {
+    PLAN_PLAIN,     /* as the graph has it */
+    PLAN_ABSORBED,  /* a later node does its work */
+    PLAN_FEED,      /* the input `first`, with the constants that shift and scale it up to here */
+    PLAN_NORM,      /* the batch norm `first` and the nodes from there to here: see fused_norm.h */
+    PLAN_DEPTHWISE, /* see depthwise.h */
+    PLAN_MATRIX,    /* a convolution run as a linear layer */
+    PLAN_POINTWISE  /* the reverse */
+} plan_method;
+
 typedef struct {
+    plan_method method;
     bridge_type type; /* of its value, and of its sources as it sees them */
-    int readers;      /* nodes and outputs */
-    int last_reader;  /* the number of nodes for an output */
+    int first;        /* the node whose tensors it uses */
+    int source_count, sources[GRAPH_MAX_SOURCES];
+    int readers;     /* in the graph: nodes and outputs */
+    int last_reader; /* in the plan; the number of nodes for an output */
+    bool in_place;   /* nothing else needs its first source, forward or back */
+    bool pools;      /* with PLAN_NORM, as is the next */
+    int activation;  /* a node, or GRAPH_NONE */
 } plan;
 
+typedef struct {
+    bridge_type type;
+    int samples;
+    bool on_cpu;
+    bool every_value; /* no node is absorbed or overwritten */
+} plan_options;
+
 /* One for each node; free it with g_free(). */
-plan *plan_create(const graph *net, bridge_type type);
+plan *plan_create(const graph *net, const plan_options *options);
 
 #endif

@@ -1,5 +1,7 @@
 #include "train/graph/state.h"
 
+#include "train/graph/process.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -83,8 +85,10 @@ void state_create(engine *runner)
             runner->offsets[i] = place(&runner->weight_count, net->tensors[i].count);
     }
 
-    for (int part = 0; part < ENGINE_PART_COUNT; part++)
+    for (int part = 0; part < ENGINE_PART_COUNT; part++) {
         runner->parts[part] = bridge_zeros(runner->torch, engine_part_size(runner, part));
+        process_advise_heap();
+    }
     runner->last_lasting = bridge_newest(runner->torch);
     for (int i = 0; i < net->tensor_count; i++)
         bridge_copy(runner->torch, state_view(runner, state_part_of(&net->tensors[i], false), i),

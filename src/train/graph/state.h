@@ -4,7 +4,6 @@
 #define ALIGHT_TRAIN_GRAPH_STATE_H
 
 #include "train/graph/bridge.h"
-#include "train/graph/plan.h"
 
 struct engine {
     graph *net; /* its values are the first ones */
@@ -12,7 +11,8 @@ struct engine {
     bool on_cpu;
     uint64_t seed;
     char *description;
-    plan *plan;
+    bridge_type type;
+    int threads;
 
     bridge_tensor parts[ENGINE_PART_COUNT];
     size_t *offsets; /* of each tensor in its part */

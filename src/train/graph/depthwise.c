@@ -1,0 +1,105 @@
+#include "train/graph/depthwise.h"
+
+#include <glib.h>
+
+enum { SOURCE, WEIGHT, BIAS, OPERANDS, WIDEST_FAST_KERNEL = 3 };
+
+typedef struct {
+    graph_node node;
+    bridge_shape source;
+    bridge_type type;
+} depthwise;
+
+static bridge_tensor zeros(bridge *torch, const depthwise *op, bridge_shape shape)
+{
+    const bridge_tensor tensor = bridge_stage(torch, shape, op->type);
+    bridge_clear(torch, tensor);
+    return tensor;
+}
+
+/* A stride keeps some of the outputs of a stride of 1, and the others have no gradient. */
+static void by_source(bridge *torch, const depthwise *op, const bridge_tensor *operands,
+                      bridge_tensor gradient, bridge_tensor *found)
+{
+    graph_node dense = op->node;
+    if (dense.stride > 1) {
+        bridge_shape shape = op->source;
+        shape.height += 2 * dense.padding - dense.kernel + 1;
+        shape.width += 2 * dense.padding - dense.kernel + 1;
+        const bridge_tensor spread = zeros(torch, op, shape);
+        const bridge_window kept = {0, 0, dense.shape.height, dense.shape.width, dense.stride};
+        bridge_copy(torch, bridge_crop(torch, spread, kept), gradient);
+        gradient = spread;
+        dense.stride = 1;
+    }
+    bridge_conv_gradients(torch, &dense, operands[SOURCE], operands[WEIGHT], gradient,
+                          (const bool[OPERANDS]){[SOURCE] = true}, found);
+}
+
+/* The part of the padded source that some taps of the kernel see. */
+static bridge_tensor seen_by(bridge *torch, const depthwise *op, bridge_tensor source,
+                             bridge_window taps)
+{
+    const graph_node *node = &op->node;
+    bridge_shape shape = op->source;
+    shape.height = (node->shape.height - 1) * node->stride + taps.height;
+    shape.width = (node->shape.width - 1) * node->stride + taps.width;
+    const int64_t top = taps.top - node->padding, left = taps.left - node->padding;
+    bridge_window from = {MAX(top, 0), MAX(left, 0), .step = 1};
+    from.height = MIN(top + shape.height, op->source.height) - from.top;
+    from.width = MIN(left + shape.width, op->source.width) - from.left;
+    const bridge_window to = {from.top - top, from.left - left, from.height, from.width, 1};
+    const bridge_tensor seen = zeros(torch, op, shape);
+    bridge_copy(torch, bridge_crop(torch, seen, to), bridge_crop(torch, source, from));
+    return seen;
+}
+
+/* A few columns of the kernel at a time, leaving out the taps that see nothing but padding. */
+static void by_weights(bridge *torch, const depthwise *op, const bridge_tensor *operands,
+                       bridge_tensor gradient, bridge_tensor *found)
+{
+    const graph_node *node = &op->node;
+    const bool wanted[OPERANDS] = {false, true, bridge_is_tracked(torch, operands[BIAS])};
+    if (node->kernel <= MIN(WIDEST_FAST_KERNEL, MIN(op->source.height, op->source.width))) {
+        bridge_conv_gradients(torch, node, operands[SOURCE], operands[WEIGHT], gradient, wanted,
+                              found);
+        return;
+    }
+    graph_node unpadded = *node;
+    unpadded.padding = 0;
+    const int64_t channels = op->source.channels;
+    const bridge_tensor all =
+        zeros(torch, op, (bridge_shape){channels, 1, node->kernel, node->kernel});
+    bridge_window taps = {.top = MAX(node->padding - (node->shape.height - 1) * node->stride, 0),
+                          .left = MAX(node->padding - (node->shape.width - 1) * node->stride, 0),
+                          .step = 1};
+    taps.height = MIN(node->kernel, op->source.height + node->padding) - taps.top;
+    const int64_t end = MIN(node->kernel, op->source.width + node->padding);
+    for (; taps.left < end; taps.left += taps.width) {
+        taps.width = MIN(WIDEST_FAST_KERNEL, end - taps.left);
+        const bridge_tensor form =
+            bridge_stage(torch, (bridge_shape){channels, 1, taps.height, taps.width}, op->type);
+        bridge_conv_gradients(torch, &unpadded, seen_by(torch, op, operands[SOURCE], taps), form,
+                              gradient, wanted, found);
+        bridge_copy(torch, bridge_crop(torch, all, taps), found[WEIGHT]);
+    }
+    found[WEIGHT] = all;
+}
+
+static void derivative(bridge *torch, const void *context, const bridge_tensor *operands,
+                       bridge_tensor gradient, bridge_tensor *found)
+{
+    if (bridge_is_tracked(torch, operands[SOURCE]))
+        by_source(torch, context, operands, gradient, found);
+    if (bridge_is_tracked(torch, operands[WEIGHT]) || bridge_is_tracked(torch, operands[BIAS]))
+        by_weights(torch, context, operands, gradient, found);
+}
+
+bridge_tensor depthwise_apply(bridge *torch, const graph_node *node, bridge_shape source,
+                              bridge_type type, const bridge_operands *operands)
+{
+    const depthwise op = {*node, source, type};
+    const bridge_tensor used[OPERANDS] = {operands->sources[0], operands->weight, operands->bias};
+    return bridge_attach(torch, bridge_apply(torch, node, operands), used, OPERANDS, derivative,
+                         &op, sizeof op);
+}
