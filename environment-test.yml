@@ -5,6 +5,8 @@ channels:
 dependencies:
   - python =3.12
   - numpy
+  - onnx
   - onnxruntime * *cpu*
   - pillow
+  - py-opencv * *headless*
   - pycocotools

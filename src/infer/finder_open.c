@@ -27,6 +27,11 @@ static alight_status find_shapes(alight_model *model, network_result *shapes, al
 {
     const session_ports *outputs = session_outputs(model->session);
     const int width_px = model->info.input_width_px, height_px = model->info.input_height_px;
+    for (int i = 0; i < outputs->count; i++)
+        if (outputs->types[i] == ELEMENT_UINT8 || outputs->types[i] == ELEMENT_INT8)
+            return alight_fail(error, ALIGHT_BAD_INPUT,
+                               "its output has 8 bits, whose scale the file does not state; "
+                               "quantise it again with float outputs");
     *shapes =
         (network_result){outputs->shapes, outputs->count,         width_px,
                          height_px,       model->finder->anchors, model->finder->anchor_count};

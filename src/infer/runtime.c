@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -116,6 +117,14 @@ static alight_status choose_provider(const runtime *ort, OrtSessionOptions *opti
                                       wanted, offered.bytes);
     ort->api->ReleaseStatus(ort->api->ReleaseAvailableProviders(names, count));
     return status;
+}
+
+/* From 1.29, some builds report to their makers as they start, before the call that forbids it can
+ * be made. Only this variable stops that. It is set at load time, when no thread reads the
+ * environment yet. */
+__attribute__((constructor)) static void forbid_telemetry(void)
+{
+    (void)setenv("ORT_DISABLE_TELEMETRY", "1", 0);
 }
 
 static void log_nothing(void *context, OrtLoggingLevel severity, const char *category,
