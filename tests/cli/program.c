@@ -38,9 +38,10 @@ static void prepare_child(gpointer data)
     (void)signal(SIGINT, SIG_DFL); /* a shell's background job inherits it ignored */
 }
 
-GSubprocess *start(const char *arguments, surroundings around)
+static GSubprocess *launch(const char *path, const char *arguments, surroundings around,
+                           const char *asan_options)
 {
-    g_autofree char *program = g_shell_quote(ALIGHT_PROGRAM);
+    g_autofree char *program = g_shell_quote(path);
     g_autofree char *line = g_strconcat(program, " ", arguments, NULL);
     g_auto(GStrv) argv = NULL;
     assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
@@ -48,11 +49,27 @@ GSubprocess *start(const char *arguments, surroundings around)
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_subprocess_launcher_set_child_setup(launcher, prepare_child, &around, NULL);
     /* A sanitizer's report must not pass for the program's own exit status 1. */
-    g_subprocess_launcher_setenv(launcher, "ASAN_OPTIONS", "exitcode=99", TRUE);
+    g_autofree char *options = g_strconcat("exitcode=99", asan_options, NULL);
+    g_subprocess_launcher_setenv(launcher, "ASAN_OPTIONS", options, TRUE);
     g_subprocess_launcher_setenv(launcher, "UBSAN_OPTIONS", "exitcode=99", TRUE);
     GSubprocess *child = g_subprocess_launcher_spawnv(launcher, (const char *const *)argv, NULL);
     assert_non_null(child);
     return child;
+}
+
+GSubprocess *start(const char *arguments, surroundings around)
+{
+    return launch(ALIGHT_PROGRAM, arguments, around, "");
+}
+
+GSubprocess *start_under_mpi(const char *launcher_arguments)
+{
+    /* MPICH 5.0 reads past the end of its own copy of a UCX address while it starts. */
+    g_autofree char *path = g_canonicalize_filename("mpich.supp", NULL);
+    assert_true(
+        g_file_set_contents(path, "interceptor_via_fun:MPIDI_UCX_comm_addr_exchange\n", -1, NULL));
+    g_autofree char *options = g_strdup_printf(":suppressions='%s'", path);
+    return launch(ALIGHT_MPIEXEC, launcher_arguments, (surroundings){0}, options);
 }
 
 static char *read_all(GInputStream *stream)

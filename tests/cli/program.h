@@ -32,6 +32,9 @@ typedef struct {
 GSubprocess *start(const char *arguments, surroundings around);
 const outcome *finish(GSubprocess *child);
 
+/* Starts mpiexec, whose arguments name the program. */
+GSubprocess *start_under_mpi(const char *launcher_arguments);
+
 /* Waits for a line on the child's standard output, and drops it. */
 void await_line(GSubprocess *child);
 

@@ -1,0 +1,158 @@
+/* What a finished run leaves, in the hands of the other commands. */
+#include "toy.h"
+
+#include <math.h>
+
+#define DETECTOR                                                                                   \
+    "train --arch ssd7 --size 96 --batch 8 --epoch-steps 40 --augment flip --threads 1 "
+
+static int set_up(void **state)
+{
+    const int status = scratch_enter(state);
+    toy_write("toy", (toy_plan){.count = 64, .classes = {"pad", "flag"}});
+    expect_text(
+        expect_run(0, DETECTOR "--data toy --split 60/20/20 --epochs 4 --rate 3e-3 --out base")
+            ->out,
+        "int8 ");
+    return status;
+}
+
+static void the_model_runs_in_detect_and_eval_without_flags(void **state)
+{
+    (void)state;
+    json_auto_t *results = load_json("base/report.json");
+    json_auto_t *frames =
+        parse_lines(expect_run(0, "detect toy/0.png --model base/model.onnx --json")->out);
+    assert_string_equal(json_string_value(json_at(frames, "0/objects/0/class")), "pad");
+
+    static const char *const kinds[] = {"float", "int8"};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const json_t *model = json_at(results, kinds[i]);
+        json_auto_t *scored =
+            parse_lines(expect_run(0, "eval --truth base/test.json --model base/%s --json",
+                                   json_string_value(json_at(model, "file")))
+                            ->out);
+        assert_true(figure_at(scored, "0/coco/1") > 0.8);
+        assert_double_equal(figure_at(scored, "0/coco/0"), figure_at(model, "scores/test/map50_95"),
+                            1e-3);
+    }
+    assert_double_equal(figure_at(results, "int8/lost/test"),
+                        figure_at(results, "float/scores/test/map50_95") -
+                            figure_at(results, "int8/scores/test/map50_95"),
+                        1e-12);
+}
+
+static void the_splits_share_no_picture(void **state)
+{
+    (void)state;
+    static const char *const paths[] = {"base/train.json", "base/val.json", "base/test.json"};
+    json_auto_t *seen = json_object();
+    size_t listed = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        json_auto_t *split = load_json(paths[i]);
+        const json_t *images = json_at(split, "images");
+        for (size_t k = 0; k < json_array_size(images); k++, listed++)
+            json_object_set_new(seen,
+                                json_string_value(json_at(json_array_get(images, k), "file_name")),
+                                json_true());
+    }
+    assert_int_equal(listed, 64);
+    assert_int_equal(json_object_size(seen), 64);
+}
+
+static void scan_runs_all_three_kinds_without_flags(void **state)
+{
+    (void)state;
+    toy_write("roofs", (toy_plan){.count = 8, .classes = {"surface"}});
+    static const char *const networks[] = {
+        "--from base --epoch-steps 40 --batch 8 --rate 3e-3 --augment none --out surface",
+        "--arch mlp --size 8 --epoch-steps 20 --out slope",
+        "--arch resnet50 --size 64 --weights none --freeze backbone --epoch-steps 1 --batch 2 "
+        "--out height"};
+    for (size_t i = 0; i < G_N_ELEMENTS(networks); i++)
+        expect_run(0,
+                   "train --data roofs --split 100/0 --epochs 1 --calibration 0 --checkpoint-steps "
+                   "0 --threads 1 %s",
+                   networks[i]);
+    json_auto_t *frames =
+        parse_lines(expect_run(0, "scan roofs/0.png --fov 60 --json --model surface/model.onnx "
+                                  "--model slope/model.onnx --model height/model.onnx")
+                        ->out);
+    assert_string_equal(json_string_value(json_at(frames, "0/height_from")), "still");
+    assert_string_equal(json_string_value(json_at(frames, "0/surfaces/0/slope_from")), "still");
+    assert_true(figure_at(frames, "0/height_m") > 100 && figure_at(frames, "0/height_m") < 400);
+}
+
+static void fine_tuning_keeps_old_classes_and_learns_new_ones(void **state)
+{
+    (void)state;
+    toy_write("more",
+              (toy_plan){.count = 48, .classes = {"pad", "flag", "pond"}, .has_split = true});
+    /* In another order, and with next to no training, the known class is still found. */
+    json_auto_t *untouched = parse_lines(
+        expect_run(
+            0,
+            "train --from base/model.onnx --data more --only pond,pad --epochs 1 --epoch-steps 1 "
+            "--rate 1e-20 --freeze backbone --calibration 0 --out same --json")
+            ->out);
+    assert_string_equal(json_string_value(json_at(untouched, "0/settings/size")), "96x96");
+    json_auto_t *kept = parse_lines(
+        expect_run(0, "detect toy/0.png --model same/model.onnx --min-score 0.3 --json")->out);
+    assert_string_equal(json_string_value(json_at(kept, "0/objects/0/class")), "pad");
+
+    expect_text(
+        expect_run(0, DETECTOR
+                   "--from base --data more --epochs 3 --rate 3e-3 --calibration 0 --out tuned")
+            ->err,
+        "classes kept: 2, new: 1");
+    json_auto_t *found =
+        parse_lines(expect_run(0, "detect more/11.png --model tuned/model.onnx --json")->out);
+    assert_string_equal(json_string_value(json_at(found, "0/objects/0/class")), "pond");
+}
+
+static void the_test_split_changes_nothing_but_its_own_score(void **state)
+{
+    (void)state;
+    json_t *results[2];
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *folder = g_strdup_printf("data%d", i);
+        toy_write(folder, (toy_plan){.count = 24, .has_split = true, .test_seed = i});
+        results[i] = parse_lines(
+            expect_run(0, "train --arch mlp --size 8 --data data%d --out run%d --epochs 5 --json",
+                       i, i)
+                ->out);
+    }
+    json_auto_t *first = results[0], *second = results[1];
+    assert_true(same_bytes("run0/model.onnx", "run1/model.onnx"));
+    assert_true(same_bytes("run0/model-int8.onnx", "run1/model-int8.onnx"));
+    assert_false(
+        json_equal(json_at(first, "0/float/scores/test"), json_at(second, "0/float/scores/test")));
+}
+
+static void the_best_model_is_kept_and_not_the_last(void **state)
+{
+    (void)state;
+    /* The rate rises until it undoes what was learnt. */
+    expect_run(0, "train --arch mlp --size 8 --data toy --out peak --epochs 30 --rate 1 --warmup 1 "
+                  "--average 0 "
+                  "--precision fp32 --calibration 0");
+    json_auto_t *results = load_json("peak/report.json");
+    double least = INFINITY;
+    for (size_t i = 0; i < 30; i++)
+        least = fmin(
+            least, figure_at(json_array_get(json_at(results, "validations"), i), "score/mae_deg"));
+    assert_true(figure_at(results, "validations/29/score/mae_deg") > least + 0.1);
+    assert_double_equal(figure_at(results, "float/scores/val/mae_deg"), least, 0.01);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_model_runs_in_detect_and_eval_without_flags),
+        cmocka_unit_test(the_splits_share_no_picture),
+        cmocka_unit_test(scan_runs_all_three_kinds_without_flags),
+        cmocka_unit_test(fine_tuning_keeps_old_classes_and_learns_new_ones),
+        cmocka_unit_test(the_test_split_changes_nothing_but_its_own_score),
+        cmocka_unit_test(the_best_model_is_kept_and_not_the_last)};
+    return cmocka_run_group_tests(tests, set_up, scratch_leave);
+}

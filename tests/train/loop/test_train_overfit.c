@@ -1,0 +1,62 @@
+/* Every architecture learns four pictures by heart, from random weights, and its ONNX file shows
+ * it. An argument picks one. */
+#include "toy.h"
+#include "train/nets/nets.h"
+
+typedef struct {
+    const char *arch;
+    int side_px, steps;
+    double rate;
+} recipe;
+
+static recipe recipes[] = {{"ssd7", 64, 60, 3e-3},         {"yolov7", 64, 100, 3e-3},
+                           {"yolov7-tiny", 64, 100, 3e-3}, {"mlp", 8, 60, 1e-3},
+                           {"vgg16", 32, 40, 1e-4},        {"convnext", 32, 40, 1e-4},
+                           {"efficientnet", 64, 60, 1e-3}, {"resnet50", 64, 40, 1e-4}};
+
+static void overfits(void **state)
+{
+    const recipe *own = *state;
+    assert_int_equal(G_N_ELEMENTS(recipes), net_architecture_count);
+    toy_write("toy", (toy_plan){.count = 4});
+    const alight_task task = net_find(own->arch)->task;
+    json_auto_t *lines = parse_lines(
+        expect_run(
+            0,
+            "train --arch %s --size %d --epoch-steps %d --rate %g --batch %d --out %s --data toy "
+            "--split 100/0 "
+            "--epochs 1 --augment none --weights none --average 0 --warmup 0.1 --calibration 0 "
+            "--checkpoint-steps 0 --threads 1 --json",
+            own->arch, own->side_px, own->steps, own->rate, task == ALIGHT_TASK_SLOPE ? 5 : 4,
+            own->arch)
+            ->out);
+    /* The best constant answer is off by 8 degrees, or 70 m. */
+    static const char *const figures[] = {"map50", "mae_deg", "mae_m"};
+    const double figure = figure_at(json_at(lines, "0/float/scores/train"), figures[task]);
+    print_message("%s %.3f\n", figures[task], figure);
+    assert_true(task == ALIGHT_TASK_DETECT ? figure > 0.95
+                                           : figure < (task == ALIGHT_TASK_SLOPE ? 1 : 10));
+}
+
+/* The group's own state would take the place of each test's. */
+static void *scratch;
+
+static int enter(G_GNUC_UNUSED void **state)
+{
+    return scratch_enter(&scratch);
+}
+
+static int leave(G_GNUC_UNUSED void **state)
+{
+    return scratch_leave(&scratch);
+}
+
+int main(int argc, char **argv)
+{
+    struct CMUnitTest tests[G_N_ELEMENTS(recipes)];
+    for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
+        tests[i] = (struct CMUnitTest){recipes[i].arch, overfits, enter, leave, &recipes[i]};
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
