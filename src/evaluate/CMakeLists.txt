@@ -1,16 +1,12 @@
 pkg_check_modules(SCORE REQUIRED IMPORTED_TARGET GLOBAL jansson)
-add_library(alight_score STATIC boxes.c figures_json.c interval.c matches.c parallel.c precision.c ranking.c
-                                values.c)
+add_library(alight_score STATIC boxes.c figures_json.c interval.c matches.c parallel.c
+                                precision.c ranking.c values.c)
 target_link_libraries(alight_score PUBLIC alight_core PkgConfig::GLIB PkgConfig::SCORE)
 
 add_library(alight_detector STATIC detector.c)
 target_link_libraries(alight_detector PUBLIC alight_core PkgConfig::GLIB)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/baselines/CMakeLists.txt)
-  add_subdirectory(baselines)
-  target_link_libraries(alight_detector PRIVATE alight_baselines)
-else()
-  target_sources(alight_detector PRIVATE /tmp/infer/no_baselines.c)
-endif()
+add_subdirectory(baselines)
+target_link_libraries(alight_detector PRIVATE alight_baselines)
 
 if(ALIGHT_DATA_TOOLS)
   add_subdirectory(eval)

@@ -9,15 +9,20 @@ static size_t channel_count(alight_pixel_format format)
 
 alight_status picture_check_size(int64_t width_px, int64_t height_px, alight_error *error)
 {
-    if (MIN(width_px, height_px) >= ALIGHT_MIN_SIDE_PX &&
-        MAX(width_px, height_px) <= ALIGHT_MAX_SIDE_PX &&
+    return picture_admit(&(picture){0}, width_px, height_px, error);
+}
+
+alight_status picture_admit(const picture *out, int64_t width_px, int64_t height_px,
+                            alight_error *error)
+{
+    const int min_side_px = out->min_side_px ? out->min_side_px : ALIGHT_MIN_SIDE_PX;
+    if (MIN(width_px, height_px) >= min_side_px && MAX(width_px, height_px) <= ALIGHT_MAX_SIDE_PX &&
         width_px * height_px <= PICTURE_MAX_MEGAPIXELS * INT64_C(1000000))
         return ALIGHT_OK;
     return REFUSE(error,
                   "the picture is %" PRId64 "x%" PRId64
                   "; give one with sides of %d to %d pixels and at most %d megapixels",
-                  width_px, height_px, ALIGHT_MIN_SIDE_PX, ALIGHT_MAX_SIDE_PX,
-                  PICTURE_MAX_MEGAPIXELS);
+                  width_px, height_px, min_side_px, ALIGHT_MAX_SIDE_PX, PICTURE_MAX_MEGAPIXELS);
 }
 
 int picture_colour_factor(int width_px, int height_px)

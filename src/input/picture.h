@@ -16,12 +16,15 @@ typedef struct {
 typedef struct {
     pixel_buffer grey, colour;
     pixel_buffer scratch;
-    bool full_size; /* set by the caller: colour is not shrunk */
-    bool no_grey;   /* likewise: only colour is wanted, and grey may be left empty */
+    bool full_size;  /* set by the caller: colour is not shrunk */
+    bool no_grey;    /* likewise: only colour is wanted, and grey may be left empty */
+    int min_side_px; /* likewise, for a cut-out; 0 is ALIGHT_MIN_SIDE_PX */
 } picture;
 
 /* Refuses sizes outside the limits, before anything is allocated for them. */
 alight_status picture_check_size(int64_t width_px, int64_t height_px, alight_error *error);
+alight_status picture_admit(const picture *out, int64_t width_px, int64_t height_px,
+                            alight_error *error); /* with its own least side */
 
 /* The whole factor that brings a picture down to the size of its colour copy. */
 int picture_colour_factor(int width_px, int height_px);

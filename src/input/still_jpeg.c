@@ -109,7 +109,7 @@ static void read_pixels(j_decompress_ptr codec, alight_pixel_format format, int 
 /* Luma alone, shrunk inside the inverse transform. */
 static alight_status read_grey(j_decompress_ptr codec, void *result, alight_error *error)
 {
-    if (picture_check_size(codec->image_width, codec->image_height, error))
+    if (picture_admit(result, codec->image_width, codec->image_height, error))
         return ALIGHT_BAD_INPUT;
     const int factor = alight_shrink_factor((int)codec->image_width, (int)codec->image_height);
     int divisor = 8;
@@ -121,7 +121,7 @@ static alight_status read_grey(j_decompress_ptr codec, void *result, alight_erro
 
 static alight_status read_colour(j_decompress_ptr codec, void *result, alight_error *error)
 {
-    if (picture_check_size(codec->image_width, codec->image_height, error))
+    if (picture_admit(result, codec->image_width, codec->image_height, error))
         return ALIGHT_BAD_INPUT;
     picture *out = result;
     const int factor =

@@ -57,13 +57,12 @@ static void read_bytes(png_structp png, png_bytep out, size_t size)
     *rest = (byte_span){rest->data + size, rest->size - size};
 }
 
-static alight_status read_pixels(png_structp png, png_infop info, pixel_buffer *out,
-                                 alight_error *error)
+static alight_status read_pixels(png_structp png, png_infop info, picture *out, alight_error *error)
 {
     png_read_info(png, info);
     const png_uint_32 width_px = png_get_image_width(png, info);
     const png_uint_32 height_px = png_get_image_height(png, info);
-    if (picture_check_size(width_px, height_px, error))
+    if (picture_admit(out, width_px, height_px, error))
         return ALIGHT_BAD_INPUT;
     png_set_expand(png);
     png_set_strip_alpha(png);
@@ -75,18 +74,18 @@ static alight_status read_pixels(png_structp png, png_infop info, pixel_buffer *
     const alight_pixel_format format =
         png_get_channels(png, info) == 3 ? ALIGHT_RGB8 : ALIGHT_GREY8;
     if (wide)
-        pixel_buffer_shape_16(out, (int)width_px, (int)height_px, format);
+        pixel_buffer_shape_16(&out->scratch, (int)width_px, (int)height_px, format);
     else
-        pixel_buffer_shape(out, (int)width_px, (int)height_px, format);
+        pixel_buffer_shape(&out->scratch, (int)width_px, (int)height_px, format);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < height_px; y++)
-            png_read_row(png, out->bytes + y * png_get_rowbytes(png, info), NULL);
+            png_read_row(png, out->scratch.bytes + y * png_get_rowbytes(png, info), NULL);
     if (wide)
-        pixel_buffer_narrow(out);
+        pixel_buffer_narrow(&out->scratch);
     return ALIGHT_OK;
 }
 
-static alight_status read_guarded(png_structp png, png_infop info, pixel_buffer *out,
+static alight_status read_guarded(png_structp png, png_infop info, picture *out,
                                   alight_error *error)
 {
     if (setjmp(png_jmpbuf(png)))
@@ -100,7 +99,7 @@ alight_status still_png_decode(byte_span file, bool want_colour, picture *out, a
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &file, read_bytes);
     const alight_status status =
-        info ? read_guarded(png, info, &out->scratch, error)
+        info ? read_guarded(png, info, out, error)
              : alight_fail(error, ALIGHT_NO_MEMORY, "out of memory; close other programs");
     png_destroy_read_struct(&png, &info, NULL);
     if (status == ALIGHT_OK)

@@ -150,7 +150,7 @@ alight_status still_tiff_decode(byte_span file, bool want_colour, picture *out, 
     TIFF *tiff = open_tiff(&reader, error);
     if (!tiff)
         return ALIGHT_BAD_INPUT;
-    alight_status status = picture_check_size(reader.width_px, reader.height_px, error);
+    alight_status status = picture_admit(out, reader.width_px, reader.height_px, error);
     if (status == ALIGHT_OK) {
         if (has_plain_rows(tiff)
                 ? read_plain(tiff, (int)reader.width_px, (int)reader.height_px, &out->scratch)
