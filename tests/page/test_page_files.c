@@ -100,7 +100,7 @@ static void ticks_are_round(void **state)
 static void any_range_holds_its_data(void **state)
 {
     (void)state;
-    const double ends[] = {-1e149, -7, -DBL_MIN, 0, 1e-140, 1e-9, 1, 1 + DBL_EPSILON, 9.5, 1e149};
+    const double ends[] = {-1e99, -7, -DBL_MIN, 0, 1e-90, 1e-9, 1, 1 + DBL_EPSILON, 9.5, 1e99};
     for (int log = 0; log < 2; log++)
         for (size_t i = log ? 4 : 0; i < G_N_ELEMENTS(ends); i++)
             for (size_t j = i; j < G_N_ELEMENTS(ends); j++) {

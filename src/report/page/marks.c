@@ -110,7 +110,7 @@ static void draw_crowd(GString *out, const char *classes, const vec2 *places, in
         }
     }
     for (int shade = 0; shade < SHADES; shade++) {
-        begin_dots(out, classes, CELL_SIDE + 0.2 * shade, 0.3 + 0.7 * shade / (SHADES - 1));
+        begin_dots(out, classes, CELL_SIDE + 0.2 * shade, 0.45 + 0.55 * shade / (SHADES - 1));
         int last_x = 0, last_y = 0;
         for (int cell = 0; cell < columns * rows; cell++) {
             if (!held[cell] || shade_of(held[cell], most) != shade)

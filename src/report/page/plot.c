@@ -144,13 +144,22 @@ static int draw_series(GString *out, const frame *axes, const chart_plot *plot, 
     return 0;
 }
 
+static bool has_data(const frame *axes, const chart_plot *plot)
+{
+    for (int s = 0; s < plot->series_count; s++)
+        for (int i = 0; i < plot->series[s].count; i++)
+            if (scale_can_show(&axes->y, plot->series[s].y[i]))
+                return true;
+    return false;
+}
+
 void page_plot(page *sheet, const chart_plot *plot)
 {
     GString *out = sheet->body;
     const frame axes = lay_out(plot, figure_width(sheet));
     figure_begin(sheet, "plot", plot->title, axes.width, axes.height);
     draw_axes(out, &axes);
-    if (axes.y.least > axes.y.most)
+    if (!has_data(&axes, plot))
         scale_label_level(out, "no data", (axes.x.start + axes.x.end) / 2,
                           (axes.y.start + axes.y.end) / 2);
 

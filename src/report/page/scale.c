@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* Beyond these, a range's width or a power of ten would leave what a double holds. */
-#define LARGEST 1e150
-#define SMALLEST 1e-150
+#define LARGEST 1e100
+#define SMALLEST 1e-100
 
 scale scale_begin(chart_axis axis)
 {
