@@ -6,15 +6,20 @@ import re
 import tempfile
 from pathlib import Path
 
+import baselines
+import detection
 import memory
 import photos
+import scoring
 import video
 from programs import Programs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["photos", "video", "memory"])
+    parser.add_argument(
+        "parts", nargs="+", choices=["photos", "video", "detect", "eval", "baselines", "memory"]
+    )
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--yolo", type=Path, required=True)
     parser.add_argument("--rounds", type=int, required=True)
@@ -33,6 +38,12 @@ def main() -> None:
             photos.run(programs, options.rounds, Path(scratch))
         if "video" in options.parts:
             video.run(programs, options.yolo, options.rounds, Path(scratch))
+        if "detect" in options.parts:
+            detection.run(programs, options.rounds, Path(scratch))
+        if "eval" in options.parts:
+            scoring.run(programs, options.rounds, Path(scratch))
+        if "baselines" in options.parts:
+            baselines.run(programs, options.rounds, Path(scratch))
     if "memory" in options.parts:
         memory.run(programs)
 

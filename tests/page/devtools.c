@@ -23,8 +23,7 @@ struct devtools {
 static char *find_browser(void)
 {
     const char *const names[] = {g_getenv("ALIGHT_BROWSER"), "chromium", "google-chrome",
-                                 "chromium-browser",
-                                 "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"};
+                                 "chromium-browser"};
     char *path = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(names) && !path; i++)
         path = names[i] ? g_find_program_in_path(names[i]) : NULL;

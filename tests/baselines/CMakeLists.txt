@@ -1,0 +1,2 @@
+alight_add_test(baselines alight_baselines alight_cli_harness)
+add_dependencies(test_baselines alight_program)
