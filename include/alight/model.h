@@ -67,13 +67,14 @@ typedef struct {
 } alight_guess;
 
 /* The slope in each box. camera_angle_deg is 90 looking straight down; only a model that was
- * trained with it needs it. */
+ * trained with it needs it. A box that is empty or outside the picture gets NAN. */
 ALIGHT_API alight_status alight_model_slopes(alight_model *model, const alight_image *image,
                                              const alight_box *boxes, int count,
                                              double camera_angle_deg, alight_guess *slopes_deg,
                                              alight_error *error);
 
-/* The height above ground of a camera that looks straight down. */
+/* The height above ground of a camera that looks straight down, or NAN. The image is the camera's
+ * whole picture, at any scale. */
 ALIGHT_API alight_status alight_model_height(alight_model *model, const alight_image *image,
                                              const alight_camera *camera, alight_guess *height_m,
                                              alight_error *error);
