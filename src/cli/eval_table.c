@@ -50,15 +50,15 @@ static void print_coco(const double *coco)
 static void print_cell(const section_layout *layout, int index, const score_row *row)
 {
     const figure_column *column = &layout->columns[index];
-    const int width = MAX((int)strlen(column->heading), index == layout->lead ? 20 : 6);
+    const int width = MAX((int)strlen(column->heading), index == layout->lead ? 21 : 6);
     const estimate figure = row ? row_figure(row, column) : (estimate){NAN, NAN, NAN};
     const double scale = column_scale(column);
     g_autoptr(GString) cell = g_string_new(row ? "-" : column->heading);
     if (!isnan(figure.value))
         g_string_printf(cell, "%.*f", column->decimals, scale * figure.value);
     if (index == layout->lead && !isnan(figure.low))
-        g_string_append_printf(cell, " (%4.1f to %4.1f)", scale * figure.low, scale * figure.high);
-    console_print("  %*s", width + (index == layout->lead), cell->str);
+        g_string_append_printf(cell, " (%4.1f to %5.1f)", scale * figure.low, scale * figure.high);
+    console_print("  %*s", width, cell->str);
 }
 
 static void print_split(const section_layout *layout, const score_split *split)

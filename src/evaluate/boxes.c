@@ -1,6 +1,7 @@
 /* Gathers a subset's boxes by class, and takes the means over classes. */
 #include "evaluate/parallel.h"
 #include "evaluate/precision.h"
+#include "evaluate/scratch.h"
 
 #include <glib.h>
 #include <math.h>
@@ -81,11 +82,11 @@ static box_figures summarise(const box_subset *subset, const scored_class *class
 {
     const sampling_units *units = &subset->units;
     box_figures figures = {.unit_count = units->count, .units_are_groups = units->are_groups};
-    const int scored = average(classes, class_count, &figures), room = subset->slot_count + 1;
+    const int scored = average(classes, class_count, &figures), room = subset->slot_count;
     const double weight = scored ? 1.0 / scored : 0;
-    g_autofree double *on_ap50 = g_new0(double, room), *on_ap = g_new0(double, room);
-    g_autofree int *truths = g_new0(int, room), *hits = g_new0(int, room);
-    g_autofree int *claims = g_new0(int, room);
+    g_autofree double *on_ap50 = SCRATCH(double, room), *on_ap = SCRATCH(double, room);
+    g_autofree int *truths = SCRATCH(int, room), *hits = SCRATCH(int, room);
+    g_autofree int *claims = SCRATCH(int, room);
     double doubt = 0; /* a mean over classes rests mostly on the rare ones */
     for (const scored_class *kind = classes; kind < classes + class_count; kind++) {
         figures.truths += kind->truth_count;
@@ -129,13 +130,13 @@ box_figures boxes_score(const box_matches *matches, const box_query *query, box_
     const box_set *set = &matches->set;
     const int slot_count = query->pictures ? query->picture_count : set->picture_count;
     const int threads = MAX(query->threads, 1);
-    g_autofree int *pictures = g_new(int, slot_count), *groups = g_new(int, slot_count);
+    g_autofree int *pictures = SCRATCH(int, slot_count), *groups = SCRATCH(int, slot_count);
     for (int i = 0; i < slot_count; i++) {
         pictures[i] = query->pictures ? query->pictures[i] : i;
         groups[i] = set->groups ? set->groups[pictures[i]] : 0;
     }
-    g_autofree scored_class *classes = g_new0(scored_class, set->class_count + 1);
-    g_autofree ranking *ranks = g_new0(ranking, threads);
+    g_autofree scored_class *classes = SCRATCH(scored_class, set->class_count);
+    g_autofree ranking *ranks = SCRATCH(ranking, threads);
     box_subset subset = {.matches = matches,
                          .query = query,
                          .slot_count = slot_count,
@@ -145,17 +146,23 @@ box_figures boxes_score(const box_matches *matches, const box_query *query, box_
                          .ranks = ranks,
                          .per_class = per_class};
     const int unscored = gather(&subset);
-    for (int i = 0; i < set->class_count; i++)
-        classes[i] = (scored_class){.found = g_new(scored_detection, classes[i].found_count),
-                                    .truth_slots = g_new(int, classes[i].truth_count)};
+    size_t found_count = 0, truth_count = 0;
+    for (int i = 0; i < set->class_count; i++) {
+        found_count += classes[i].found_count;
+        truth_count += classes[i].truth_count;
+    }
+    g_autofree scored_detection *found = SCRATCH(scored_detection, found_count);
+    g_autofree int *truth_slots = SCRATCH(int, truth_count);
+    for (int i = 0; i < set->class_count; i++) {
+        found_count -= classes[i].found_count;
+        truth_count -= classes[i].truth_count;
+        classes[i] =
+            (scored_class){.found = found + found_count, .truth_slots = truth_slots + truth_count};
+    }
     gather(&subset);
     parallel_run(threads, set->class_count, measure_class, &subset);
     box_figures figures = summarise(&subset, classes, set->class_count);
     figures.unscored = unscored;
-    for (int i = 0; i < set->class_count; i++) {
-        g_free(classes[i].found);
-        g_free(classes[i].truth_slots);
-    }
     for (int i = 0; i < threads; i++)
         ranking_clear(&ranks[i]);
     units_clear(&subset.units);

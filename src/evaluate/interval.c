@@ -1,5 +1,7 @@
 #include "evaluate/interval.h"
 
+#include "evaluate/scratch.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -56,7 +58,7 @@ static double half_width(const double *influence, const sampling_units *units)
 {
     if (units->count < 2)
         return NAN;
-    g_autofree double *sums = g_new0(double, units->count);
+    g_autofree double *sums = SCRATCH(double, units->count);
     for (int i = 0; i < units->item_count; i++)
         sums[units->of_item[i]] += influence[i];
     double squares = 0;
@@ -103,7 +105,7 @@ estimate estimate_ratio(const int *hits, const int *trials, const sampling_units
     if (trial_count == 0)
         return (estimate){NAN, NAN, NAN};
     const double share = hit_count / trial_count, weight = 1 / trial_count;
-    g_autofree double *influence = g_new(double, units->item_count);
+    g_autofree double *influence = SCRATCH(double, units->item_count);
     for (int i = 0; i < units->item_count; i++)
         influence[i] = (hits[i] - share * trials[i]) * weight;
     return estimate_share(share, influence, trial_count, units);

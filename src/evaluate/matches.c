@@ -4,7 +4,9 @@
 
 #include "evaluate/parallel.h"
 #include "evaluate/ranking.h"
+#include "evaluate/scratch.h"
 
+#include <float.h>
 #include <glib.h>
 #include <math.h>
 
@@ -54,10 +56,10 @@ double boxes_overlap(const alight_box *found, const alight_box *truth, bool crow
                          MAX(found->x_px, truth->x_px);
     const double height = MIN(found->y_px + found->height_px, truth->y_px + truth->height_px) -
                           MAX(found->y_px, truth->y_px);
-    if (width <= 0 || height <= 0)
-        return 0;
-    const double shared = width * height, own = found->width_px * found->height_px;
-    return shared / (crowd ? own : own + truth->width_px * truth->height_px - shared);
+    const double shared = MAX(width, 0.0) * MAX(height, 0.0);
+    const double own = found->width_px * found->height_px;
+    const double whole = crowd ? own : own + truth->width_px * truth->height_px - shared;
+    return shared / MAX(whole, DBL_MIN);
 }
 
 /* Best first, and of equal ones the later true box. */
@@ -137,7 +139,7 @@ static void match_picture(const matching *job, int picture, class_in_picture *cl
         classes[truth->class_index].first_truth = truths[i];
     }
     ranking_sort(ranks, found_count);
-    g_autofree candidate *candidates = g_new(candidate, truth_count + 1);
+    g_autofree candidate *candidates = SCRATCH(candidate, truth_count);
     for (int i = 0; i < found_count; i++) {
         const int index = found[ranking_at(ranks, i)];
         match_one(job, index, &classes[set->found[index].class_index], candidates);
@@ -149,7 +151,7 @@ static void match_pictures(void *context, int index, int worker)
     (void)worker;
     const matching *job = context;
     const box_set *set = &job->matches->set;
-    g_autofree class_in_picture *classes = g_new0(class_in_picture, set->class_count + 1);
+    g_autofree class_in_picture *classes = SCRATCH(class_in_picture, set->class_count);
     ranking ranks = {0};
     const int first = index * PICTURES_PER_JOB;
     for (int i = first; i < MIN(first + PICTURES_PER_JOB, set->picture_count); i++)
@@ -184,8 +186,8 @@ box_matches *boxes_match(const box_set *set, int threads)
                              .outcomes = g_new(outcome, set->found_count),
                              .counted = g_new(uint64_t, set->truth_count),
                              .finders = g_new(int, set->truth_count)};
-    g_autofree uint64_t *taken = g_new0(uint64_t, set->truth_count);
-    g_autofree int *next_of_class = g_new(int, set->truth_count);
+    g_autofree uint64_t *taken = SCRATCH(uint64_t, set->truth_count);
+    g_autofree int *next_of_class = SCRATCH(int, set->truth_count);
     parallel_run(threads, (set->picture_count + PICTURES_PER_JOB - 1) / PICTURES_PER_JOB,
                  match_pictures, &(matching){matches, taken, next_of_class});
     return matches;

@@ -1,5 +1,7 @@
 #include "evaluate/parallel.h"
 
+#include "evaluate/scratch.h"
+
 #include <glib.h>
 #include <stdatomic.h>
 
@@ -27,7 +29,7 @@ void parallel_run(int threads, int count, parallel_job *job, void *context)
 {
     job_queue queue = {.job = job, .context = context, .count = count};
     const int helper_count = MAX(MIN(threads, count) - 1, 0);
-    g_autofree GThread **helpers = g_new(GThread *, helper_count);
+    g_autofree GThread **helpers = SCRATCH(GThread *, helper_count);
     for (int i = 0; i < helper_count; i++)
         helpers[i] = g_thread_new("score", work, &queue);
     drain(&queue, 0);

@@ -1,6 +1,8 @@
 /* Precision only matters where a hit raises recall, so it is recorded at the hits alone. */
 #include "evaluate/precision.h"
 
+#include "evaluate/scratch.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -135,7 +137,7 @@ void precision_measure(scored_class *kind, ranking *ranks)
     for (int i = 0; i < kind->found_count; i++)
         scores[i] = kind->found[i].result.score;
     ranking_sort(ranks, kind->found_count);
-    g_autofree int *seen = g_new(int, (size_t)CASE_COUNT * kind->truth_count);
+    g_autofree int *seen = SCRATCH(int, (size_t)CASE_COUNT * kind->truth_count);
     for (int i = 0; i < CASE_COUNT; i++)
         counts.seen[i] = seen + (size_t)i * kind->truth_count;
     count_hits(kind, ranks, &counts);

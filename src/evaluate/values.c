@@ -1,5 +1,7 @@
 #include "evaluate/values.h"
 
+#include "evaluate/scratch.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -118,8 +120,8 @@ static sigma_verdict judge_sigmas(const value_figures *figures)
 
 value_figures values_score(const scored_value *values, int count)
 {
-    g_autofree int *pictures = g_new(int, count), *groups = g_new(int, count);
-    g_autofree double *terms = g_new(double, count);
+    g_autofree int *pictures = SCRATCH(int, count), *groups = SCRATCH(int, count);
+    g_autofree double *terms = SCRATCH(double, count);
     value_figures figures = {.count = count};
     for (int i = 0; i < count; i++) {
         pictures[i] = values[i].picture;

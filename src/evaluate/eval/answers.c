@@ -1,5 +1,6 @@
 #include "evaluate/eval/answers.h"
 
+#include "evaluate/scratch.h"
 #include "input/files.h"
 
 #include <math.h>
@@ -115,7 +116,7 @@ void answers_add_slopes(answer_set *answers, const ground_truth *truth, int pict
                 g_array_append_val(pairs, pair);
         }
     g_array_sort(pairs, compare_pairs);
-    g_autofree bool *used = g_new0(bool, count + 1);
+    g_autofree bool *used = SCRATCH(bool, count);
     for (guint i = 0; i < pairs->len; i++) {
         const slope_pair pair = g_array_index(pairs, slope_pair, i);
         if (used[pair.found] || !isnan(answers->slopes_deg[pair.truth].value))

@@ -1,7 +1,7 @@
 #include "evaluate/eval/decode.h"
 
-alight_status truth_decode(const ground_truth *truth, int index, labelled_frame *frame,
-                           picture *pixels, alight_error *error)
+alight_status truth_decode(const ground_truth *truth, int index, bool upright,
+                           labelled_frame *frame, picture *pixels, alight_error *error)
 {
     const dataset_image *image = &truth->set->images[index];
     pixels->full_size = true;
@@ -9,8 +9,13 @@ alight_status truth_decode(const ground_truth *truth, int index, labelled_frame 
         REFUSE(error, "the picture is not there; give --images the folder that holds it");
         return file_blame(image->name, error);
     }
-    if (labelled_frame_read(image, frame, error) ||
-        still_decode(image->path, &frame->header, true, pixels, error))
+    if (labelled_frame_read(image, frame, error))
+        return file_blame(image->path, error);
+    if (upright) {
+        frame->header.quarter_turns = (frame->header.quarter_turns + 4 - frame->quarter_turns) % 4;
+        frame->quarter_turns = 0;
+    }
+    if (still_decode(image->path, &frame->header, true, pixels, error))
         return file_blame(image->path, error);
     return ALIGHT_OK;
 }

@@ -3,6 +3,7 @@
 #include "evaluate/baselines/baseline.h"
 #include "evaluate/eval/decode.h"
 #include "evaluate/parallel.h"
+#include "evaluate/scratch.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -77,7 +78,7 @@ static alight_status guess_slopes(const model_run *run, model_runner *runner,
     const ground_truth *truth = run->truth;
     const alight_image *image = &runner->pixels.colour.image;
     const int first = truth->first_slope[index], count = truth->first_slope[index + 1] - first;
-    g_autofree alight_box *boxes = g_new(alight_box, count);
+    g_autofree alight_box *boxes = SCRATCH(alight_box, count);
     for (int i = 0; i < count; i++) {
         const int box = truth->slopes[first + i].box;
         boxes[i] = box < 0 ? (alight_box){0, 0, image->width_px, image->height_px}
@@ -114,7 +115,8 @@ static alight_status answer(const model_run *run, model_runner *runner, int slot
     if (!is_asked(run, index))
         return ALIGHT_OK;
     if (!open_runner(&run->spec, runner) ||
-        truth_decode(run->truth, index, &frame, &runner->pixels, &runner->error))
+        truth_decode(run->truth, index, run->task == ALIGHT_TASK_DETECT, &frame, &runner->pixels,
+                     &runner->error))
         return ALIGHT_BAD_INPUT;
     const alight_status status =
         run->task == ALIGHT_TASK_DETECT
@@ -209,8 +211,8 @@ alight_status inference_run(const detector_spec *spec, const ground_truth *truth
     const int count = (int)pictures->len;
     const int copies =
         MIN(MIN(threads, count), spec->options.provider ? MAX_ACCELERATED_THREADS : count);
-    g_autofree model_runner *runners = g_new0(model_runner, copies);
-    g_autofree GArray **found = g_new0(GArray *, count);
+    g_autofree model_runner *runners = SCRATCH(model_runner, copies);
+    g_autofree GArray **found = SCRATCH(GArray *, count);
     model_run run = {*spec, truth, pictures, answers, progress, .found = found, .runners = runners};
     run.spec.options.min_score = fmin(spec->options.min_score, LOWEST_SCORE);
     run.spec.options.threads = threads / copies;

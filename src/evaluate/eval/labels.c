@@ -1,5 +1,6 @@
 #include "evaluate/eval/predictions.h"
 
+#include "evaluate/scratch.h"
 #include "input/csv.h"
 
 #include <math.h>
@@ -47,7 +48,7 @@ static alight_status take_boxes(const dataset *labels, const dataset_image *imag
                                 const ground_truth *truth, int picture, answer_set *answers,
                                 alight_error *error)
 {
-    g_autofree found_slope *slopes = g_new(found_slope, image->box_count + 1);
+    g_autofree found_slope *slopes = SCRATCH(found_slope, image->box_count);
     for (int i = 0; i < image->box_count; i++) {
         const dataset_box *box = &image->boxes[i];
         double score = NAN;

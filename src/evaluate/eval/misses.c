@@ -1,6 +1,7 @@
 #include "evaluate/eval/misses.h"
 
 #include "evaluate/eval/decode.h"
+#include "evaluate/scratch.h"
 #include "report/page/photo.h"
 
 #include <math.h>
@@ -88,13 +89,13 @@ static char *describe_box(const assessment *result, miss_kind kind, miss at, GAr
                 boxes, found[i].box, boxes_is_false(result->matches, i) ? PHOTO_FALSE : PHOTO_HIT,
                 found[i].class_index == class_index ? NULL : classes[found[i].class_index].name);
     if (!is_miss)
-        return g_strdup_printf("A false %s, with a score of %.2f.", classes[class_index].name,
+        return g_strdup_printf("Taken for %s, with a score of %.2f.", classes[class_index].name,
                                found[at.index].score);
     const int finder = boxes_finder_of(result->matches, at.index);
     if (finder >= 0)
-        return g_strdup_printf("A %s, found with a score of only %.2f.", classes[class_index].name,
-                               found[finder].score);
-    return g_strdup_printf("A %s of %.0f by %.0f pixels, not found.", classes[class_index].name,
+        return g_strdup_printf("%s: found, but with a score of only %.2g.",
+                               classes[class_index].name, found[finder].score);
+    return g_strdup_printf("%s, %.0f by %.0f pixels: not found.", classes[class_index].name,
                            box.width_px, box.height_px);
 }
 
@@ -129,7 +130,7 @@ static void show_miss(page *sheet, const assessment *result, miss_kind kind, mis
 
 static void show_gallery(page *sheet, const assessment *result, miss_kind kind, const char *title)
 {
-    g_autofree miss *worst = g_new0(miss, result->truth.set->image_count);
+    g_autofree miss *worst = SCRATCH(miss, result->truth.set->image_count);
     find_worst(result, kind, worst);
     g_autoptr(GArray) misses = g_array_new(FALSE, FALSE, sizeof(miss));
     for (guint i = 0; i < result->pictures->len; i++)
@@ -145,7 +146,7 @@ static void show_gallery(page *sheet, const assessment *result, miss_kind kind, 
     for (guint i = 0; i < MIN(misses->len, MAX_TRIED) && shown < SHOWN_COUNT; i++) {
         const miss at = g_array_index(misses, miss, i);
         labelled_frame frame;
-        if (truth_decode(&result->truth, at.picture, &frame, &pixels,
+        if (truth_decode(&result->truth, at.picture, true, &frame, &pixels,
                          *error.message ? NULL : &error))
             continue;
         if (shown++ == 0)

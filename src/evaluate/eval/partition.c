@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "dataset/spelling.h"
+#include "evaluate/scratch.h"
 #include "input/files.h"
 
 #include <math.h>
@@ -148,7 +149,7 @@ static alight_status set_edges(field_choice *choice, const GArray *pictures, con
                                alight_error *error)
 {
     g_autoptr(GArray) items = list_items(choice->truth, pictures, choice->of_boxes);
-    g_autofree double *values = g_new(double, items->len + 1);
+    g_autofree double *values = SCRATCH(double, items->len);
     int count = 0;
     for (guint i = 0; i < items->len; i++) {
         const dataset_field field = field_of(choice, g_array_index(items, item, i));
@@ -225,7 +226,7 @@ static void divide(partition *parts, const GArray *pictures, const field_choice 
     g_autoptr(GTree) by_key = g_tree_new_full(compare_keys, NULL, g_free, g_free);
     g_autoptr(GString) label = g_string_new(NULL);
     g_autoptr(GString) key = g_string_new(NULL);
-    g_autofree part **owners = g_new(part *, items->len + 1);
+    g_autofree part **owners = SCRATCH(part *, items->len);
     for (guint i = 0; i < items->len; i++) {
         g_string_truncate(label, 0);
         g_string_truncate(key, 0);
@@ -266,7 +267,7 @@ partition *partition_create(const ground_truth *truth, const GArray *pictures, c
 {
     g_auto(GStrv) terms = g_strsplit(*by ? by : " ", "+", -1);
     const int count = (int)g_strv_length(terms);
-    g_autofree field_choice *choices = g_new0(field_choice, count);
+    g_autofree field_choice *choices = SCRATCH(field_choice, count);
     g_autoptr(partition) parts = g_new0(partition, 1);
     parts->labels = g_ptr_array_new_with_free_func(g_free);
     GString *name = g_string_new(NULL);

@@ -9,6 +9,8 @@ static prediction_form tell_form(const char *path, json_cursor cursor)
 {
     if (path_ends_in(path, ".csv") || path_ends_in(path, ".tsv"))
         return FORM_LABELS;
+    if (path_ends_in(path, ".jsonl"))
+        return FORM_FRAMES;
     if (cursor_peek(&cursor) != '{')
         return cursor_peek(&cursor) == '[' || path_ends_in(path, ".json") ? FORM_RESULTS
                                                                           : FORM_LABELS;

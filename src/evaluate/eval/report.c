@@ -1,6 +1,7 @@
 /* The page, and the files beside it. */
 #include "evaluate/eval/misses.h"
 #include "evaluate/eval/tables.h"
+#include "evaluate/scratch.h"
 #include "report/page/chart.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ enum { MAX_CURVES = 6, MAX_BARS = 16 };
 static void show_headlines(page *sheet, const score_section *section)
 {
     const section_layout *layout = section->layout;
-    g_autofree page_headline *shown = g_new(page_headline, layout->column_count);
+    g_autofree page_headline *shown = SCRATCH(page_headline, layout->column_count);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < layout->column_count; i++) {
         const figure_column *column = &layout->columns[i];
@@ -131,8 +132,8 @@ static void show_values(page *sheet, const assessment *result, section_kind kind
     if (figures->unanswered == figures->count)
         return;
     const int count = figures->count;
-    g_autofree double *truths = g_new(double, count), *values = g_new(double, count);
-    g_autofree double *errors = g_new(double, count);
+    g_autofree double *truths = SCRATCH(double, count), *values = SCRATCH(double, count);
+    g_autofree double *errors = SCRATCH(double, count);
     for (int i = 0; i < count; i++) {
         const scored_value *value = &g_array_index(result->lists[kind].values, scored_value, i);
         truths[i] = value->truth;
@@ -166,11 +167,9 @@ static void show_section(page *sheet, const assessment *result, section_kind kin
     const bool of_boxes = kind == SECTION_BOXES;
     page_section(sheet, "%s", section->layout->title);
     show_headlines(sheet, section);
-    const score_row *all = &section->overall;
-    const bool groups = of_boxes ? all->boxes.units_are_groups : all->values.units_are_groups;
-    page_note(sheet, "Ranges are 95 %% confidence intervals over %d %s.",
-              of_boxes ? all->boxes.unit_count : all->values.unit_count,
-              groups ? "groups (worlds or source photos)" : "pictures");
+    const sampling_units units = row_units(section->layout, &section->overall);
+    page_note(sheet, "Ranges are 95 %% confidence intervals over %d %s.", units.count,
+              units.are_groups ? "groups (worlds or source photos)" : "pictures");
     if (of_boxes)
         show_boxes(sheet, result);
     else

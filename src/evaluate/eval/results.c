@@ -2,8 +2,10 @@
  * slice ends where the next began; if not, or at any fault, the list is read again as one. */
 #include "evaluate/eval/predictions.h"
 
+#include "base/simd.h"
 #include "dataset/reader.h"
 #include "evaluate/parallel.h"
+#include "evaluate/scratch.h"
 
 #include <math.h>
 
@@ -109,7 +111,7 @@ static void read_slice_quietly(void *context, int index, int worker)
 }
 
 /* Each detection opens a brace, so there are no more of them than braces. */
-static void size_slice(void *context, int index, int worker)
+ALIGHT_VECTORISED static void size_slice(void *context, int index, int worker)
 {
     (void)worker;
     result_slice *slice = (result_slice *)context + index;
@@ -117,7 +119,7 @@ static void size_slice(void *context, int index, int worker)
     const long most = (end - at) / MIN_DETECTION_BYTES + 1;
     long braces = 0;
     while (at < end) {
-        const int run = (int)MIN(end - at, 240);
+        const int run = (int)MIN(end - at, 192);
         uint8_t in_run = 0;
         for (int i = 0; i < run; i++)
             in_run += at[i] == '{';
@@ -142,7 +144,7 @@ static bool read_in_slices(json_cursor cursor, const ground_truth *truth, int th
                            answer_set *answers)
 {
     g_autofree result_slice *slices =
-        g_new(result_slice, (cursor.end - cursor.at) / SLICE_BYTES + 1);
+        SCRATCH(result_slice, (cursor.end - cursor.at) / SLICE_BYTES + 1);
     int count = 0, capacity = 0;
     do {
         const char *stop =

@@ -1,5 +1,7 @@
 #include "evaluate/eval/scoring.h"
 
+#include "evaluate/scratch.h"
+
 #include <math.h>
 
 /* For each part, an array of its elements. */
@@ -20,8 +22,8 @@ static void add_row(GArray *rows, const char *label, score_row row)
 static score_row score_recall(const assessment *result, const GArray *boxes)
 {
     const int count = (int)boxes->len;
-    g_autofree int *pictures = g_new(int, count), *groups = g_new(int, count);
-    g_autofree int *hits = g_new(int, count), *trials = g_new(int, count);
+    g_autofree int *pictures = SCRATCH(int, count), *groups = SCRATCH(int, count);
+    g_autofree int *hits = SCRATCH(int, count), *trials = SCRATCH(int, count);
     score_row row = {.recall_only = true, .boxes.truths = count};
     for (int i = 0; i < count; i++) {
         const int box = g_array_index(boxes, int, i),
@@ -34,6 +36,7 @@ static score_row score_recall(const assessment *result, const GArray *boxes)
     }
     sampling_units units = units_choose(pictures, groups, count);
     row.boxes.recall = estimate_ratio(hits, trials, &units);
+    row.boxes.unit_count = units.count;
     row.boxes.units_are_groups = units.are_groups;
     units_clear(&units);
     return row;
@@ -94,7 +97,7 @@ static void fill_boxes(assessment *result, const GPtrArray *partitions, int thre
                                              result->answers.found_count, set->image_count,
                                              set->class_count, truth->groups},
                                   threads);
-    g_autofree box_figures *per_class = g_new(box_figures, set->class_count + 1);
+    g_autofree box_figures *per_class = SCRATCH(box_figures, set->class_count);
     const box_figures overall = score_pictures(result, result->pictures, threads, per_class);
     if (overall.truths == 0)
         return;
@@ -193,6 +196,14 @@ bool scoring_fill(assessment *result, const GPtrArray *partitions, int threads)
     if (result->answers.has_heights)
         fill_values(result, SECTION_HEIGHT, partitions);
     const score_section *sections = result->sections;
+    for (guint i = 0;
+         !sections[SECTION_BOXES].layout && !sections[SECTION_SLOPE].layout && i < partitions->len;
+         i++) {
+        const partition *parts = partitions->pdata[i];
+        if (parts->of_boxes)
+            notes_remark(&result->notes, "heights are not split by %s, a field of boxes",
+                         parts->name);
+    }
     return sections[SECTION_BOXES].layout || sections[SECTION_SLOPE].layout ||
            sections[SECTION_HEIGHT].layout;
 }

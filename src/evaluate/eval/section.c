@@ -95,6 +95,15 @@ estimate row_figure(const score_row *row, const figure_column *column)
                       NAN, NAN};
 }
 
+sampling_units row_units(const section_layout *layout, const score_row *row)
+{
+    if (layout == &section_layouts[SECTION_BOXES])
+        return (sampling_units){.count = row->boxes.unit_count,
+                                .are_groups = row->boxes.units_are_groups};
+    return (sampling_units){.count = row->values.unit_count,
+                            .are_groups = row->values.units_are_groups};
+}
+
 bool split_has_figure(const score_split *split, const figure_column *column)
 {
     for (guint i = 0; i < split->rows->len; i++)
@@ -128,7 +137,7 @@ static json_t *row_json(const section_layout *layout, const score_row *row)
     }
     if (!of_boxes)
         json_object_set_new(json, "sigmas", json_string(sigma_verdict_name(row->values.sigmas)));
-    const bool groups = of_boxes ? row->boxes.units_are_groups : row->values.units_are_groups;
+    const bool groups = row_units(layout, row).are_groups;
     json_object_set_new(json, "intervals_over", json_string(groups ? "groups" : "pictures"));
     return json;
 }

@@ -60,6 +60,9 @@ GArray *section_add_split(score_section *section, const char *name);
 
 estimate row_figure(const score_row *row, const figure_column *column);
 
+/* What its intervals rest on, without of_item. */
+sampling_units row_units(const section_layout *layout, const score_row *row);
+
 bool split_has_figure(const score_split *split, const figure_column *column);
 
 /* 100 for a percentage, else 1. */

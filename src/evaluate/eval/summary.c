@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 1, MIN_UNITS_TO_BLAME = 5 };
 
 /* Never rounds a miss away to 100, nor a hit to 0. */
 static void put_percent(GString *text, double share)
@@ -45,7 +45,7 @@ static void put_weakest(GString *text, const score_section *section)
             const estimate figure = row_figure(row, lead);
             const double gap =
                 layout->lower_is_better ? figure.low - overall : overall - figure.high;
-            if (gap > widest) {
+            if (gap > widest && row_units(layout, row).count >= MIN_UNITS_TO_BLAME) {
                 widest = gap;
                 weakest_split = split;
                 weakest = row;
@@ -54,8 +54,12 @@ static void put_weakest(GString *text, const score_section *section)
     }
     if (!weakest)
         return;
-    g_string_append(text, layout->lower_is_better ? ", but " : ", but only ");
-    put_percent(text, row_figure(weakest, lead).value);
+    const double share = row_figure(weakest, lead).value;
+    if (share > 0)
+        put_percent(g_string_append(text, layout->lower_is_better ? ", but " : ", but only "),
+                    share);
+    else
+        g_string_append(text, ", but none");
     put_part(g_string_append_c(text, ' '), weakest_split->name, weakest->label);
 }
 
@@ -115,7 +119,7 @@ char *assessment_sigmas(const value_figures *figures)
     static const char *const verdicts[] = {[SIGMAS_UNTESTED] = "are too few to judge",
                                            [SIGMAS_HOLD] = "hold",
                                            [SIGMAS_TOO_SMALL] = "are too small",
-                                           [SIGMAS_TOO_LARGE] = "are larger than they need be"};
+                                           [SIGMAS_TOO_LARGE] = "are larger than they need to be"};
     if (figures->sigmas == SIGMAS_UNSTATED)
         return g_strdup("No deviations are stated.");
     return g_strdup_printf("The stated deviations %s: %.0f %% of the errors are within one, and "

@@ -1,5 +1,7 @@
 #include "evaluate/eval/tables.h"
 
+#include "evaluate/scratch.h"
+
 #include <math.h>
 
 const char *const coco_names[BOXES_COCO_FIGURES] = {
@@ -23,7 +25,7 @@ static void put_row(table *cells, const section_layout *layout, const char *by,
 table *tables_scores(const score_section *section, const score_split *split)
 {
     const section_layout *layout = section->layout;
-    g_autofree table_column *columns = g_new(table_column, layout->column_count + 2);
+    g_autofree table_column *columns = SCRATCH(table_column, layout->column_count + 2);
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
     columns[0] = (table_column){.key = "by"};
     columns[1] = (table_column){.key = "value", .heading = split ? split->name : NULL};

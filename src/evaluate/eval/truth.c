@@ -1,6 +1,7 @@
 #include "evaluate/eval/truth.h"
 
 #include "dataset/paths.h"
+#include "evaluate/scratch.h"
 #include "input/files.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ static char *folded(const char *name)
 {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
-    return g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "_-", ' '));
+    return g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "._-", ' '));
 }
 
 int truth_find_class(const ground_truth *truth, const char *name)
@@ -187,8 +188,11 @@ char *name_list(const char *const *names, int count)
 {
     enum { SHOWN = 5 };
     GString *list = g_string_new(count ? "" : "none");
-    for (int i = 0; i < MIN(count, SHOWN); i++)
-        g_string_append_printf(list, "%s%.24s", i ? ", " : "", names[i]);
+    for (int i = 0; i < MIN(count, SHOWN); i++) {
+        g_autofree char *valid = g_utf8_make_valid(names[i], -1);
+        g_autofree char *start = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), 24));
+        g_string_append_printf(list, "%s%s", i ? ", " : "", start);
+    }
     if (count > SHOWN)
         g_string_append_printf(list, " and %d more", count - SHOWN);
     return g_string_free(list, FALSE);
@@ -196,7 +200,7 @@ char *name_list(const char *const *names, int count)
 
 char *truth_class_list(const ground_truth *truth)
 {
-    g_autofree const char **names = g_new(const char *, truth->set->class_count + 1);
+    g_autofree const char **names = SCRATCH(const char *, truth->set->class_count);
     for (int i = 0; i < truth->set->class_count; i++)
         names[i] = truth->set->classes[i].name;
     return name_list(names, truth->set->class_count);
@@ -234,7 +238,7 @@ GArray *truth_choose(const ground_truth *truth, unsigned splits)
 {
     const dataset *set = truth->set;
     GArray *chosen = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autofree const dataset_field **ids = g_new(const dataset_field *, set->image_count);
+    g_autofree const dataset_field **ids = SCRATCH(const dataset_field *, set->image_count);
     for (int i = 0; i < set->image_count; i++) {
         ids[i] = fields_find(set->images[i].fields, "id");
         if (splits >> set->images[i].split & 1)
