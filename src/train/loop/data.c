@@ -5,6 +5,7 @@
 #include "dataset/spelling.h"
 #include "dataset/split.h"
 #include "evaluate/parallel.h"
+#include "evaluate/scratch.h"
 #include "input/files.h"
 #include "sim/synth/claim.h"
 #include "train/loop/presets.h"
@@ -23,7 +24,7 @@ static int count_split(const dataset *set, dataset_split split)
 static alight_status set_some_aside(dataset *set, split_plan plan, dataset_notes *notes,
                                     alight_error *error)
 {
-    g_autofree dataset_image *images = g_new(dataset_image, set->image_count);
+    g_autofree dataset_image *images = SCRATCH(dataset_image, set->image_count);
     dataset training = {.images = images};
     for (int i = 0; i < set->image_count; i++)
         if (set->images[i].split == SPLIT_TRAIN) {
@@ -74,8 +75,14 @@ dataset *data_read(const train_settings *settings, dataset_notes *notes, alight_
         .pictures_folder = settings->images,
         .classes_path = settings->classes};
     g_autoptr(dataset) set = NULL;
-    if (dataset_read(settings->data, &options, &set, notes, error))
+    if (dataset_read(settings->data, &options, &set, notes, error)) {
+        /* The readers advise `convert`'s options, two of which mean something else here. */
+        g_autoptr(GString) message = g_string_new(error->message);
+        g_string_replace(message, " --from ", " --format ", 0);
+        g_string_replace(message, ", --sizes-from DATASET or --size WxH", "", 0);
+        REFUSE(error, "%s", message->str);
         return NULL;
+    }
     if (divide(set, settings, notes, error) == ALIGHT_OK)
         return g_steal_pointer(&set);
     file_blame(settings->data, error);
@@ -115,7 +122,7 @@ static void sum_picture(void *context, int index, G_GNUC_UNUSED int worker)
 
 char *data_digest(const dataset *set, int threads)
 {
-    g_autofree guint32 *sums = g_new(guint32, set->image_count);
+    g_autofree guint32 *sums = SCRATCH(guint32, set->image_count);
     parallel_run(threads, set->image_count, sum_picture, &(digest_work){set, sums});
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(digest, (const guchar *)sums, (gssize)sizeof *sums * set->image_count);

@@ -97,10 +97,12 @@ static alight_status deliver_one(const train_run *run, const char *name, calibra
     json_object_set_new(results, data ? "int8" : "float", model);
     g_autofree char *path = run_path(run, name);
     for (dataset_split split = SPLIT_TRAIN; split < SPLIT_COUNT && status == ALIGHT_OK; split++) {
-        task_score score;
-        if (!is_scored(run, split) ||
-            (status = task_score_model(run->task, path, split, 0, &score, error)))
+        if (!is_scored(run, split))
             continue;
+        task_score score;
+        status = task_score_model(run->task, path, split, 0, &score, error);
+        if (status)
+            break;
         json_object_set_new(scores, split_name(split), score_json(&score));
         const json_t *before = json_object_get(json_object_get(float_scores, split_name(split)),
                                                score.figures[0].name);

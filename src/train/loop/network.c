@@ -1,5 +1,6 @@
 #include "train/loop/network.h"
 
+#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "input/files.h"
 #include "train/weights/weights.h"
@@ -8,7 +9,7 @@ static alight_status load_parent(const train_run *run, int backbone_end, alight_
 {
     const char *listed = safetensors_metadata(run->parent, KEY_NAMES);
     json_auto_t *names = listed ? json_loads(listed, 0, NULL) : NULL;
-    g_autofree const char **old_classes = g_new0(const char *, json_array_size(names) + 1);
+    g_autofree const char **old_classes = SCRATCH(const char *, json_array_size(names) + 1);
     for (size_t i = 0; i < json_array_size(names); i++)
         old_classes[i] = json_string_value(json_array_get(names, i));
     const bool detects = run->architecture->task == ALIGHT_TASK_DETECT;

@@ -101,6 +101,7 @@ static alight_status inherit(train_run *run, const train_settings *typed, alight
     g_autofree char *size = g_strdup_printf("%dx%d", options.width_px, options.height_px);
     run->settings = preset_settings(architecture);
     run->settings.weights = NULL;
+    run->settings.rate = fmin(run->settings.rate, 1e-3); /* more would undo what it has learnt */
     run->settings.camera_angle = options.camera_angle;
     return settings_set(&run->settings, "size", size, error);
 }

@@ -1,5 +1,6 @@
 #include "train/loop/results.h"
 
+#include "evaluate/scratch.h"
 #include "report/page/chart.h"
 #include "report/page/table.h"
 #include "sim/synth/claim.h"
@@ -113,7 +114,7 @@ static void show_headlines(page *sheet, const json_t *results)
     const char *label = results_figure_label(first_figure(results));
     g_autofree char *where = g_strdup_printf("on the %s split", split);
     g_autofree char *best =
-        g_strdup_printf("the best was at %.4g", member(json_object_get(results, "best"), "epoch"));
+        g_strdup_printf("the best was at %.1f", member(json_object_get(results, "best"), "epoch"));
     const page_headline figures[] = {
         {label, member(json_object_get(scores, split), first_figure(results)), 3, NULL, where},
         {"Lost to int8", member(lost, split), 3, NULL, lost ? label : "no int8 file was made"},
@@ -156,7 +157,7 @@ static void show_step_curve(page *sheet, const json_t *points, size_t column, co
                             bool log)
 {
     const size_t count = json_array_size(points);
-    g_autofree double *x = g_new(double, count), *y = g_new(double, count);
+    g_autofree double *x = SCRATCH(double, count), *y = SCRATCH(double, count);
     for (size_t i = 0; i < count; i++) {
         x[i] = number(json_array_get(json_array_get(points, i), 0));
         y[i] = number(json_array_get(json_array_get(points, i), column));
@@ -173,7 +174,7 @@ static void show_score_curve(page *sheet, const json_t *results, const char *nam
 {
     const json_t *rows = json_object_get(results, "validations");
     const size_t count = json_array_size(rows);
-    g_autofree double *x = g_new(double, count), *y = g_new(double, count);
+    g_autofree double *x = SCRATCH(double, count), *y = SCRATCH(double, count);
     for (size_t i = 0; i < count; i++) {
         x[i] = member(json_array_get(rows, i), "epoch");
         y[i] = member(json_object_get(json_array_get(rows, i), "score"), name);
@@ -217,7 +218,7 @@ static page *make_page(const train_run *run, const json_t *results, const table 
     show_headlines(sheet, results);
     show_models(sheet, results);
     page_section(sheet, "Curves");
-    page_begin_grid(sheet, 2);
+    page_begin_grid(sheet, 3);
     show_step_curve(sheet, json_object_get(results, "losses"), 1, "Training loss", true);
     show_step_curve(sheet, json_object_get(results, "losses"), 2, "Learning rate", false);
     json_t *figures = best_figures(results);

@@ -1,6 +1,7 @@
 #include "train/loop/steps.h"
 
 #include "evaluate/figures_json.h"
+#include "evaluate/scratch.h"
 #include "input/files.h"
 #include "train/loop/checkpoint.h"
 #include "train/loop/loader.h"
@@ -257,11 +258,13 @@ static alight_status look_after(stepper *loop, double step_s, alight_error *erro
         return ALIGHT_OK;
     const bool validates = validation_is_due(run);
     const alight_status status = validates ? validate(loop, error) : ALIGHT_OK;
-    /* Epochs may be shorter than a large network takes to save. */
-    const bool is_cheap = run_spent_s(run) >= loop->saved_s + 20 * state->clock.checkpoint_s;
+    /* Epochs may be shorter than a large network takes to save, or take hours. */
+    const double unsaved_s = run_spent_s(run) - loop->saved_s;
+    const bool is_cheap = unsaved_s >= 20 * state->clock.checkpoint_s;
     const int every = run->settings.checkpoint_steps;
     const bool saves =
-        every > 0 && (state->step % every == 0 || ((validates || ends_epoch(run)) && is_cheap));
+        every > 0 && (state->step % every == 0 ||
+                      ((validates || ends_epoch(run) || unsaved_s > 300) && is_cheap));
     return status || !saves ? status : save(loop, error);
 }
 
@@ -328,9 +331,9 @@ alight_status steps_run(train_run *run, bool *stopped, alight_error *error)
     const size_t most_samples = (size_t)(run->settings.batch + ranks - 1) / (size_t)ranks;
     for (int i = 0; i < run->net->output_count; i++)
         loop.output_gradients[i] =
-            g_new(float, most_samples *graph_shape_count(graph_output_shape(run->net, i)));
+            SCRATCH(float, most_samples *graph_shape_count(graph_output_shape(run->net, i)));
     if (ranks > 1)
-        loop.weight_gradients = g_new(float, engine_part_size(run->runner, ENGINE_GRADIENTS));
+        loop.weight_gradients = SCRATCH(float, engine_part_size(run->runner, ENGINE_GRADIENTS));
     const alight_status status = step_until_done(&loop, stopped, error);
     for (int i = 0; i < run->net->output_count; i++)
         g_free(loop.output_gradients[i]);

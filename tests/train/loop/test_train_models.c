@@ -66,9 +66,8 @@ static void scan_runs_all_three_kinds_without_flags(void **state)
     toy_write("roofs", (toy_plan){.count = 8, .classes = {"surface"}});
     static const char *const networks[] = {
         "--from base --epoch-steps 40 --batch 8 --rate 3e-3 --augment none --out surface",
-        "--arch mlp --size 8 --epoch-steps 20 --out slope",
-        "--arch resnet50 --size 64 --weights none --freeze backbone --epoch-steps 1 --batch 2 "
-        "--out height"};
+        "--arch mlp --size 8 --out slope",
+        "--arch resnet50 --size 64 --weights none --freeze backbone --batch 2 --out height"};
     for (size_t i = 0; i < G_N_ELEMENTS(networks); i++)
         expect_run(0,
                    "train --data roofs --split 100/0 --epochs 1 --calibration 0 --checkpoint-steps "

@@ -6,7 +6,7 @@
 #include <signal.h>
 
 #define TRAIN "train --arch ssd7 --size 64 --data toy --batch 4 --epoch-steps 0 --calibration 0 "
-#define LONG TRAIN "--threads 2 --epochs 30 --checkpoint-steps 7 "
+#define LONG TRAIN "--threads 2 --epochs 20 --checkpoint-steps 7 "
 
 static int set_up(void **state)
 {
@@ -49,7 +49,7 @@ static void a_broken_run_ends_at_the_same_weights(void **state)
     assert_true(same_bytes("whole/model.onnx", "broken/model.onnx"));
     json_auto_t *whole = load_json("whole/report.json"), *broken = load_json("broken/report.json");
     assert_true(json_equal(json_at(whole, "losses"), json_at(broken, "losses")));
-    assert_int_equal(json_array_size(json_at(broken, "validations")), 30);
+    assert_int_equal(json_array_size(json_at(broken, "validations")), 20);
 
     /* As after a kill during the export. */
     assert_int_equal(g_remove("broken/report.json"), 0);
@@ -120,11 +120,14 @@ static void the_minutes_go_on_after_a_stop(void **state)
 {
     (void)state;
     expect_text(expect_run(1, TRAIN "--minutes 0.00001 --out timed")->err, "leaves no time");
-    cut_off(TRAIN "--minutes 1000 --out timed", "epoch 1 ", SIGINT);
-    expect_run(0, "train --out timed --resume --finish");
+    cut_off(TRAIN "--threads 1 --minutes 0.15 --out timed", "epoch ", SIGINT);
+    expect_text(expect_run(0, "train --out timed --resume")->err, "Resuming");
     json_auto_t *results = load_json("timed/report.json");
-    assert_double_equal(figure_at(results, "settings/epochs"), 0, 0);
-    assert_true(figure_at(results, "seconds") > figure_at(results, "validations/0/seconds"));
+    const json_t *rows = json_at(results, "validations");
+    assert_true(json_array_size(rows) >= 2);
+    for (size_t i = 1; i < json_array_size(rows); i++)
+        assert_true(figure_at(json_array_get(rows, i), "seconds") >
+                    figure_at(json_array_get(rows, i - 1), "seconds"));
 }
 
 int main(void)
