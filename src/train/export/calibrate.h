@@ -8,7 +8,16 @@ typedef struct {
     float low, high;
 } value_range;
 
-/* One range for each node, to be freed with g_free; NULL on failure. Each includes 0. */
-value_range *calibrate_ranges(const graph *net, const export_options *options, alight_error *error);
+typedef struct calibration calibration;
+
+/* Runs the graph, which it borrows, on all that options->feed gives. NULL on failure. */
+calibration *calibration_run(const graph *net, const export_options *options, alight_error *error);
+void calibration_destroy(calibration *seen);
+
+double calibration_mean(const calibration *seen, int node, int channel);
+
+/* The range around 0 whose 256 levels hold the node's values with the least squared error, from
+ * rounding and from clipping together. Values below `floor` count as equal to it. */
+value_range calibration_range(const calibration *seen, int node, float floor);
 
 #endif

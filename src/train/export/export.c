@@ -120,11 +120,14 @@ static GBytes *export_folded(const graph *original, const folding *folded,
         return NULL;
     if (!options->feed)
         return serialise(original, folded, NULL, options);
-    g_autofree value_range *ranges = calibrate_ranges(folded->net, options, error);
-    if (!ranges)
+    calibration *seen = calibration_run(folded->net, options, error);
+    if (!seen)
         return NULL;
-    g_autofree node_plan *plan = quantise_plan(folded->net, ranges);
-    return serialise(original, folded, plan, options);
+    node_plan *plan = quantise_plan(folded->net, seen, options->float_share);
+    calibration_destroy(seen);
+    GBytes *bytes = serialise(original, folded, plan, options);
+    quantise_release(folded->net, plan);
+    return bytes;
 }
 
 GBytes *export_onnx(const graph *net, const export_options *options, alight_error *error)

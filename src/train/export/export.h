@@ -20,6 +20,9 @@ typedef struct {
     bool free_size;         /* the first input takes any height and width that the layers do */
     export_feeder *feed; /* NULL for float32; with it, the file is int8, calibrated on its data */
     void *feed_context;
+    /* The share of an int8 file's layers, from the input on, that stay float. The first ones lose
+     * the most to rounding, above all in networks that started from ImageNet weights. */
+    double float_share;
     int threads; /* of the calibration, as in engine_options */
 } export_options;
 

@@ -103,11 +103,7 @@ static const char *filter(const writer *w, int index, const char *x)
                                {weight->sides[0], weight->sides[1], node->kernel, node->kernel}};
     const char *weights, *biases;
     if (is_integer(w, index)) {
-        const integer_filter numbers = {draft_alloc(file, weight->count),
-                                        draft_alloc(file, bias->count * sizeof(int32_t)),
-                                        draft_alloc(file, bias->count * sizeof(float)),
-                                        draft_alloc(file, bias->count * sizeof(float))};
-        quantise_filter(w->net, node, w->plan[node->sources[0]].grid.step, &numbers);
+        const integer_filter numbers = w->plan[index].filter;
         weights = per_channel_integers(file, weight->name, DRAFT_INT8, shape, numbers.weights,
                                        numbers.weight_steps);
         biases = per_channel_integers(file, bias->name, DRAFT_INT32, operators_tensor_shape(bias),

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* A filter with fewer inputs costs nothing in float, and its input may be a measurement. */
-enum { MIN_INTEGER_FAN_IN = 8 };
-
 static size_t fan_in(const graph *net, const graph_node *filter)
 {
     return net->tensors[filter->weight].count / (size_t)filter->shape.channels;
@@ -35,8 +32,8 @@ static void mark_heads(const graph *net, bool *head)
 static bool runs_on_integers(const graph *net, const node_plan *plan, int index)
 {
     const graph_node *node = &net->nodes[index];
-    if (node_is_filter(node))
-        return fan_in(net, node) >= MIN_INTEGER_FAN_IN;
+    if (node_is_filter(node)) /* a lone input is a measurement, which must not be clipped */
+        return fan_in(net, node) > 1;
     for (int s = 0; s < node->source_count; s++)
         if (!plan[node->sources[s]].integer)
             return false;
@@ -116,39 +113,68 @@ static byte_grid grid_over(value_range range)
     return (byte_grid){step, (uint8_t)lroundf(-range.low / step)};
 }
 
-node_plan *quantise_plan(const graph *net, const value_range *ranges)
+static integer_filter quantise_filter(const graph *net, const graph_node *filter, float input_step,
+                                      const calibration *seen)
+{
+    const graph_tensor *weights = &net->tensors[filter->weight];
+    const int channels = weights->sides[0], inputs = weights->sides[1];
+    const size_t count = fan_in(net, filter), taps = count / (size_t)inputs;
+    const integer_filter out = {g_new(int8_t, weights->count), g_new(int32_t, channels),
+                                g_new(float, channels), g_new(float, channels)};
+    for (int c = 0; c < channels; c++) {
+        const float *exact = weights->values + c * count;
+        int8_t *rounded = out.weights + c * count;
+        double bias = net->tensors[filter->bias].values[c];
+        float largest = 0;
+        for (size_t i = 0; i < count; i++)
+            largest = MAX(largest, fabsf(exact[i]));
+        /* A channel with next to no weights must still hold its bias in 32 bits, beside the sum. */
+        const float least_step = fmaxf((float)fabs(bias) / input_step * 0x1p-29f, 1e-20f);
+        const float step = fmaxf(largest / QUANTISE_MAX_WEIGHT, least_step);
+
+        /* What rounding takes from the mean output goes into the bias (Nagel and others, 2019). */
+        const int first_input = c / (channels / filter->groups) * inputs;
+        for (int input = 0; input < inputs; input++) {
+            float lost = 0;
+            for (size_t tap = 0; tap < taps; tap++, exact++, rounded++) {
+                *rounded = (int8_t)lrintf(*exact / step);
+                lost += *exact - *rounded * step;
+            }
+            bias += lost * calibration_mean(seen, filter->sources[0], first_input + input);
+        }
+        out.weight_steps[c] = step;
+        out.bias_steps[c] = input_step * step;
+        out.bias[c] = (int32_t)lrint(bias / out.bias_steps[c]);
+    }
+    return out;
+}
+
+node_plan *quantise_plan(const graph *net, const calibration *seen, double float_share)
 {
     g_autofree bool *head = g_new0(bool, net->node_count);
     mark_heads(net, head);
     node_plan *plan = g_new0(node_plan, net->node_count);
     for (int i = 0; i < net->node_count; i++) {
         const graph_node *node = &net->nodes[i];
-        value_range range = widened_to_all_pixels(net, i, ranges[i]);
-        range.low = fmaxf(range.low, activation_floor(net, i));
-        plan[i].integer = !head[i] && runs_on_integers(net, plan, i);
-        plan[i].grid = plan[i].integer && only_selects(node->op) ? plan[node->sources[0]].grid
-                                                                 : grid_over(range);
+        const value_range range = calibration_range(seen, i, activation_floor(net, i));
+        plan[i].integer =
+            i >= float_share * net->node_count && !head[i] && runs_on_integers(net, plan, i);
+        plan[i].grid = plan[i].integer && only_selects(node->op)
+                           ? plan[node->sources[0]].grid
+                           : grid_over(widened_to_all_pixels(net, i, range));
+        if (plan[i].integer && node_is_filter(node))
+            plan[i].filter = quantise_filter(net, node, plan[node->sources[0]].grid.step, seen);
     }
     return plan;
 }
 
-void quantise_filter(const graph *net, const graph_node *filter, float input_step,
-                     const integer_filter *out)
+void quantise_release(const graph *net, node_plan *plan)
 {
-    const size_t count = fan_in(net, filter);
-    for (int c = 0; c < filter->shape.channels; c++) {
-        const float *weights = net->tensors[filter->weight].values + c * count;
-        const float bias = net->tensors[filter->bias].values[c];
-        float largest = 0;
-        for (size_t i = 0; i < count; i++)
-            largest = MAX(largest, fabsf(weights[i]));
-        /* A channel with next to no weights must still hold its bias in 32 bits, beside the sum. */
-        const float least_step = fmaxf(fabsf(bias) / input_step * 0x1p-29f, 1e-20f);
-        const float step = fmaxf(largest / QUANTISE_MAX_WEIGHT, least_step);
-        for (size_t i = 0; i < count; i++)
-            out->weights[c * count + i] = (int8_t)lrintf(weights[i] / step);
-        out->weight_steps[c] = step;
-        out->bias_steps[c] = input_step * step;
-        out->bias[c] = (int32_t)lrintf(bias / out->bias_steps[c]);
+    for (int i = 0; i < net->node_count; i++) {
+        g_free(plan[i].filter.weights);
+        g_free(plan[i].filter.bias);
+        g_free(plan[i].filter.weight_steps);
+        g_free(plan[i].filter.bias_steps);
     }
+    g_free(plan);
 }

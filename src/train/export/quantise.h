@@ -15,22 +15,20 @@ typedef struct {
 } byte_grid;
 
 typedef struct {
-    bool
-        integer; /* reads and gives bytes. Such a ReLU is no layer: its source's grid starts at 0 */
-    byte_grid grid; /* for its value, wherever that is held as bytes */
-} node_plan;
-
-/* One for each node, to be freed with g_free. */
-node_plan *quantise_plan(const graph *net, const value_range *ranges);
-
-/* The caller gives the arrays: one value for each weight, and one for each output channel. */
-typedef struct {
     int8_t *weights;
     int32_t *bias;
-    float *weight_steps, *bias_steps;
+    float *weight_steps, *bias_steps; /* for each output channel */
 } integer_filter;
 
-void quantise_filter(const graph *net, const graph_node *filter, float input_step,
-                     const integer_filter *out);
+typedef struct {
+    /* It reads and gives bytes. Such a ReLU is no layer: its source's grid starts at 0. */
+    bool integer;
+    byte_grid grid;        /* for its value, wherever that is held as bytes */
+    integer_filter filter; /* if it is one */
+} node_plan;
+
+/* One for each node. float_share is as in export_options. */
+node_plan *quantise_plan(const graph *net, const calibration *seen, double float_share);
+void quantise_release(const graph *net, node_plan *plan);
 
 #endif
