@@ -32,6 +32,8 @@ static int run_request(const train_request *request, bool json)
     if (results)
         train_print_results(results, request->folder, json);
     ranks_leave(&ranks);
+    if (!is_done && !ranks.mpi) /* mpirun would report a crash */
+        signals_pass_on();
     return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -90,7 +92,5 @@ int command_train(char **argv)
     }
     for (int i = 0; i < SETTING_COUNT; i++)
         g_free(request.typed.texts[i]);
-    if (status != EXIT_DONE)
-        signals_pass_on();
     return status;
 }
