@@ -1,4 +1,5 @@
 /* safetensors files, the hub's cache and downloads, and starting from another model. */
+#include "evaluate/scratch.h"
 #include "input/harness.h"
 #include "train/net_trial.h"
 #include "train/weights/hub.h"
@@ -91,7 +92,7 @@ static graph *small_network(const char *name, int class_count, uint64_t seed, in
 
 static const char *write_tensors(const char *path, const graph *net, int count)
 {
-    g_autofree safetensor *tensors = g_new0(safetensor, count);
+    g_autofree safetensor *tensors = SCRATCH(safetensor, count);
     for (int i = 0; i < count; i++) {
         const graph_tensor *own = &net->tensors[i];
         tensors[i] = (safetensor){own->name, own->rank, .values = own->values};

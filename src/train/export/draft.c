@@ -2,13 +2,13 @@
 
 static void *keep(const draft *file, void *block)
 {
-    g_ptr_array_add(file->memory, block);
+    g_hash_table_add(file->memory, block);
     return block;
 }
 
 draft draft_begin(const char *name)
 {
-    return draft_beside(&(draft){g_ptr_array_new_with_free_func(g_free), NULL}, name);
+    return draft_beside(&(draft){g_hash_table_new_full(NULL, NULL, g_free, NULL), NULL}, name);
 }
 
 draft draft_beside(const draft *owner, const char *name)
@@ -20,7 +20,7 @@ draft draft_beside(const draft *owner, const char *name)
 
 void draft_release(draft *file)
 {
-    g_ptr_array_unref(file->memory);
+    g_hash_table_unref(file->memory);
 }
 
 void *draft_alloc(const draft *file, size_t bytes)
@@ -49,13 +49,10 @@ void *draft_message(const draft *file, const ProtobufCMessageDescriptor *kind)
     return message;
 }
 
-/* A list is full when its length is 0 or a power of two. */
 void *draft_grow(const draft *file, void *items, size_t count)
 {
-    if (count & (count - 1))
-        return items;
-    void *larger = draft_alloc(file, MAX(2 * count, 1) * sizeof(void *));
-    return count ? memcpy(larger, items, count * sizeof(void *)) : larger;
+    g_hash_table_steal(file->memory, items);
+    return keep(file, g_renew(void *, items, count + 1));
 }
 
 const char *draft_tensor(const draft *file, const char *name, draft_type type, draft_shape shape,

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    GPtrArray *memory;
+    GHashTable *memory; /* the set of its blocks */
     Onnx__GraphProto *graph;
 } draft;
 

@@ -1,5 +1,7 @@
 #include "train/export/fold.h"
 
+#include "evaluate/scratch.h"
+
 #include <glib.h>
 #include <math.h>
 
@@ -192,8 +194,8 @@ static void mark_needed(const graph *net, bool *needed)
 static graph *compact(folding *work)
 {
     const graph *from = work->net;
-    g_autofree bool *needed = g_new0(bool, from->node_count);
-    g_autofree int *moved_to = g_new0(int, from->node_count);
+    g_autofree bool *needed = SCRATCH(bool, from->node_count);
+    g_autofree int *moved_to = SCRATCH(int, from->node_count);
     mark_needed(from, needed);
     graph *net = graph_create();
     for (int i = 0; i < from->node_count; i++) {
@@ -219,7 +221,7 @@ static graph *compact(folding *work)
 folding fold_graph(const graph *original)
 {
     graph *copy = graph_copy(original);
-    folding work = {copy, g_new0(fold_record, original->tensor_count), original->tensor_count};
+    folding work = {copy, SCRATCH(fold_record, original->tensor_count), original->tensor_count};
     for (int i = 0; i < copy->node_count; i++)
         fold_node(&work, i);
     work.net = compact(&work);

@@ -1,5 +1,6 @@
 #include "train/export/quantise.h"
 
+#include "evaluate/scratch.h"
 #include "train/export/fold.h"
 
 #include <math.h>
@@ -151,7 +152,7 @@ static integer_filter quantise_filter(const graph *net, const graph_node *filter
 
 node_plan *quantise_plan(const graph *net, const calibration *seen, double float_share)
 {
-    g_autofree bool *head = g_new0(bool, net->node_count);
+    g_autofree bool *head = SCRATCH(bool, net->node_count);
     mark_heads(net, head);
     node_plan *plan = g_new0(node_plan, net->node_count);
     for (int i = 0; i < net->node_count; i++) {

@@ -1,5 +1,4 @@
 pkg_check_modules(CURL REQUIRED IMPORTED_TARGET libcurl>=7.85)
-pkg_check_modules(NETS_JSON REQUIRED IMPORTED_TARGET jansson)
 find_library(ALIGHT_PROTOBUF_C protobuf-c REQUIRED)
 find_path(ALIGHT_PROTOBUF_C_HEADERS protobuf-c.h PATH_SUFFIXES protobuf-c REQUIRED)
 find_program(ALIGHT_PROTOC protoc REQUIRED)
@@ -28,5 +27,5 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c ../export/*.c ../weights/*.c)
 add_library(alight_nets STATIC ${sources} ${generated}/onnx.pb-c.c)
 target_include_directories(alight_nets SYSTEM PUBLIC ${generated})
-target_link_libraries(alight_nets PUBLIC alight_engine alight_input PkgConfig::NETS_JSON
+target_link_libraries(alight_nets PUBLIC alight_engine alight_input alight_score
                       PRIVATE PkgConfig::CURL ${PROJECT_BINARY_DIR}/lib/alight/${protobuf_c})

@@ -3,6 +3,7 @@
 #include "input/files.h"
 #include "train/weights/safetensors.h"
 
+#define CURL_DISABLE_TYPECHECK /* whose macros outgrow the linter */
 #include <curl/curl.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -56,6 +57,15 @@ static bool is_offline(void)
     return value && g_regex_match_simple("^(1|on|yes|true)$", value, G_REGEX_CASELESS, 0);
 }
 
+static void set_limits(CURL *curl)
+{
+    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_S);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_S);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)MAX_DOWNLOAD_BYTES);
+}
+
 static alight_status transfer(const char *name, FILE *stream, alight_error *error)
 {
     const char *endpoint =
@@ -71,11 +81,7 @@ static alight_status transfer(const char *name, FILE *stream, alight_error *erro
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR,
                      g_str_has_prefix(url, "http:") ? "https,http" : "https");
-    curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)PATIENCE_S);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)PATIENCE_S);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)MAX_DOWNLOAD_BYTES);
+    set_limits(curl);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "alight");
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, stream);

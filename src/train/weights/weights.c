@@ -1,5 +1,6 @@
 #include "train/weights/weights.h"
 
+#include "evaluate/scratch.h"
 #include "train/export/unfold.h"
 #include "train/nets/nets.h"
 #include "train/weights/hub.h"
@@ -50,7 +51,7 @@ static bool is_finite(const safetensor *stored)
 /* Flags the tensors of nodes up to `last`, but for fixed constants. Free it with g_free. */
 static bool *tensors_through(const graph *net, int last)
 {
-    bool *flags = g_new0(bool, net->tensor_count);
+    bool *flags = SCRATCH(bool, net->tensor_count);
     for (const graph_node *node = net->nodes; node <= net->nodes + last; node++) {
         const int tensors[] = {node->weight, node->bias, node->mean, node->variance};
         for (size_t i = 0; i < G_N_ELEMENTS(tensors); i++)
@@ -120,7 +121,7 @@ alight_status weights_open_model(const char *path, safetensors **out, alight_err
  * outputs, and of the constants applied after them. */
 static bool *head_tensors(const graph *net)
 {
-    bool *flags = g_new0(bool, net->tensor_count);
+    bool *flags = SCRATCH(bool, net->tensor_count);
     for (int i = 0; i < net->output_count; i++) {
         const graph_node *node = &net->nodes[net->outputs[i].node];
         for (; node->source_count == 2; node = &net->nodes[node->sources[0]])

@@ -22,7 +22,7 @@ typedef struct {
 /* Fills each tensor that the model has under the same name and shape; the others stay as they are.
  * The two lists, which end with NULL or are NULL for a regressor, name the model's classes and the
  * graph's: box outputs are kept, as are those of each class that is in both. Fails and changes
- * nothing unless the whole backbone is there. */
+ * nothing unless the whole backbone is there; the message does not name the file. */
 alight_status weights_load_model(graph *net, int backbone_end, const safetensors *model,
                                  const char *const *model_classes, const char *const *classes,
                                  weights_tally *tally, alight_error *error);
