@@ -22,15 +22,19 @@ class Samples:
         return next(self._feeds, None)
 
 
-def export_float(path: Path) -> None:
-    torch.manual_seed(0)
-    network = DetectionModel("yolo26n.yaml", verbose=False)
-    # Untrained activations fade to nothing unless the normalisation has seen a picture.
+def wake(network: torch.nn.Module, picture: torch.Tensor) -> None:
+    """Untrained activations fade to nothing unless the normalisation has seen a picture."""
     for layer in network.modules():
         if isinstance(layer, torch.nn.BatchNorm2d):
             layer.momentum = 1.0
     with torch.no_grad():
-        network.train()(torch.rand(INPUT_SHAPE))
+        network.train()(picture)
+
+
+def export_float(path: Path) -> None:
+    torch.manual_seed(0)
+    network = DetectionModel("yolo26n.yaml", verbose=False)
+    wake(network, torch.rand(INPUT_SHAPE))
     head = network.model[-1]
     head.end2end = head.export = True  # the head that needs no NMS
     head.format = "onnx"

@@ -39,7 +39,8 @@ GOptionEntry *model_arguments_options(model_arguments *arguments, const GOptionE
             arguments_text(options[i].name, &arguments->typed[i], options[i].unit, options[i].help);
         g_array_append_val(entries, entry);
     }
-    return (GOptionEntry *)(void *)g_array_free(entries, FALSE);
+    void *list = g_array_free(entries, FALSE);
+    return list;
 }
 
 static bool is_key(const char *key, const char *const *own_keys)

@@ -105,20 +105,31 @@ static int straddle(const axis *line, int index, int32_t *share)
     return (int)before;
 }
 
-/* Each pair is a pixel's three bytes and then its right neighbour's. */
+/* Each pair is a pixel's three bytes and then its right neighbour's. A large picture is not in the
+ * cache, so the row that will be wanted next is fetched meanwhile. */
 static void gather_pairs(const resize_job *job, int y_px, uint64_t *restrict pairs)
 {
+    enum { GROUP = 4 };
     const uint8_t *row = picture_row(job, y_px);
+    const double ahead = copysign(fmax(fabs(job->down.step), 2), job->down.step);
+    const uint8_t *next =
+        picture_row(job, (int)fmin(fmax(rint(y_px + ahead), 0), job->down.size - 1));
     const int32_t *offsets = job->offsets;
     const int count = job->across.count, bytes = job->pixel_bytes;
     const int last = (job->across.size - 1) * bytes;
-    for (int x = 0; x < count; x++) {
+    /* Eight bytes can be read at once, except at the end of a row. */
+    const int last_whole = bytes == 3 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? last - 5 : -1;
+    for (int x = 0; x < count;) {
         const int at = offsets[x];
-        if (bytes == 3 && at + 5 <= last && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
-            memcpy(&pairs[x], row + at, sizeof *pairs);
-        else
-            pairs[x] = colour_at(row + at, bytes) |
-                       (uint64_t)colour_at(row + min_int(at + bytes, last), bytes) << 24;
+        if (x + GROUP <= count && max_int(at, offsets[x + GROUP - 1]) <= last_whole) {
+            __builtin_prefetch(next + at);
+            for (int i = 0; i < GROUP; i++)
+                memcpy(&pairs[x + i], row + offsets[x + i], sizeof *pairs);
+            x += GROUP;
+        } else {
+            pairs[x++] = colour_at(row + at, bytes) |
+                         (uint64_t)colour_at(row + min_int(at + bytes, last), bytes) << 24;
+        }
     }
 }
 
@@ -143,7 +154,8 @@ static void bilinear_row(resize_job *job, int y)
 {
     int32_t below_share = 0;
     const int y_px = straddle(&job->down, y, &below_share);
-    const uint64_t *above = pairs_of_row(job, y_px), *below = pairs_of_row(job, y_px + 1);
+    const uint64_t *above = pairs_of_row(job, y_px);
+    const uint64_t *below = below_share ? pairs_of_row(job, y_px + 1) : above;
     uint32_t *restrict colours = job->colours;
     const int32_t *shares = job->shares;
     const int count = job->across.count;
@@ -282,6 +294,7 @@ ALIGHT_VECTORISED static void resize_rows(resize_job *job, uint32_t *rows)
     const resize_filter filter = copies_pixels(&job->across) && copies_pixels(&job->down)
                                      ? RESIZE_NEAREST
                                      : job->style->filter;
+    ASSUME(width > 0 && job->across.first >= 0);
     plan_columns(job, filter);
     for (int x = 0; x < 2 * width; x++)
         rows[x] = job->style->pad_level * 0x010101U;

@@ -121,8 +121,8 @@ static bool read_entries(class_names *list, const char *text, char *name)
     int count = 0;
     for (bool more = true; !skip(&text, keyed ? '}' : ']'); more = skip(&text, ','), count++) {
         const long index = keyed ? read_key(&text) : count;
-        if (!more || index < 0 || index >= list->count || list->names[index] ||
-            !read_string(&text, name))
+        if (!more || count >= list->count || index < 0 || index >= list->count ||
+            list->names[index] || !read_string(&text, name))
             return false;
         list->names[index] = strdup(name);
     }

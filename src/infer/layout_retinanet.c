@@ -24,7 +24,8 @@ static layout_fit fit_heads(const network_result *result, int *class_count)
     return FITS_ALONE;
 }
 
-/* The makers' far edge is the last pixel inside; here it is that pixel's own far edge. */
+/* The makers count a far edge as the last pixel inside. That makes each anchor a pixel larger, and
+ * their boxes end a pixel before these do. */
 static scored_box decode_box(const tensor *deltas, int stride_px, int anchor, ptrdiff_t cell)
 {
     static const float heights_per_width[] = {1, 2, 0.5F};
@@ -33,11 +34,11 @@ static scored_box decode_box(const tensor *deltas, int stride_px, int anchor, pt
     const int octave_thirds = anchor / 3;
     const float *delta = deltas->values + 4 * anchor * cells + cell;
     const float ratio = heights_per_width[anchor % 3];
-    const float width_px = 4 * stride_px * exp2f(octave_thirds / 3.0F) / sqrtf(ratio);
-    const float height_px = width_px * ratio;
+    const float side_px = 4 * stride_px * exp2f(octave_thirds / 3.0F) / sqrtf(ratio);
+    const float width_px = side_px + 1, height_px = side_px * ratio + 1;
     const scored_box box =
-        box_around(((float)x + 0.5F) * stride_px + delta[0] * width_px,
-                   ((float)y + 0.5F) * stride_px + delta[cells] * height_px,
+        box_around(((float)x + 0.5F) * stride_px + 0.5F + delta[0] * width_px,
+                   ((float)y + 0.5F) * stride_px + 0.5F + delta[cells] * height_px,
                    expf(delta[2 * cells]) * width_px, expf(delta[3 * cells]) * height_px, 0, 0);
     const float right_px = (float)(columns * stride_px);
     const float bottom_px = (float)(deltas->dims[2] * stride_px);

@@ -64,9 +64,12 @@ static bool read_numbered(char **lines, GPtrArray *names, alight_error *error)
     return true;
 }
 
-static alight_status read_lines(char *text, GPtrArray *names, alight_error *error)
+static alight_status read_lines(const char *text, GPtrArray *names, alight_error *error)
 {
-    g_auto(GStrv) all = g_strsplit(text, "\n", -1);
+    g_autoptr(GRegex) number_last = g_regex_new("^([^0-9,;\t\n][^,;\t\n]*)[,;\t] *([0-9]+) *$",
+                                                G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *number_first = g_regex_replace(number_last, text, -1, 0, "\\2,\\1", 0, NULL);
+    g_auto(GStrv) all = g_strsplit(strchr(text, '\n') ? number_first : text, "\n", -1);
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (char **line = all; *line; line++)
         if (*g_strstrip(*line) != '#' && (*line)[strspn(*line, ",;\t \"")] &&
@@ -84,7 +87,7 @@ static alight_status read_lines(char *text, GPtrArray *names, alight_error *erro
     return ALIGHT_OK;
 }
 
-static alight_status read_text(char *text, GPtrArray *names, alight_error *error)
+static alight_status read_text(const char *text, GPtrArray *names, alight_error *error)
 {
     const alight_status status = matches("^\\s*([\\[{]|- )|(^|\n)names *:", text)
                                      ? read_yaml(text, names, error)

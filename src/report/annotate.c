@@ -117,7 +117,8 @@ static char *height_line(const alight_result *result)
     if (isnan(result->height_m))
         return g_strconcat("No height (", alight_why_text(result->why_no_height), ")", NULL);
     g_autofree char *height = text_interval(result->height_m, result->height_sigma_m, "±");
-    return g_strconcat("Height ", height, " m", NULL);
+    return g_strconcat("Height ", height, " m",
+                       result->height_from == ALIGHT_FROM_STILL ? " (a guess)" : "", NULL);
 }
 
 static char *site_line(const alight_result *result)

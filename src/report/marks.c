@@ -194,7 +194,7 @@ static void draw_guessed_surfaces(sheet *on, const alight_result *result,
 {
     for (int i = 0, tags = 0; i < result->surface_count; i++) {
         const alight_surface *surface = &result->surfaces[i];
-        if (surface->slope_from != ALIGHT_FROM_STILL)
+        if (surface->slope_from == ALIGHT_FROM_MOTION)
             continue;
         const cairo_rectangle_t box =
             draw_box(on, surface->box, camera, tint_styles[tint_of_surface(surface)].colour);

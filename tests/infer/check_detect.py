@@ -172,6 +172,7 @@ class Names(Case):
             "\ufeffred box\r\n\r\n green \r\nblue\r\n\r\n",
             "# mine\nred box;green;blue\n",
             "id,name\n0,red box\n1,green\n2,blue\n",
+            "name;id\nred box;0\ngreen;1\nblue;2\n",
             "1: red box\n2: green\n3: blue\n",
             'Name\n"red box",\n"green",\n"blue",\n',
             "path: x\nnc: 3\nnames:\n  1: green\n  0: red box\n  2: blue\n",

@@ -88,12 +88,9 @@ def blotches(path, width, height, seed):
 def check_layouts(alight, scratch):
     sizes = [(301, 150), (123, 230), (1000, 801)]
     photos = [blotches(scratch / f"{i}.png", *size, i) for i, size in enumerate(sizes)]
-    # Pillow's filters are matched only to a level, which would reorder equal boxes. These two
-    # are padded and not resized.
-    unscaled = {
-        pipelines.yolov3: [blotches(scratch / "v3.png", 416, 301, 3)],
-        pipelines.retinanet: [blotches(scratch / "retina.png", 301, 256, 4)],
-    }
+    # Pillow's filters are matched only to a level, which moves some of RetinaNet's many scores
+    # across the threshold. Its picture is padded and not resized.
+    unscaled = {pipelines.retinanet: [blotches(scratch / "retina.png", 301, 256, 4)]}
     for name, settings, pipeline, graph, outputs, extras in cases():
         path = graph.save(scratch / f"{name}.onnx", outputs(graph), **extras)
         network = pipelines.Network(path, (HEIGHT, WIDTH))

@@ -110,7 +110,9 @@ def raw_heads(anchors):
     def decode(outputs, least):
         rows = []
         heads = sorted(outputs, key=lambda head: -head.size)
-        for stride, head, sizes in zip((8, 16, 32), heads, np.reshape(anchors, (3, 3, 1, 1, 2))):
+        for stride, head, sizes in zip(
+            (8, 16, 32), heads, np.reshape(anchors, (3, 3, 1, 1, 2)), strict=True
+        ):
             if head.ndim == 4:
                 head = head.reshape(1, 3, -1, *head.shape[2:]).transpose(0, 1, 3, 4, 2)
             value = 1 / (1 + np.exp(-head[0]))
@@ -186,8 +188,9 @@ def retinanet(network, bgr, least):
         scores = scores.reshape(9, -1, rows, columns)
         anchor, kind, y, x = np.nonzero(scores >= least)
         delta = deltas.reshape(9, 4, rows, columns)[anchor, :, y, x]
-        size = shapes[anchor] * stride
-        centre = (np.column_stack([x, y]) + 0.5) * stride + delta[:, :2] * size
+        corner = (np.column_stack([x, y]) + 0.5 - shapes[anchor] / 2) * stride
+        size = shapes[anchor] * stride + 1
+        centre = corner + size / 2 + delta[:, :2] * size
         size = size * np.exp(delta[:, 2:])
         last = np.array([columns, rows]) * stride - 1
         near, far = (centre - size / 2).clip(0, last), (centre + size / 2 - 1).clip(0, last)
