@@ -33,4 +33,7 @@ if(ALIGHT_DATA_TOOLS)
 endif()
 if(ALIGHT_TRAIN)
   alight_add_sibling(train alight_train)
+  # Its own libraries lie beside it. Room kept for another path would be an empty entry, which
+  # searches the current folder.
+  set_target_properties(alight-train PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 endif()

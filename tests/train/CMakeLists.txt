@@ -1,4 +1,7 @@
-alight_add_test(engine alight_engine)
+foreach(name engine engine_plans)
+  alight_add_test(${name} alight_engine alight-bridge)
+  target_sources(test_${name} PRIVATE engine_harness.c)
+endforeach()
 
 add_library(net_trial STATIC net_trial.c)
 target_include_directories(net_trial PUBLIC ${PROJECT_SOURCE_DIR}/tests)

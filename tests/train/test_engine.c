@@ -1,88 +1,18 @@
 /* The engine against arithmetic done here: finite differences, and Adam and batch norm by formula.
  */
-#include "base/random.h"
-#include "core/checks.h"
-#include "train/graph/engine.h"
-#include "train/graph/layers.h"
+#include "train/engine_harness.h"
+#include "train/graph/bridge.h"
 
 #include <glib.h>
 
-enum {
-    SAMPLES = 4,
-    WIDTH = 14,
-    HEIGHT = 11,
-    PIXELS = SAMPLES * HEIGHT * WIDTH * 3,
-    MOST = 1 << 14
-};
-
-static alight_error error;
-#define MUST(call)                                                                                 \
-    if ((call) != ALIGHT_OK)                                                                       \
-    fail_msg("%s", error.message)
+enum { WIDTH = 14, HEIGHT = 11, PIXELS = SAMPLES * HEIGHT * WIDTH * 3 };
 
 static const graph_shape picture = {3, HEIGHT, WIDTH, false}, number = {1, 1, 1, true};
-static uint8_t pixels[PIXELS];
-static const float angles[SAMPLES] = {0.3F, -1, 0.5F, 0.9F};
-static float costs[2][MOST]; /* the loss is the sum of outputs times these */
-
-static int draw_data(void **state)
-{
-    (void)state;
-    random_stream stream = random_seeded(1);
-    for (int i = 0; i < PIXELS; i++)
-        pixels[i] = (uint8_t)random_below(&stream, 256);
-    for (int i = 0; i < 2 * MOST; i++)
-        costs[i / MOST][i % MOST] = (float)random_normal(&stream, 0, 1);
-    return 0;
-}
-
-static engine *start(const graph *net, engine_precision precision)
-{
-    engine *runner;
-    const engine_options options = {.device = ENGINE_CPU, .precision = precision, .threads = 2};
-    MUST(engine_create(net, &options, &runner, &error));
-    return runner;
-}
-
-static engine_batch batch_of(engine_mode mode)
-{
-    return (engine_batch){
-        .mode = mode, .samples = SAMPLES, .inputs = {{.pixels = pixels}, {.planes = angles}}};
-}
-
-static double loss_of(engine *runner, const graph *net, engine_batch batch)
-{
-    MUST(engine_forward(runner, &batch, &error));
-    double loss = 0;
-    for (int i = 0; i < net->output_count; i++) {
-        const size_t count = graph_shape_count(graph_output_shape(net, i)) * batch.samples;
-        assert_true(count <= MOST);
-        for (size_t j = 0; j < count; j++)
-            loss += (double)engine_output(runner, i)[j] * costs[i][j];
-    }
-    return loss;
-}
-
-static double add_gradients(engine *runner, const graph *net, engine_batch batch)
-{
-    const double loss = loss_of(runner, net, batch);
-    MUST(engine_backward(runner, (const float *[]){costs[0], costs[1]}, &error));
-    return loss;
-}
-
 static float *part_of(engine *runner, engine_part part)
 {
     float *values = g_new(float, engine_part_size(runner, part));
     MUST(engine_get(runner, part, values, &error));
     return values;
-}
-
-static int block(graph *net, int x, const char *name, graph_filter filter, graph_op activation)
-{
-    graph_enter(net, "%s", name);
-    x = graph_batch_norm(net, graph_conv(net, x, "conv", filter), "bn", 1e-3, 0.1);
-    graph_leave(net, 1);
-    return graph_apply_rate(net, x, activation, 0.1);
 }
 
 /* Every op, in the arrangements that the real networks have. */
@@ -122,31 +52,7 @@ static graph *every_op(void)
     x = graph_apply_rate(net, graph_apply(net, x, GRAPH_FLATTEN), GRAPH_DROPOUT, 0.2);
     graph_add_output(net, graph_linear(net, graph_concat(net, (int[]){x, angle}, 2), "value", 2),
                      "value");
-    graph_initialise(net, 7);
-    random_stream stream = random_seeded(2);
-    for (int i = 0; i < net->tensor_count; i++) /* some scales negative, no shift zero */
-        if (net->tensors[i].start.distribution == GRAPH_FILL && !net->tensors[i].buffer)
-            for (size_t j = 0; j < net->tensors[i].count; j++)
-                net->tensors[i].values[j] += (float)random_normal(&stream, 0, 0.8);
-    return net;
-}
-
-static graph *gradients_of(const graph *net, engine_precision precision, engine_batch batch)
-{
-    engine *runner = start(net, precision);
-    graph *gradients = graph_copy(net);
-    add_gradients(runner, net, batch);
-    MUST(engine_store_part(runner, ENGINE_GRADIENTS, gradients, &error));
-    engine_destroy(runner);
-    return gradients;
-}
-
-static double length_of(const graph_tensor *tensor, const graph_tensor *less)
-{
-    double sum = 0;
-    for (size_t i = 0; i < tensor->count; i++)
-        sum += pow(tensor->values[i] - (less ? less->values[i] : 0), 2);
-    return sqrt(sum);
+    return started(net);
 }
 
 static double loss_moved(const graph *net, int tensor, const float *direction, double step)
@@ -233,26 +139,6 @@ static void frozen_layers_stay_and_pass_gradients_on(void **state)
     graph_destroy(net);
 }
 
-static void bfloat16_stays_near_float32(void **state)
-{
-    (void)state;
-    graph *net = every_op();
-    graph *exact = gradients_of(net, ENGINE_FLOAT32, batch_of(ENGINE_TRAIN));
-    graph *rough = gradients_of(net, ENGINE_BFLOAT16, batch_of(ENGINE_TRAIN));
-    double squares = 0, errors = 0;
-    for (int i = 0; i < net->tensor_count; i++) {
-        if (!graph_tensor_trains(&net->tensors[i]))
-            continue;
-        squares += pow(length_of(&exact->tensors[i], NULL), 2);
-        errors += pow(length_of(&exact->tensors[i], &rough->tensors[i]), 2);
-    }
-    print_message("gradients differ by %.3f of their length\n", sqrt(errors / squares));
-    assert_true(errors > 0 && sqrt(errors / squares) < 0.2);
-    graph_destroy(exact);
-    graph_destroy(rough);
-    graph_destroy(net);
-}
-
 /* y = w x + b, with x = 0.3, so that the gradients are known. */
 static graph *line(void)
 {
@@ -324,7 +210,7 @@ static void batch_norm_follows_its_formula(void **state)
 {
     (void)state;
     graph *net = graph_create();
-    graph_add_output(net, graph_batch_norm(net, graph_input(net, "x", picture), "bn", 0.01, 0.25),
+    graph_add_output(net, graph_batch_norm(net, graph_input(net, "x", picture), "bn", 0.01, 0.1),
                      "y");
     graph_initialise(net, 1);
     engine *runner = start(net, ENGINE_FLOAT32);
@@ -334,12 +220,14 @@ static void batch_norm_follows_its_formula(void **state)
         mean += pixels[i] / 255.0 / count;
     for (int i = 1; i < PIXELS; i += 3)
         variance += pow(pixels[i] / 255.0 - mean, 2) / count;
-    const double kept_mean = 0.25 * mean, kept = 0.75 + 0.25 * variance * count / (count - 1);
+    const double kept_mean = 0.25 * mean, kept = 0.75 + 0.25 * variance;
 
-    loss_of(runner, net, batch_of(ENGINE_TRAIN));
+    engine_batch batch = batch_of(ENGINE_TRAIN);
+    batch.min_momentum = 0.25;
+    loss_of(runner, net, batch);
     assert_near(engine_output(runner, 0)[WIDTH * HEIGHT + 2],
                 (pixels[7] / 255.0 - mean) / sqrt(variance + 0.01), 1e-5);
-    engine_batch batch = batch_of(ENGINE_EVALUATE);
+    batch.mode = ENGINE_EVALUATE;
     batch.channels_last = true;
     loss_of(runner, net, batch);
     assert_near(engine_output(runner, 0)[7], (pixels[7] / 255.0 - kept_mean) / sqrt(kept + 0.01),
@@ -438,17 +326,31 @@ static void mistakes_are_reported(void **state)
     graph_destroy(net);
 }
 
+static void an_exception_becomes_a_status(void **state)
+{
+    (void)state;
+    bridge *torch = bridge_create(-1, 1);
+    const bridge_tensor two = bridge_zeros(torch, 2);
+    bridge_copy(torch, two, bridge_zeros(torch, 3));
+    assert_int_equal(bridge_zeros(torch, 1), BRIDGE_NONE);
+    assert_int_equal(bridge_status(torch, &error), ALIGHT_BAD_INPUT);
+    assert_non_null(strstr(error.message, "libtorch failed: "));
+    assert_null(strchr(error.message, '\n'));
+    assert_non_null(bridge_data(torch, two));
+    bridge_destroy(torch);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_equal_finite_differences),
         cmocka_unit_test(frozen_layers_stay_and_pass_gradients_on),
-        cmocka_unit_test(bfloat16_stays_near_float32),
         cmocka_unit_test(adam_and_adamw_follow_their_formulas),
         cmocka_unit_test(batch_norm_follows_its_formula),
         cmocka_unit_test(dropping_depends_on_the_sample_alone),
         cmocka_unit_test(a_restored_engine_ends_with_the_same_bits),
         cmocka_unit_test(mistakes_are_reported),
+        cmocka_unit_test(an_exception_becomes_a_status),
     };
     return cmocka_run_group_tests(tests, draw_data, NULL);
 }

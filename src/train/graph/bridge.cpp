@@ -31,6 +31,7 @@ extern "C" {
 
 #include <atomic>
 #include <cstring>
+#include <omp.h>
 #include <vector>
 
 using at::Tensor;
@@ -177,6 +178,36 @@ Tensor apply(const bridge *torch, const graph_node &node, const bridge_operands 
     default:
         throw std::invalid_argument("this op is not the bridge's");
     }
+}
+
+auto conv_gradients(const graph_node &node, const Tensor &x, const Tensor &weight,
+                    const Tensor &gradient, std::array<bool, 3> wanted)
+{
+    return at::convolution_backward(gradient, x, weight, weight.size(0), {node.stride, node.stride},
+                                    {node.padding, node.padding}, {1, 1}, false, {0, 0},
+                                    node.groups, wanted);
+}
+
+Tensor sum_of(const std::vector<Tensor> &terms)
+{
+    Tensor sum = terms.size() > 2 ? terms[0].to(at::kFloat) : terms[0];
+    for (size_t i = 1; i < terms.size(); i++)
+        sum.add_(terms[i]);
+    return sum.to(terms[0].scalar_type());
+}
+
+template <typename Job> void in_parallel(int count, const Job &job)
+{
+    std::atomic<int> next = 0;
+    at::parallel_for(0, count, 1, [&](int64_t, int64_t) {
+        /* oneDNN plans for as many threads as OpenMP promises, and in here would wait for ever for
+         * all but one. libtorch sets a new thread's number when it is first asked, so that comes
+         * first. The setting ends with the parallel region. */
+        if (at::get_num_threads() > 1 && omp_in_parallel())
+            omp_set_num_threads(1);
+        for (int index = next++; index < count; index = next++)
+            job(index);
+    });
 }
 
 /* What bridge_attach() leaves with autograd. */
@@ -383,15 +414,29 @@ bridge_tensor bridge_apply(bridge *torch, const graph_node *node, const bridge_o
 
 void bridge_conv_gradients(bridge *torch, const graph_node *node, bridge_tensor source,
                            bridge_tensor weight, bridge_tensor gradient, const bool wanted[3],
-                           bridge_tensor found[3])
+                           int shares, bridge_tensor found[3])
 {
     Tensor by_source, by_weight, by_bias;
     attempt(torch, [&] {
-        const int64_t channels = node->shape.channels;
-        std::tie(by_source, by_weight, by_bias) = at::convolution_backward(
-            get(torch, gradient), get(torch, source), get(torch, weight), channels,
-            {node->stride, node->stride}, {node->padding, node->padding}, {1, 1}, false, {0, 0},
-            node->groups, {wanted[0], wanted[1], wanted[2]});
+        const Tensor x = get(torch, source), w = get(torch, weight), dy = get(torch, gradient);
+        if (shares == 1) {
+            std::tie(by_source, by_weight, by_bias) =
+                conv_gradients(*node, x, w, dy, {wanted[0], wanted[1], wanted[2]});
+            return;
+        }
+        if (wanted[0])
+            by_source = std::get<0>(conv_gradients(*node, x, w, dy, {true, false, false}));
+        if (!wanted[1] && !wanted[2])
+            return;
+        const std::vector<Tensor> xs = x.tensor_split(shares), dys = dy.tensor_split(shares);
+        std::vector<Tensor> weights(shares), biases(shares);
+        in_parallel(shares, [&](int i) {
+            const c10::AutoGradMode mode(false);
+            std::tie(std::ignore, weights[i], biases[i]) =
+                conv_gradients(*node, xs[i], w, dys[i], {false, true, wanted[2]});
+        });
+        by_weight = sum_of(weights);
+        by_bias = wanted[2] ? sum_of(biases) : Tensor();
     });
     if (wanted[0])
         found[0] = keep(torch, [&] { return by_source; });
@@ -426,13 +471,7 @@ bridge_tensor bridge_attach(bridge *torch, bridge_tensor result, const bridge_te
 
 void bridge_parallel(bridge *torch, int count, void (*job)(void *context, int index), void *context)
 {
-    attempt(torch, [&] {
-        std::atomic<int> next = 0;
-        at::parallel_for(0, count, 1, [&](int64_t, int64_t) {
-            for (int index = next++; index < count; index = next++)
-                job(context, index);
-        });
-    });
+    attempt(torch, [&] { in_parallel(count, [&](int index) { job(context, index); }); });
 }
 
 void bridge_backward(bridge *torch, const bridge_pair *outputs, int output_count,
@@ -464,6 +503,11 @@ void bridge_backward(bridge *torch, const bridge_pair *outputs, int output_count
 void bridge_clear(bridge *torch, bridge_tensor tensor)
 {
     attempt(torch, [&] { get(torch, tensor).zero_(); });
+}
+
+void bridge_scale(bridge *torch, bridge_tensor tensor, double factor)
+{
+    attempt(torch, [&] { get(torch, tensor).mul_(factor); });
 }
 
 double bridge_sum_of_squares(bridge *torch, bridge_tensor flat)

@@ -70,10 +70,11 @@ typedef struct {
 /* Any op but inputs, constants and dropping. */
 bridge_tensor bridge_apply(bridge *torch, const graph_node *node, const bridge_operands *operands);
 
-/* A convolution's gradients by its source, weight and bias, each where it is wanted. */
+/* A convolution's gradients by its source, weight and bias, each where it is wanted. With several
+ * shares of the samples, each share's gradients by weight and bias are one thread's work. */
 void bridge_conv_gradients(bridge *torch, const graph_node *node, bridge_tensor source,
                            bridge_tensor weight, bridge_tensor gradient, const bool wanted[3],
-                           bridge_tensor found[3]);
+                           int shares, bridge_tensor found[3]);
 
 /* Gives the gradient by each tracked operand from the result's. What it makes is released for it.
  */
@@ -99,6 +100,7 @@ void bridge_backward(bridge *torch, const bridge_pair *outputs, int output_count
                      const bridge_pair *tracked, int tracked_count, bool add);
 
 void bridge_clear(bridge *torch, bridge_tensor tensor);
+void bridge_scale(bridge *torch, bridge_tensor tensor, double factor);
 double bridge_sum_of_squares(bridge *torch, bridge_tensor flat);
 /* to = keep * to + (1 - keep) * from */
 void bridge_blend(bridge *torch, bridge_tensor to, bridge_tensor from, double keep);

@@ -63,6 +63,9 @@ typedef struct {
     /* What is dropped depends on the seed, the node and first_sample + the sample's place alone.
      * Count the samples of the whole run, and neither resuming nor ranks change it. */
     uint64_t first_sample;
+    /* Batch norm's running figures move by at least this share. They follow the variance that
+     * training divides by: PyTorch's n / (n - 1) of it compounds over layers with small maps. */
+    double min_momentum;
     engine_watcher *watch; /* may be NULL; is shown every node in turn */
     void *watch_context;
 } engine_batch;

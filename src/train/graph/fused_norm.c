@@ -366,7 +366,7 @@ ALIGHT_VECTORISED static void take_figures(const sweep *work, float *restrict fi
         figures[c] = guess[c] + offset;
         figures[work->channels + c] = 1 / sqrtf(variance + epsilon);
         means[c] += momentum * (figures[c] - means[c]);
-        variances[c] += momentum * (variance * (n / (n - 1)) - variances[c]);
+        variances[c] += momentum * (variance - variances[c]);
     }
 }
 

@@ -1,7 +1,7 @@
 /* One pass through a graph, forward and back. */
 #include "base/random.h"
 #include "base/status.h"
-#include "train/graph/depthwise.h"
+#include "train/graph/conv.h"
 #include "train/graph/feed.h"
 #include "train/graph/fused_norm.h"
 #include "train/graph/plan.h"
@@ -126,6 +126,18 @@ static bridge_operands gather_operands(pass *run, int index)
     return with;
 }
 
+/* libtorch blends n / (n - 1) times the variance into the running one. Scaling that one likewise
+ * before, and back after, takes the factor out. */
+static bridge_tensor measure_plainly(pass *run, const graph_node *node, const bridge_operands *with)
+{
+    const double n = (double)run->batch->samples * node->shape.height * node->shape.width;
+    const bridge_tensor variance = view_tensor(run, node->variance);
+    bridge_scale(run->torch, variance, n / (n - 1));
+    const bridge_tensor value = bridge_apply(run->torch, node, with);
+    bridge_scale(run->torch, variance, (n - 1) / n);
+    return value;
+}
+
 static bridge_tensor apply(pass *run, int index, bridge_operands *with)
 {
     const graph *net = run->runner->net;
@@ -139,6 +151,8 @@ static bridge_tensor apply(pass *run, int index, bridge_operands *with)
         return with->weight;
 
     const bridge_shape source = batch_shape(net->nodes[node.sources[0]].shape, run->batch->samples);
+    if (node.op == GRAPH_BATCH_NORM)
+        node.rate = fmax(node.rate, run->batch->min_momentum);
     if (step->method == PLAN_NORM) {
         const graph_node *last =
             step->activation == GRAPH_NONE ? &node : &net->nodes[step->activation];
@@ -146,10 +160,15 @@ static bridge_tensor apply(pass *run, int index, bridge_operands *with)
                                step->pools, last->op,   (float)last->rate, run->runner->threads};
         return fused_norm_apply(run->torch, &op, with);
     }
-    if (step->method == PLAN_DEPTHWISE)
-        return depthwise_apply(run->torch, &node, source, step->type, with);
-    if (step->method == PLAN_MATRIX || step->method == PLAN_POINTWISE)
-        node.op = step->method == PLAN_MATRIX ? GRAPH_LINEAR : GRAPH_CONV;
+    if (with->batch_figures)
+        return measure_plainly(run, &node, with);
+    if (step->method == PLAN_CONV) {
+        node.op = GRAPH_CONV;
+        return conv_apply(run->torch, &(conv_op){node, source, step->type, run->runner->threads},
+                          with);
+    }
+    if (step->method == PLAN_MATRIX)
+        node.op = GRAPH_LINEAR;
     if (node.op == GRAPH_DROPOUT || node.op == GRAPH_DROP_PATH) {
         if (!run->training || node.rate == 0)
             return with->sources[0];

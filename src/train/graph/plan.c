@@ -34,20 +34,14 @@ static void choose_types(const graph *net, plan *steps)
                 steps[net->nodes[i].sources[j]].type = BRIDGE_FLOAT32;
 }
 
-static plan_method filter_method(const graph *net, const graph_node *node, bridge_type type,
-                                 int samples)
+static plan_method filter_method(const graph_node *node, bridge_type type, int samples)
 {
-    const int channels = net->nodes[node->sources[0]].shape.channels;
     const int64_t rows = (int64_t)samples * node->shape.height * node->shape.width;
-    if (node->op ==
-        GRAPH_LINEAR) /* float32 matrices go to MKL, which is slow but on Intel's CPUs */
-        return type == BRIDGE_FLOAT32 && rows > samples ? PLAN_POINTWISE : PLAN_PLAIN;
-    if (node->groups > 1 && node->groups == channels && channels == node->shape.channels)
-        return node->padding < node->kernel ? PLAN_DEPTHWISE : PLAN_PLAIN;
     const bool pointwise =
         node->kernel == 1 && node->stride == 1 && node->groups == 1 && node->padding == 0;
-    return pointwise && rows <= (type == BRIDGE_BFLOAT16 ? MOST_MATRIX_ROWS : samples) ? PLAN_MATRIX
-                                                                                       : PLAN_PLAIN;
+    /* float32 matrices go to MKL, which is slow on all but Intel's processors. */
+    const int most_rows = type == BRIDGE_BFLOAT16 ? MOST_MATRIX_ROWS : samples;
+    return pointwise && rows <= most_rows ? PLAN_MATRIX : PLAN_CONV;
 }
 
 static bool same_shape(graph_shape a, graph_shape b)
@@ -117,7 +111,8 @@ static bool may_overwrite(const graph *net, const plan *steps, int index)
         return false;
     const int source = net->nodes[index].sources[0];
     const graph_op maker = net->nodes[source].op;
-    return steps[source].readers == 1 && steps[source].method == PLAN_PLAIN &&
+    return steps[source].readers == 1 && steps[source].method != PLAN_FEED &&
+           steps[source].method != PLAN_MATRIX && /* its value is a view */
            (maker == GRAPH_CONV || maker == GRAPH_BATCH_NORM || maker == GRAPH_ADD);
 }
 
@@ -144,7 +139,7 @@ plan *plan_create(const graph *net, const plan_options *options)
         else if (options->every_value)
             continue;
         else if (options->on_cpu && is_filter(node))
-            steps[i].method = filter_method(net, node, steps[i].type, options->samples);
+            steps[i].method = filter_method(node, steps[i].type, options->samples);
         else if (options->on_cpu && node->op == GRAPH_BATCH_NORM)
             steps[i].method = PLAN_NORM;
         else

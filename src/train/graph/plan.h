@@ -5,13 +5,12 @@
 #include "train/graph/bridge.h"
 
 typedef enum {
-    PLAN_PLAIN,     /* as the graph has it */
-    PLAN_ABSORBED,  /* a later node does its work */
-    PLAN_FEED,      /* the input `first`, with the constants that shift and scale it up to here */
-    PLAN_NORM,      /* the batch norm `first` and the nodes from there to here: see fused_norm.h */
-    PLAN_DEPTHWISE, /* see depthwise.h */
-    PLAN_MATRIX,    /* a convolution run as a linear layer */
-    PLAN_POINTWISE  /* the reverse */
+    PLAN_PLAIN,    /* as the graph has it */
+    PLAN_ABSORBED, /* a later node does its work */
+    PLAN_FEED,     /* the input `first`, with the constants that shift and scale it up to here */
+    PLAN_NORM,     /* the batch norm `first` and the nodes from there to here: see fused_norm.h */
+    PLAN_CONV,     /* a convolution or a linear layer: see conv.h */
+    PLAN_MATRIX    /* either as a product of matrices */
 } plan_method;
 
 typedef struct {

@@ -30,6 +30,9 @@ static inline void run_load(float *restrict run, const void *restrict tensor, br
         return;
     }
     const uint16_t *halves = (const uint16_t *)tensor + first;
+    /* The next run arrives while this one is worked on. Fetching past the end is harmless. */
+    for (size_t i = 0; i < count; i += 32)
+        __builtin_prefetch(halves + count + i);
     for (size_t i = 0; i < count; i++)
         run[i] = float_from_bits((uint32_t)halves[i] << 16);
 }

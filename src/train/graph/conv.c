@@ -1,16 +1,13 @@
-#include "train/graph/depthwise.h"
+#include "train/graph/conv.h"
 
 #include <glib.h>
 
 enum { SOURCE, WEIGHT, BIAS, OPERANDS, WIDEST_FAST_KERNEL = 3 };
 
-typedef struct {
-    graph_node node;
-    bridge_shape source;
-    bridge_type type;
-} depthwise;
+/* With fewer outputs than this for a thread, adding up the threads' gradients costs too much. */
+enum { LEAST_PLACES_PER_SHARE = 512 };
 
-static bridge_tensor zeros(bridge *torch, const depthwise *op, bridge_shape shape)
+static bridge_tensor zeros(bridge *torch, const conv_op *op, bridge_shape shape)
 {
     const bridge_tensor tensor = bridge_stage(torch, shape, op->type);
     bridge_clear(torch, tensor);
@@ -18,8 +15,8 @@ static bridge_tensor zeros(bridge *torch, const depthwise *op, bridge_shape shap
 }
 
 /* A stride keeps some of the outputs of a stride of 1, and the others have no gradient. */
-static void by_source(bridge *torch, const depthwise *op, const bridge_tensor *operands,
-                      bridge_tensor gradient, bridge_tensor *found)
+static void depthwise_by_source(bridge *torch, const conv_op *op, const bridge_tensor *operands,
+                                bridge_tensor gradient, bridge_tensor *found)
 {
     graph_node dense = op->node;
     if (dense.stride > 1) {
@@ -33,11 +30,11 @@ static void by_source(bridge *torch, const depthwise *op, const bridge_tensor *o
         dense.stride = 1;
     }
     bridge_conv_gradients(torch, &dense, operands[SOURCE], operands[WEIGHT], gradient,
-                          (const bool[OPERANDS]){[SOURCE] = true}, found);
+                          (const bool[OPERANDS]){[SOURCE] = true}, 1, found);
 }
 
 /* The part of the padded source that some taps of the kernel see. */
-static bridge_tensor seen_by(bridge *torch, const depthwise *op, bridge_tensor source,
+static bridge_tensor seen_by(bridge *torch, const conv_op *op, bridge_tensor source,
                              bridge_window taps)
 {
     const graph_node *node = &op->node;
@@ -55,13 +52,13 @@ static bridge_tensor seen_by(bridge *torch, const depthwise *op, bridge_tensor s
 }
 
 /* A few columns of the kernel at a time, leaving out the taps that see nothing but padding. */
-static void by_weights(bridge *torch, const depthwise *op, const bridge_tensor *operands,
-                       bridge_tensor gradient, bridge_tensor *found)
+static void depthwise_by_weights(bridge *torch, const conv_op *op, const bridge_tensor *operands,
+                                 bridge_tensor gradient, bridge_tensor *found)
 {
     const graph_node *node = &op->node;
     const bool wanted[OPERANDS] = {false, true, bridge_is_tracked(torch, operands[BIAS])};
     if (node->kernel <= MIN(WIDEST_FAST_KERNEL, MIN(op->source.height, op->source.width))) {
-        bridge_conv_gradients(torch, node, operands[SOURCE], operands[WEIGHT], gradient, wanted,
+        bridge_conv_gradients(torch, node, operands[SOURCE], operands[WEIGHT], gradient, wanted, 1,
                               found);
         return;
     }
@@ -80,7 +77,7 @@ static void by_weights(bridge *torch, const depthwise *op, const bridge_tensor *
         const bridge_tensor form =
             bridge_stage(torch, (bridge_shape){channels, 1, taps.height, taps.width}, op->type);
         bridge_conv_gradients(torch, &unpadded, seen_by(torch, op, operands[SOURCE], taps), form,
-                              gradient, wanted, found);
+                              gradient, wanted, 1, found);
         bridge_copy(torch, bridge_crop(torch, all, taps), found[WEIGHT]);
     }
     found[WEIGHT] = all;
@@ -89,17 +86,30 @@ static void by_weights(bridge *torch, const depthwise *op, const bridge_tensor *
 static void derivative(bridge *torch, const void *context, const bridge_tensor *operands,
                        bridge_tensor gradient, bridge_tensor *found)
 {
-    if (bridge_is_tracked(torch, operands[SOURCE]))
-        by_source(torch, context, operands, gradient, found);
-    if (bridge_is_tracked(torch, operands[WEIGHT]) || bridge_is_tracked(torch, operands[BIAS]))
-        by_weights(torch, context, operands, gradient, found);
+    const conv_op *op = context;
+    const graph_node *node = &op->node;
+    bool wanted[OPERANDS];
+    for (int i = 0; i < OPERANDS; i++)
+        wanted[i] = bridge_is_tracked(torch, operands[i]);
+    if (node->groups > 1 && node->groups == op->source.channels &&
+        node->groups == node->shape.channels && node->padding < node->kernel) {
+        if (wanted[SOURCE])
+            depthwise_by_source(torch, op, operands, gradient, found);
+        if (wanted[WEIGHT] || wanted[BIAS])
+            depthwise_by_weights(torch, op, operands, gradient, found);
+        return;
+    }
+    const int64_t each = op->source.samples / op->threads;
+    const bool even = each > 0 && (each >= 4 || op->source.samples % op->threads == 0);
+    const bool shared =
+        even && each * node->shape.height * node->shape.width >= LEAST_PLACES_PER_SHARE;
+    bridge_conv_gradients(torch, node, operands[SOURCE], operands[WEIGHT], gradient, wanted,
+                          shared ? op->threads : 1, found);
 }
 
-bridge_tensor depthwise_apply(bridge *torch, const graph_node *node, bridge_shape source,
-                              bridge_type type, const bridge_operands *operands)
+bridge_tensor conv_apply(bridge *torch, const conv_op *op, const bridge_operands *operands)
 {
-    const depthwise op = {*node, source, type};
     const bridge_tensor used[OPERANDS] = {operands->sources[0], operands->weight, operands->bias};
-    return bridge_attach(torch, bridge_apply(torch, node, operands), used, OPERANDS, derivative,
-                         &op, sizeof op);
+    return bridge_attach(torch, bridge_apply(torch, &op->node, operands), used, OPERANDS,
+                         derivative, op, sizeof *op);
 }
