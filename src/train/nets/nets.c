@@ -28,9 +28,9 @@ const net_architecture net_architectures[] = {
     {"convnext", ALIGHT_TASK_SLOPE, {64, 64, .class_count = 0}, 32, MAX_SIDE_PX, 1,
      .imagenet = "timm/convnext_tiny.fb_in1k", .define = define_convnext},
     {"efficientnet", ALIGHT_TASK_SLOPE, {64, 64, .class_count = 0}, 32, MAX_SIDE_PX, 1,
-     .imagenet = "timm/efficientnet_b0.ra_in1k", .define = define_efficientnet},
+     .imagenet = "timm/efficientnet_b0.ra_in1k", .float_share = 0.125, .define = define_efficientnet},
     {"resnet50", ALIGHT_TASK_HEIGHT, {512, 512, .class_count = 0}, 32, MAX_SIDE_PX, 1,
-     .imagenet = "timm/resnet50.a1_in1k", .define = define_resnet50},
+     .imagenet = "timm/resnet50.a1_in1k", .float_share = 0.125, .define = define_resnet50},
 };
 /* clang-format on */
 const int net_architecture_count = G_N_ELEMENTS(net_architectures);

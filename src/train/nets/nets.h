@@ -27,6 +27,7 @@ typedef struct {
     const char *layout;   /* how src/infer decodes a detector; else NULL */
     const float (
         *anchors_px)[2]; /* YOLO's NET_ANCHORS widths and heights, finest first; else NULL */
+    double float_share;  /* for export_options: what its int8 file should leave float */
     /* Adds the layers and outputs after `image`, and returns the backbone's last node. */
     int (*define)(graph *net, int image, const net_options *options);
 } net_architecture;
