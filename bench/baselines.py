@@ -18,6 +18,8 @@ PEERS = {"template": opencv_baselines.by_template, "features": opencv_baselines.
 
 # Training frames that show each target squarely, at about the size of the test's plain view.
 TEMPLATE_FRAMES = {"flag": 1631, "pad": 1035}
+TRAINING_FRAMES = 1800
+EMPTY_FRAMES = 500  # of those, without the target
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def _run_ours(
 ) -> tuple[Cost, list[Box | None]]:
     options = ["--model", model, "--template", template, "--threads", 1, "--json"]
     cost, text = time_command(
-        [programs.build / "bin/alight", "detect", frames[0].path.parent, *options]
+        [programs.build / "bin/alight", "detect", *(frame.path for frame in frames), *options]
     )
     found = [json.loads(line)["objects"] for line in text.splitlines()]
     return cost, [objects[0]["box"] if objects else None for objects in found]
@@ -96,9 +98,18 @@ def compare(
     print_row("OpenCV", peer, peer_note)
     print_row("alight detect", ours, our_note)
     lead = our_found - peer_found
-    verdict = "met" if lead >= -FAIR_POINTS else "MISSED"
-    print(f"  {lead:+.1f} points, goal no more than {FAIR_POINTS} behind: {verdict}")
+    verdict = "met" if abs(lead) <= FAIR_POINTS else "MISSED"
+    print(f"  {lead:+.1f} points, goal within {FAIR_POINTS}: {verdict}")
     print(f"  {against_goal(ours, peer, GOAL)}")
+
+
+def false_alarms(programs: Programs, model: str, template: Path, empty: list[Frame]) -> None:
+    find = PEERS[model](opencv_baselines.read_grey(template))
+    peer, ours = (
+        100 * sum(box is not None for box in boxes) / len(empty)
+        for _, boxes in (run_peer(find, empty), _run_ours(programs, model, template, empty))
+    )
+    print(f"  a box in {len(empty)} frames without it: OpenCV {peer:.1f} %, alight {ours:.1f} %")
 
 
 def _render(programs: Programs, preset: str, count: int, scratch: Path) -> Path:
@@ -110,10 +121,13 @@ def _render(programs: Programs, preset: str, count: int, scratch: Path) -> Path:
 def run(programs: Programs, rounds: int, scratch: Path) -> None:
     cv2.setNumThreads(1)
     print(f"\nPer frame, from file to box. OpenCV {cv2.__version__}; only Alight's start counts.")
-    training = _render(programs, "corridor", max(TEMPLATE_FRAMES.values()) + 1, scratch)
+    training = _render(programs, "corridor", TRAINING_FRAMES, scratch)
     for target, index in TEMPLATE_FRAMES.items():
         template = scratch / f"{target}.png"
-        cut_template(read_frames(training, target)[index], template)
+        known = read_frames(training, target)
+        cut_template(known[index], template)
+        empty = [frame for frame in known if not frame.truth][:EMPTY_FRAMES]
         frames = read_frames(_render(programs, f"{target}-test", 999, scratch), target)
         for model in PEERS:
             compare(programs, model, template, frames, rounds)
+            false_alarms(programs, model, template, empty)

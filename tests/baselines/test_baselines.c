@@ -111,7 +111,8 @@ static double by_definition(grey patch, grey image, int left, int top)
     double a = 0, b = 0, aa = 0, bb = 0, ab = 0;
     for (int i = 0; i < area; i++) {
         const double p = patch.pixels[i];
-        const double w = grey_row(image, top + i / patch.width_px)[left + i % patch.width_px];
+        const uint8_t *row = grey_row(image, top + i / patch.width_px);
+        const double w = row[left + i % patch.width_px];
         a += p;
         b += w;
         aa += p * p;

@@ -153,7 +153,7 @@ alight_status baseline_detect(baseline *finder, const alight_image *image,
         if (!is_nested(found, i))
             g_array_append_val(finder->objects, object);
     }
-    *objects = (const alight_object *)(void *)finder->objects->data;
+    *objects = (const alight_object *)finder->objects->data;
     *count = (int)finder->objects->len;
     return ALIGHT_OK;
 }

@@ -16,7 +16,8 @@ enum {
     LEAST_DETAIL = 65, /* some 8 grey levels against the surroundings */
     MAX_SEARCHED_SIDE_PX = GREY_MAX_SIDE_PX >> FEATURE_LEVEL,
     LEAST_FEATURES = 8,
-    HALF_SCORE_MATCHES = 8,
+    MOST_DIFFERENT_BITS = 68, /* the ground tracker bears more, since its target is always there */
+    HALF_SCORE_MATCHES = 5,
 };
 
 /* The template at one size. */
@@ -92,17 +93,29 @@ static void *prepare(const alight_image *sought)
     return state;
 }
 
+static int differing_bits(descriptor wanted, const descriptor_set *set, int index)
+{
+    int bits = 0;
+    for (int k = 0; k < DESCRIPTOR_WORDS; k++)
+        bits += __builtin_popcountll(wanted.words[k] ^ set->words[k][index]);
+    return bits;
+}
+
 /* In the level's pixels. */
 static scored_box match_view(const features *state, const likeness *view, int turn)
 {
     consensus_matches matches;
     matches.count = 0;
+    bool taken[MAX_FEATURES] = {0};
     for (int i = 0; i < view->count; i++) {
         int lead_bits = 0;
         const int partner =
             descriptor_find(view->descriptors[turn][i], &state->descriptors, &lead_bits);
-        if (partner < 0)
+        if (partner < 0 || taken[partner] ||
+            differing_bits(view->descriptors[turn][i], &state->descriptors, partner) >
+                MOST_DIFFERENT_BITS)
             continue;
+        taken[partner] = true;
         const feature seen = state->image.features[partner];
         matches.from_px[matches.count] = view->offsets_px[i];
         matches.to_px[matches.count++] = (vec2){seen.x_px + 0.5, seen.y_px + 0.5};
