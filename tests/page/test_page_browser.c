@@ -197,7 +197,7 @@ static void names_stay_text(void **state)
     (void)state;
     g_autofree char *long_word = g_strnfill(300, 'W');
     g_autofree char *name =
-        g_strconcat(HOSTILE_NAME "</title></svg>\xff\x1b\xe2\x80\xae", long_word, NULL);
+        g_strconcat(HOSTILE_NAME "</title></svg>\xff\x1b\u202e\u202c", long_word, NULL);
     write_every_chart("names.html", name);
     browser *tab = browser_open("names.html");
     const char *const places[] = {"head title",
@@ -221,7 +221,7 @@ static void names_stay_text(void **state)
                                   ".photo text",
                                   "figure .note"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        browser_expect_text(tab, places[i], HOSTILE_NAME "</title></svg>\ufffd??WWW");
+        browser_expect_text(tab, places[i], HOSTILE_NAME "</title></svg>\ufffd???WWW");
     browser_close(tab);
 }
 

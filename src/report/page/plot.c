@@ -102,12 +102,14 @@ static void draw_guides(GString *out, const frame *axes, const chart_plot *plot)
     }
 }
 
-static vec2 *place_all(const frame *axes, const chart_series *series, const double *y)
+static GArray *place_all(const frame *axes, const chart_series *series, const double *y)
 {
-    vec2 *places = g_new(vec2, series->count);
-    for (int i = 0; i < series->count; i++)
-        places[i] = (vec2){scale_place(&axes->x, series->x ? series->x[i] : i + 1),
-                           scale_place(&axes->y, y[i])};
+    GArray *places = g_array_sized_new(FALSE, FALSE, sizeof(vec2), (guint)series->count);
+    for (int i = 0; i < series->count; i++) {
+        const vec2 place = {scale_place(&axes->x, series->x ? series->x[i] : i + 1),
+                            scale_place(&axes->y, y[i])};
+        g_array_append_val(places, place);
+    }
     return places;
 }
 
@@ -126,15 +128,17 @@ static int draw_series(GString *out, const frame *axes, const chart_plot *plot, 
     const chart_series *series = &plot->series[index];
     g_autoptr(GString) classes = g_string_new(NULL);
     markup_series_class(classes, plot->series, index);
-    g_autofree vec2 *places = place_all(axes, series, series->y);
+    g_autoptr(GArray) placed = place_all(axes, series, series->y);
+    const vec2 *places = (const vec2 *)placed->data;
     if (series->mark == CHART_POINTS) {
         marks_points(out, classes->str, places, series->count, (vec2){axes->width, axes->height});
         return count_outside(axes, places, series->count);
     }
     if (series->low && series->high) {
-        g_autofree vec2 *lows = place_all(axes, series, series->low);
-        g_autofree vec2 *highs = place_all(axes, series, series->high);
-        marks_band(out, classes->str, lows, highs, series->count);
+        g_autoptr(GArray) lows = place_all(axes, series, series->low);
+        g_autoptr(GArray) highs = place_all(axes, series, series->high);
+        marks_band(out, classes->str, (const vec2 *)lows->data, (const vec2 *)highs->data,
+                   series->count);
     }
     if (plot->series_count > MANY_LINES)
         g_string_append(classes, " thin");

@@ -44,7 +44,7 @@ static void draw_curve(GString *out, const chart_polar *polar, int index, const 
                        vec2 centre)
 {
     const chart_series *series = &polar->series[index];
-    if (series->count == 0)
+    if (series->count <= 0)
         return;
     g_autofree vec2 *places = g_new(vec2, series->count + 1);
     for (int i = 0; i < series->count; i++) {
@@ -69,6 +69,8 @@ void page_polar(page *sheet, const chart_polar *polar)
     for (int i = 0; i < polar->series_count; i++)
         scale_include(&radius, polar->series[i].y, polar->series[i].count);
     scale_fit(&radius, 5);
+    if (radius.step > 0) /* so that the rim has a figure */
+        scale_set(&radius, radius.low, ceil(radius.high / radius.step - 1e-9) * radius.step, 6);
     radius.end = side / 2.0 - 20;
 
     figure_begin(sheet, "polar", polar->title, width, side + (polar->radius.label ? 16 : 0));

@@ -45,6 +45,7 @@ const char style_of_text[] =
     ".of-2{--least:380px}.of-3{--least:290px}.of-4{--least:230px}\n"
     ".grid>*{min-width:0;margin:0}\n"
     ".grid>p,.grid>h2,.grid>h3,.grid>details{grid-column:1/-1}\n"
+    "@media (max-width:760px){td small{display:block}th,td{padding:4px 7px}}\n"
     "@media print{body{padding:0;font-size:12px}nav{display:none}\n"
     ".of-2{--least:300px}.of-3{--least:200px}.of-4{--least:150px}\n"
     "figure,tr,.headline,.finding{break-inside:avoid}h2,h3,summary{break-after:avoid}\n"

@@ -111,7 +111,7 @@ void page_table(page *sheet, const char *title, const table *cells)
 {
     GString *out = sheet->body;
     const int rows = MIN(row_count(cells), MAX_SHOWN_ROWS);
-    g_autofree const char **classes = g_new0(const char *, cells->column_count);
+    const char **classes = g_new0(const char *, cells->column_count);
     g_string_append(out, "<div class=\"table\"><table>");
     markup_element(out, "caption", title);
     g_string_append(out, "<thead><tr>");
@@ -136,6 +136,7 @@ void page_table(page *sheet, const char *title, const table *cells)
         g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</tbody></table></div>\n");
+    g_free(classes);
     if (rows < row_count(cells))
         page_note(sheet, "These are the first %d of %d rows.", rows, row_count(cells));
 }
