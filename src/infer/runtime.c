@@ -11,6 +11,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 alight_status runtime_check(const runtime *ort, OrtStatus *result, const char *doing,
                             alight_error *error)
 {
@@ -133,6 +137,20 @@ static void log_nothing(void *context, OrtLoggingLevel severity, const char *cat
     (void)context, (void)severity, (void)category, (void)name, (void)place, (void)message;
 }
 
+/* The runtime's cpuinfo loses 32 bytes once, as it learns the processor's caches. */
+static OrtStatus *create_environment(runtime *ort)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    OrtStatus *result = ort->api->CreateEnvWithCustomLogger(
+        log_nothing, NULL, ORT_LOGGING_LEVEL_FATAL, "alight", &ort->environment);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    return result;
+}
+
 alight_status runtime_start(runtime *ort, const char *path, const char *provider, int threads,
                             alight_error *error)
 {
@@ -146,8 +164,7 @@ alight_status runtime_start(runtime *ort, const char *path, const char *provider
                            "install 1.%d or later",
                            OrtGetApiBase()->GetVersionString(), ORT_API_VERSION);
     OrtSessionOptions *options = NULL;
-    OrtStatus *result = api->CreateEnvWithCustomLogger(log_nothing, NULL, ORT_LOGGING_LEVEL_FATAL,
-                                                       "alight", &ort->environment);
+    OrtStatus *result = create_environment(ort);
     if (!result)
         result = api->DisableTelemetryEvents(ort->environment);
     if (!result)
