@@ -94,7 +94,8 @@ static alight_status take_step(stepper *loop, alight_error *error)
     run->state.step++;
 
     const task_batch *batch = NULL;
-    engine_batch pass = {.mode = ENGINE_TRAIN};
+    /* Batch norm's running figures soon forget their first values, however short the run. */
+    engine_batch pass = {.mode = ENGINE_TRAIN, .min_momentum = 10 / (double)(run->state.step + 9)};
     alight_status status = loader_next(loop->source, &batch, &pass, error);
     status =
         ranks_agree(run->ranks, status ? status : engine_forward(run->runner, &pass, error), error);
