@@ -188,10 +188,14 @@ static void orbit_circles_the_persons_centre(G_GNUC_UNUSED void **state)
 
 static void a_sweep_sets_its_own_grid(G_GNUC_UNUSED void **state)
 {
-    orbit_grid grid = {
-        .axes = {{100, 1, 1}, {POSE_WALKING, 1, 1}, {42, 0, 1}, {7.5, 0, 1}, {3, 0, 1}, {1, 7, 40}},
-        .fov_deg = 45,
-        .off_centre = 1};
+    orbit_grid grid = {.axes = {{100, 1, 1, NULL},
+                                {POSE_WALKING, 1, 1, NULL},
+                                {42, 0, 1, NULL},
+                                {7.5, 0, 1, NULL},
+                                {3, 0, 1, NULL},
+                                {1, 7, 40, NULL}},
+                       .fov_deg = 45,
+                       .off_centre = 1};
     const recipe_preset preset = orbit_preset(&grid);
     g_auto(rig) set = rig_new();
     rig_build(&set, &recipe_people, &preset, 0);

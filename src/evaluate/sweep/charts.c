@@ -178,7 +178,7 @@ void charts_bearings(page *sheet, const sweep_findings *findings)
     page_text(
         sheet,
         "The share of people found, at each model's threshold, by the side of the person that "
-        "the camera is on. The sun is at a bearing of %g°.",
+        "the camera is on. The sun is at a bearing of %g°. Each plot has its own scale.",
         findings->results->plan->grid.sun_azimuth_deg);
     draw_polars(sheet, findings, BY_BEARING);
     if (findings->splits[BY_POSE].group_count > 1) {

@@ -27,6 +27,7 @@ int facet_size_band(double span_px)
 
 char *facet_text(const sweep_plan *plan, facet which, int index)
 {
+    g_assert(index >= 0);
     if (which < ORBIT_AXES)
         return plan_value_text((orbit_coordinate)which, plan->grid.axes[which].values[index]);
     if (which == FACET_REGION)

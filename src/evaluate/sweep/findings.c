@@ -17,7 +17,7 @@ static facet_list facets_of(int kind)
         [BY_POSE_HEIGHT] = {2, {ORBIT_POSE, ORBIT_HEIGHT_M}},
         [BY_BEARING] = {2, {FACET_NADIR, ORBIT_BEARING_DEG}},
         [BY_POSE_BEARING] = {3, {ORBIT_POSE, FACET_NADIR, ORBIT_BEARING_DEG}}};
-    if (kind < BY_MAPS || kind >= 2 * BY_MAPS)
+    if (kind < BY_MAPS || kind > BY_POSE_SUN_MAPS)
         return lists[kind];
     facet_list map = lists[kind - BY_MAPS];
     map.of[map.count++] = ORBIT_HEIGHT_M;

@@ -4,14 +4,18 @@
 
 #include "evaluate/sweep/gate.h"
 
-/* Each of the first four has a map: the same groups, split further by height and radius. */
+/* Each of the first four has maps, at BY_MAPS plus its own value: the same groups, split further by
+ * height and radius. */
 typedef enum {
     BY_NOTHING,
     BY_POSE,
     BY_SUN,
     BY_POSE_SUN,
     BY_MAPS,
-    BY_REGION = 2 * BY_MAPS,
+    BY_POSE_MAPS,
+    BY_SUN_MAPS,
+    BY_POSE_SUN_MAPS,
+    BY_REGION,
     BY_POSE_REGION,
     BY_CHARACTER,
     BY_SIZE,

@@ -25,6 +25,13 @@ static guint first_found(const GArray *found, int frame)
     return box ? (guint)(box - all) : found->len;
 }
 
+static bool is_shown(const model_results *own, guint index, int frame)
+{
+    const found_box *found =
+        index < own->found->len ? &g_array_index(own->found, found_box, index) : NULL;
+    return found && found->picture == frame && found->score >= own->threshold;
+}
+
 static char *view_text(const sweep_results *results, int frame)
 {
     static const facet_list all = {ORBIT_AXES,
@@ -48,10 +55,10 @@ static alight_status add_picture(const easel *work, int frame, alight_box focus,
     photo_box boxes[1 + MAX_SHOWN] = {{picture.person, PHOTO_MISS, NULL}};
     char scores[1 + MAX_SHOWN][8];
     int count = picture.has_person;
-    for (guint i = first_found(own->found, frame); i < own->found->len && count <= MAX_SHOWN; i++) {
+    for (guint i = first_found(own->found, frame); is_shown(own, i, frame) && count <= MAX_SHOWN;
+         i++) {
         const found_box *found = &g_array_index(own->found, found_box, i);
-        if (found->picture != frame || found->score < own->threshold)
-            break;
+
         const bool is_false = boxes_is_false(own->matches, (int)i);
         if (!is_false)
             boxes[0].role = PHOTO_TRUTH;
@@ -64,6 +71,15 @@ static alight_status add_picture(const easel *work, int frame, alight_box focus,
     return ALIGHT_OK;
 }
 
+static double best_overlap(const model_results *own, const true_box *truth)
+{
+    double best = 0;
+    for (guint i = first_found(own->found, truth->picture); is_shown(own, i, truth->picture); i++)
+        best = fmax(
+            best, boxes_overlap(&g_array_index(own->found, found_box, i).box, &truth->box, false));
+    return best;
+}
+
 static alight_status add_miss(const easel *work, int index, alight_error *error)
 {
     const model_results *own = &work->results->models[work->model];
@@ -72,7 +88,10 @@ static alight_status add_miss(const easel *work, int index, alight_error *error)
     const int finder = boxes_finder_of(own->matches, index);
     g_autoptr(GString) title = g_string_new(NULL);
     g_string_printf(title, "%.0f px, %s: ", facts->span_px, region_names[facts->region]);
-    if (finder < 0)
+    const double overlap = best_overlap(own, truth);
+    if (finder < 0 && overlap > 0)
+        g_string_append_printf(title, "poor box, IoU %.2f", floor(100 * overlap) / 100);
+    else if (finder < 0)
         g_string_append(title, "not found");
     else
         g_string_append_printf(title, "scored only %.3f",

@@ -230,8 +230,9 @@ static bool is_asked(const sweep_plan *plan, const requirement *wanted, int grou
 
 static void judge(const sweep_results *results, const requirement *wanted, GArray *checks)
 {
-    g_autofree bool *chosen = choose_frames(results, wanted);
+    bool *chosen = choose_frames(results, wanted);
     g_auto(breakdown) split = results_split(results, wanted->each, chosen, false);
+    g_free(chosen);
     for (int model = 0; model < results->model_count; model++)
         for (int group = 0; group < split.group_count; group++) {
             if (wanted->skips_model[model] || !is_asked(results->plan, wanted, group))

@@ -120,22 +120,24 @@ breakdown results_split(const sweep_results *results, facet_list facets, const b
     const int frame_count = results->plan->frame_count;
     const int group_count = facets_group_count(results->plan, &facets);
     const int jobs = group_count * results->model_count;
-    g_autofree int *of_frame = g_new(int, frame_count), *frames = g_new(int, frame_count);
-    g_autofree int *starts = g_new0(int, group_count + 1);
+    int *of_frame = g_new0(int, frame_count), *frames = g_new0(int, frame_count);
+    g_autofree int *starts = g_new0(int, group_count + 2);
     for (int frame = 0; frame < frame_count; frame++) {
         of_frame[frame] = !chosen || chosen[frame] ? group_of(results, &facets, frame) : -1;
         if (of_frame[frame] >= 0)
-            starts[of_frame[frame]]++;
+            starts[of_frame[frame] + 2]++;
     }
-    for (int group = 0; group < group_count; group++)
-        starts[group + 1] += starts[group];
-    for (int frame = frame_count - 1; frame >= 0; frame--)
+    for (int group = 2; group <= group_count; group++)
+        starts[group] += starts[group - 1];
+    for (int frame = 0; frame < frame_count; frame++) /* moves each start to its own place */
         if (of_frame[frame] >= 0)
-            frames[--starts[of_frame[frame]]] = frame;
+            frames[starts[of_frame[frame] + 1]++] = frame;
 
     breakdown split = {facets, group_count, g_new(sweep_score, jobs),
                        with_curves ? g_new(double, (gsize)jobs *BOXES_CURVE_POINTS) : NULL};
     parallel_run(results->threads, jobs, score_group, &(grouping){results, &split, starts, frames});
+    g_free(frames);
+    g_free(of_frame);
     return split;
 }
 

@@ -130,13 +130,13 @@ alight_status run_estimate(sweep_run *run, crew_progress *progress, sweep_estima
     const int *left = (const int *)list->data, count = (int)list->len;
     const int warm = MIN(2 * hands, count / 2);
     const int timed = MIN(MAX(TIMED_EACH * hands, LEAST_TIMED), count - warm);
-    *estimate = (sweep_estimate){count, NAN, 0};
+    *estimate = (sweep_estimate){NAN, 0};
     if (count == 0)
         return ALIGHT_OK;
     int end = warm + timed;
     while (end < count && trial_of(plan, left[end]) == trial_of(plan, left[warm]))
         end++;
-    g_autofree int *spread = g_new(int, timed);
+    int *spread = g_new(int, timed);
     for (int i = 0; i < timed; i++) { /* one from each stretch, in time with no axis */
         const long from = (long)(end - warm) * i / timed, to = (long)(end - warm) * (i + 1) / timed;
         spread[i] = left[warm + from + random_hash((uint32_t)i, 0, 0) % (to - from)];
@@ -146,6 +146,7 @@ alight_status run_estimate(sweep_run *run, crew_progress *progress, sweep_estima
     double warm_s = 0, timed_s = 0, change_s = 0;
     alight_status status = fly(run, left, warm, progress, &warm_s, error);
     status = status ? status : fly(run, spread, timed, progress, &timed_s, error);
+    g_free(spread);
     if (status == ALIGHT_OK && end < count)
         status = fly(run, left + end, 1, progress, &change_s, error);
     const int taken = warm + timed + (end < count);
@@ -153,8 +154,7 @@ alight_status run_estimate(sweep_run *run, crew_progress *progress, sweep_estima
     estimate->left_s = (count - taken) / estimate->frames_per_s + later_trials * change_s;
     if (run->options.dry)
         estimate->left_s += warm_s + timed_s + change_s;
-    else
-        estimate->frames_left -= taken;
+
     return status;
 }
 

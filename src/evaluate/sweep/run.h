@@ -32,8 +32,7 @@ alight_status run_open(sweep_run *run, const sweep_options *options, alight_erro
 void run_close(sweep_run *run);
 
 typedef struct {
-    int frames_left;
-    double frames_per_s, left_s; /* the rate is NAN if too few frames are left to time */
+    double frames_per_s, left_s; /* the rate is NAN if no frame was left to time */
 } sweep_estimate;
 
 /* Takes a few of the frames, with all threads of all ranks, and times them. */

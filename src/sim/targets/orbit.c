@@ -5,12 +5,12 @@
 #include "sim/targets/person.h"
 #include "sim/targets/stage.h"
 
-const orbit_grid orbit_published = {.axes = {{0, 1, LOOK_CHARACTERS},
-                                             {POSE_STANDING, 1, 3},
-                                             {10, 25, 4},
-                                             {5, 5, 10},
-                                             {5, 5, 6},
-                                             {0, 2, 180}},
+const orbit_grid orbit_published = {.axes = {{0, 1, LOOK_CHARACTERS, NULL},
+                                             {POSE_STANDING, 1, 3, NULL},
+                                             {10, 25, 4, NULL},
+                                             {5, 5, 10, NULL},
+                                             {5, 5, 6, NULL},
+                                             {0, 2, 180, NULL}},
                                     .fov_deg = 60,
                                     .sun_azimuth_deg = 60};
 

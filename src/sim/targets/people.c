@@ -4,17 +4,21 @@
 #include "sim/targets/person.h"
 #include "sim/targets/stage.h"
 
-static const orbit_grid close_by = {
-    .axes = {{0, 1, 32}, {POSE_STANDING, 1, 1}, {10, 25, 4}, {5, 5, 1}, {5, 2.5, 3}, {0, 45, 8}},
-    .fov_deg = 60,
-    .sun_azimuth_deg = 60};
+static const orbit_grid close_by = {.axes = {{0, 1, 32, NULL},
+                                             {POSE_STANDING, 1, 1, NULL},
+                                             {10, 25, 4, NULL},
+                                             {5, 5, 1, NULL},
+                                             {5, 2.5, 3, NULL},
+                                             {0, 45, 8, NULL}},
+                                    .fov_deg = 60,
+                                    .sun_azimuth_deg = 60};
 
-static const orbit_grid portraits = {.axes = {{0, 1, LOOK_CHARACTERS},
-                                              {POSE_STANDING, 1, 3},
-                                              {50, 0, 1},
-                                              {3, 0, 1},
-                                              {4.6, 0, 1},
-                                              {40, 0, 1}},
+static const orbit_grid portraits = {.axes = {{0, 1, LOOK_CHARACTERS, NULL},
+                                              {POSE_STANDING, 1, 3, NULL},
+                                              {50, 0, 1, NULL},
+                                              {3, 0, 1, NULL},
+                                              {4.6, 0, 1, NULL},
+                                              {40, 0, 1, NULL}},
                                      .fov_deg = 23,
                                      .sun_azimuth_deg = 0};
 

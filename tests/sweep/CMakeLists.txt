@@ -1,0 +1,10 @@
+alight_add_test(sweep_scores alight_sweep alight_cli_harness)
+foreach(name sweep_program sweep_page)
+  alight_add_test(${name} alight_cli_harness)
+  target_sources(test_${name} PRIVATE guesser.c)
+  add_dependencies(test_${name} alight_program alight-sweep)
+endforeach()
+target_compile_definitions(test_sweep_program PRIVATE ALIGHT_PROGRAM="$<TARGET_FILE:alight_program>"
+                                                      ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs")
+target_link_libraries(test_sweep_page PRIVATE alight_browser)
+set_tests_properties(sweep_page PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: install Chromium")
