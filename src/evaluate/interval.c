@@ -14,9 +14,12 @@ static int renumber(const int *values, int count, int *numbers)
     for (int i = 1; i < count && ascending; i++)
         ascending = values[i] >= values[i - 1];
     if (ascending) {
-        for (int i = 0; i < count; i++)
-            numbers[i] = i ? numbers[i - 1] + (values[i] != values[i - 1]) : 0;
-        return count ? numbers[count - 1] + 1 : 0;
+        int distinct = 0;
+        for (int i = 0; i < count; i++) {
+            distinct += i == 0 || values[i] != values[i - 1];
+            numbers[i] = distinct - 1;
+        }
+        return distinct;
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (int i = 0; i < count; i++) {
