@@ -17,6 +17,7 @@ typedef struct {
 static maps random_maps(const head_shapes *shapes, double mean, double sigma)
 {
     maps all = {.levels = shapes ? shapes->level_count : 1};
+    ASSUME(all.levels > 0);
     random_stream random = random_seeded(5);
     for (int level = 0; level < all.levels; level++) {
         all.per_sample[level] = shapes ? head_offset(shapes, level, 1, 0) : 1;

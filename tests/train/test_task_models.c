@@ -1,5 +1,6 @@
 /* Slopes and heights through ONNX files whose right answers are known: each network gives its
  * input's mean level, times a gain. */
+#include "evaluate/scratch.h"
 #include "geometry/camera.h"
 #include "infer/keys.h"
 #include "task_fixtures.h"
@@ -45,7 +46,7 @@ static task_score assert_one_path(train_task *task, double gain)
 {
     const int count = task_sample_count(task, SPLIT_TRAIN);
     g_autoptr(task_batch) batch = filled_batch(task, count, 0);
-    g_autofree float *outputs = g_new(float, count);
+    g_autofree float *outputs = SCRATCH(float, count);
     for (int i = 0; i < count; i++)
         outputs[i] = (float)(gain * slot_mean_level(task, batch, i)) +
                      (task->camera_angle ? 0.1F * ((const float *)batch->inputs[1])[i] : 0);

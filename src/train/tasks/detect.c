@@ -1,6 +1,7 @@
 #include "train/tasks/detect.h"
 
 #include "evaluate/boxes.h"
+#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "train/nets/nets.h"
 #include "train/tasks/labels.h"
@@ -17,7 +18,7 @@ static const detector_recipe recipes[] = {
 
 static int *count_training_objects(const dataset *set)
 {
-    int *counts = g_new0(int, set->class_count + 1);
+    int *counts = SCRATCH(int, set->class_count + 1);
     for (const dataset_image *image = set->images; image < set->images + set->image_count; image++)
         for (int i = 0; image->split == SPLIT_TRAIN && i < image->box_count; i++)
             counts[image->boxes[i].class_index] += box_role(&image->boxes[i]) == TARGET_OBJECT;
@@ -127,7 +128,7 @@ static double loss(train_task *task, const task_batch *batch, const float *const
                    float *const *gradients, const rank_group *ranks)
 {
     const detect_task *own = task->own;
-    g_autofree GArray **targets = g_new(GArray *, batch->size);
+    g_autofree GArray **targets = SCRATCH(GArray *, batch->size);
     for (int i = 0; i < batch->size; i++)
         targets[i] = batch->labels->slots[i].targets;
     if (!own->heads.anchors_px)

@@ -2,6 +2,7 @@
  * reference camera's view: see infer/regressor.h. So a zoom scales it, and any lens can be mixed.
  */
 #include "base/statistics.h"
+#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "infer/regressor.h"
 #include "train/tasks/labels.h"
@@ -129,7 +130,7 @@ static void settle(train_task *task)
 {
     height_task *own = task->own;
     const int count = task_sample_count(task, SPLIT_TRAIN);
-    g_autofree double *values = g_new(double, count);
+    g_autofree double *values = SCRATCH(double, count);
     if (isinf(own->view)) {
         for (int i = 0; i < count; i++)
             values[i] = full_size_window(task, task_sample_at(task, SPLIT_TRAIN, i)->image).view;

@@ -1,5 +1,6 @@
 /* A sample is one box. Mirroring the picture mirrors the world, and turning it about a vertical
  * view turns the world, so neither changes a slope. Stretching would, and is never done. */
+#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "infer/regressor.h"
 #include "train/tasks/labels.h"
@@ -89,7 +90,7 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
 static void settle(train_task *task)
 {
     const int count = task_sample_count(task, SPLIT_TRAIN);
-    g_autofree double *slopes_deg = g_new(double, count);
+    g_autofree double *slopes_deg = SCRATCH(double, count);
     for (int i = 0; i < count; i++) {
         const task_sample *sample = task_sample_at(task, SPLIT_TRAIN, i);
         slopes_deg[i] = slope_of(task, sample->image, sample->box);
@@ -147,8 +148,8 @@ static void tally(train_task *task, const task_batch *batch, const float *const 
 static alight_status tally_model(train_task *task, alight_model *model, const alight_image *decoded,
                                  const task_sample *samples, int count, alight_error *error)
 {
-    g_autofree alight_box *boxes = g_new(alight_box, count);
-    g_autofree alight_guess *slopes_deg = g_new(alight_guess, count);
+    g_autofree alight_box *boxes = SCRATCH(alight_box, count);
+    g_autofree alight_guess *slopes_deg = SCRATCH(alight_guess, count);
     for (int i = 0; i < count; i++)
         boxes[i] = box_in_picture(task, samples->image, samples[i].box);
     const alight_status status = alight_model_slopes(

@@ -1,5 +1,7 @@
 #include "train/tasks/yolo_assign.h"
 
+#include "evaluate/scratch.h"
+
 enum { BEST_OVERLAPS = 10, UNCLAIMED = -1, CONTESTED = -2 };
 
 static const double max_size_ratio = 4, overlap_cost = 3;
@@ -175,7 +177,7 @@ static void assign_sample(const yolo_heads *heads, const float *const *outputs, 
                            each->role == TARGET_OBJECT ? places : assignment->left_out);
     }
     const int count = (int)places->len;
-    g_autofree candidate *candidates = g_new0(candidate, count);
+    g_autofree candidate *candidates = SCRATCH(candidate, count);
     for (int i = 0; i < count; i++) {
         candidate *each = &candidates[i];
         each->place = g_array_index(places, yolo_place, i);
