@@ -14,12 +14,16 @@ target_include_directories(test_int8 SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
 add_executable(net_probe net_probe.c)
 target_link_libraries(net_probe PRIVATE net_trial)
 set_target_properties(net_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-cmake_path(GET ALIGHT_PROTOC_C PARENT_PATH train_programs)
-set(ALIGHT_TIMM_PYTHON ${train_programs}/python CACHE FILEPATH "A Python with timm and onnx")
+# environment-train.yml puts timm beside onnx.
+if(EXISTS ${ALIGHT_ONNX_PROTO}/../timm)
+  cmake_path(REPLACE_FILENAME ALIGHT_PROTOC_C python OUTPUT_VARIABLE timm_python)
+endif()
+set(ALIGHT_TIMM_PYTHON "${timm_python}" CACHE FILEPATH "A Python with timm and onnx")
 foreach(check imagenet onnx random)
-  add_test(NAME nets_${check} COMMAND ${ALIGHT_TIMM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/check_nets.py
+  add_test(NAME nets_${check} COMMAND "${ALIGHT_TIMM_PYTHON}" ${CMAKE_CURRENT_SOURCE_DIR}/check_nets.py
                                       $<TARGET_FILE:net_probe> ${check})
-  set_tests_properties(nets_${check} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1)
+  set_tests_properties(nets_${check} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT OMP_NUM_THREADS=1
+                       DISABLED $<NOT:$<BOOL:${ALIGHT_TIMM_PYTHON}>>)
 endforeach()
 add_subdirectory(loop)
 
