@@ -28,7 +28,7 @@ double inherited_number(const task_options *options, const char *key, double oth
 {
     const char *text = json_string_value(json_object_get(options->inherited, key));
     const double number = text ? text_number(text) : NAN;
-    return number > 0 && number <= 4 ? number : otherwise;
+    return number > 0 && number <= 100 ? number : otherwise;
 }
 
 void regress_aim(train_task *task, const double *labels, int count)
