@@ -50,12 +50,14 @@ sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS='$(CMAKE_FLAGS) -DALIGHT_SANITIZE=ON'
 
 # Narrow it with C_FILES="a.c b.h" (clang-format) and TIDY=src/cli (a pattern for clang-tidy).
-# clang-tidy is shown the headers that the environment's compiler finds without being told.
+# clang-tidy is shown the headers that the environments' compilers find without being told.
+TIDY_CXX := -extra-arg=-idirafter$(DEPS)/train/include \
+            -extra-arg=--gcc-install-dir=$$(dirname $$($(DEPS)/train/bin/c++ -print-libgcc-file-name))
 lint: $(BUILD)/build.ninja $(DEPS)/lint/.ready
 	@$(LINT)/clang-format --dry-run --Werror $(C_FILES)
 	$(LINT)/python $(LINT)/run-clang-tidy -quiet -j $(JOBS) -p $(BUILD) \
 	    -clang-tidy-binary $(LINT)/clang-tidy -extra-arg=-isystem$(DEPS)/build/include \
-	    -extra-arg=--sysroot=$$($(DEPS)/build/bin/cc -print-sysroot) $(TIDY)
+	    -extra-arg=--sysroot=$$($(DEPS)/build/bin/cc -print-sysroot) $(if $(TRAIN_DEPS),$(TIDY_CXX)) $(TIDY)
 	$(LINT)/ruff format --check
 	$(LINT)/ruff check
 	$(if $(PYTHON_FILES),$(LINT)/mypy $(PYTHON_FILES))

@@ -1,9 +1,9 @@
-# Alight against its peers, on one core. The top Makefile calls this as `make bench`.
-# ONLY="photos video detect eval baselines memory simulator" picks parts; ROUNDS is how often each side runs.
+# Alight against its peers, on one core but for training. The top Makefile calls this as `make bench`.
+# ONLY="photos video detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
 BUILD ?= $(abspath ../build)
 DEPS ?= $(abspath ../.deps)
 CONDA ?= micromamba
-ONLY ?= photos video detect eval baselines memory simulator
+ONLY ?= photos video detect eval baselines memory train simulator
 ROUNDS ?= 5
 PEERS := $(DEPS)/bench
 BLENDER := $(DEPS)/blender

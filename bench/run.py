@@ -11,6 +11,7 @@ import detection
 import memory
 import photos
 import scoring
+import training
 import video
 from programs import Programs
 
@@ -18,14 +19,17 @@ from programs import Programs
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "parts", nargs="+", choices=["photos", "video", "detect", "eval", "baselines", "memory"]
+        "parts",
+        nargs="+",
+        choices=["photos", "video", "detect", "eval", "baselines", "memory", "train"],
     )
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--yolo", type=Path, required=True)
     parser.add_argument("--rounds", type=int, required=True)
     options = parser.parse_args()
 
-    core = max(os.sched_getaffinity(0))
+    cores = os.sched_getaffinity(0)
+    core = max(cores)
     os.sched_setaffinity(0, {core})  # children inherit it
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(
@@ -46,6 +50,10 @@ def main() -> None:
             baselines.run(programs, options.rounds, Path(scratch))
     if "memory" in options.parts:
         memory.run(programs)
+    if "train" in options.parts:
+        os.sched_setaffinity(0, cores)
+        with tempfile.TemporaryDirectory() as scratch:
+            training.run(programs, options.rounds, Path(scratch))
 
 
 if __name__ == "__main__":

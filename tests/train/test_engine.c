@@ -256,7 +256,7 @@ static void dropping_depends_on_the_sample_alone(void **state)
     }
     assert_near((double)dropped / PIXELS, 0.25, 0.04);
 
-    batch.samples = batch.first_sample = SAMPLES / 2;
+    batch.first_sample = batch.samples = SAMPLES / 2;
     batch.inputs[0].pixels += PIXELS / 2;
     loss_of(runner, net, batch);
     assert_memory_equal(engine_output(runner, 0), whole + PIXELS / 2, sizeof whole / 2);

@@ -28,7 +28,7 @@ static void compare_outputs(const graph *net, engine_mode mode)
     loss_of(plain, net, plainly(mode, &seen));
     assert_int_equal(seen, net->node_count);
     for (size_t i = 0; i < SAMPLES * graph_shape_count(graph_output_shape(net, 0)); i++)
-        assert_near(engine_output(fast, 0)[i], engine_output(plain, 0)[i], 1e-4);
+        assert_near((double)engine_output(fast, 0)[i], engine_output(plain, 0)[i], 1e-4);
     engine_destroy(fast);
     engine_destroy(plain);
 }

@@ -22,7 +22,8 @@ target_link_options(alight-bridge PRIVATE -fno-sanitize=all ${OpenMP_CXX_FLAGS})
 # The library `torch` has no code; it loads the CUDA kernels, if there are any.
 target_link_libraries(alight-bridge PRIVATE -Wl,--no-as-needed ${torch_library} ${torch_dir}/libtorch_cpu.so
                       ${torch_dir}/libc10.so)
-set_target_properties(alight-bridge PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/alight)
+set_target_properties(alight-bridge PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/alight
+                      BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS alight-bridge DESTINATION lib/alight) # beside alight-train
 
 file(GLOB engine_sources CONFIGURE_DEPENDS *.c)

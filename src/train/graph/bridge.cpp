@@ -123,7 +123,7 @@ Tensor channels_to_front(const Tensor &x)
 
 Tensor apply(const bridge *torch, const graph_node &node, const bridge_operands &with)
 {
-    Tensor x = get(torch, with.sources[0]);
+    const Tensor x = get(torch, with.sources[0]);
     const Tensor bias = get_vector(torch, with.bias);
     const std::array<int64_t, 2> kernel = {node.kernel, node.kernel},
                                  stride = {node.stride, node.stride},
@@ -190,7 +190,7 @@ auto conv_gradients(const graph_node &node, const Tensor &x, const Tensor &weigh
 
 Tensor sum_of(const std::vector<Tensor> &terms)
 {
-    Tensor sum = terms.size() > 2 ? terms[0].to(at::kFloat) : terms[0];
+    const Tensor sum = terms.size() > 2 ? terms[0].to(at::kFloat) : terms[0];
     for (size_t i = 1; i < terms.size(); i++)
         sum.add_(terms[i]);
     return sum.to(terms[0].scalar_type());
@@ -274,6 +274,7 @@ bridge *bridge_create(int gpu, int threads)
         torch->device = at::Device(at::kCUDA, static_cast<at::DeviceIndex>(gpu));
         at::globalContext().lazyInitDevice(at::kCUDA);
         at::globalContext().setDeterministicCuDNN(true);
+        at::globalContext().setAllowTF32CuDNN(false); /* or float32 would keep 11 bits */
     });
     return torch;
 }
@@ -296,7 +297,7 @@ bool bridge_has_bfloat16(bridge *torch)
     attempt(torch, [&] {
         if (torch->device.is_cuda()) { /* true from Ampere on, and needs no CUDA header */
             const at::DeviceGuard on_device(torch->device);
-            has = at::detail::getCUDAHooks().supportsBFloat16RNNWithCuDNN();
+            has = at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
         }
 #ifdef __x86_64__
         else

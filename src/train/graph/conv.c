@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-enum { SOURCE, WEIGHT, BIAS, OPERANDS, WIDEST_FAST_KERNEL = 3 };
+enum { SOURCE, WEIGHT, BIAS, OPERANDS };
+enum { WIDEST_FAST_KERNEL = 3 };
 
 /* With fewer outputs than this for a thread, adding up the threads' gradients costs too much. */
 enum { LEAST_PLACES_PER_SHARE = 512 };

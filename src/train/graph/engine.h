@@ -1,5 +1,5 @@
-/* Runs and trains a graph through libtorch. All arrays are in host memory. The same calls with the
- * same number of threads give the same bits. Use an engine from one thread.
+/* Runs and trains a graph through libtorch. All arrays are in host memory. On a CPU, the same calls
+ * with as many threads give the same bits. Use an engine from one thread.
  *
  * A step is engine_forward(), the loss and its gradient in C, engine_backward() and engine_step().
  * Gradients add up over several passes, until engine_step() uses and clears them. */

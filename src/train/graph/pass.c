@@ -49,7 +49,7 @@ static bridge_tensor run_feed(pass *run, int index)
 {
     const graph *net = run->runner->net;
     const int input = run->steps[index].first, channels = net->nodes[input].shape.channels;
-    g_autofree float *scale = g_new0(float, 3 * channels);
+    float *scale = g_new0(float, 3 * channels);
     float *shift = scale + channels, *constant = shift + channels;
     for (int c = 0; c < channels; c++)
         scale[c] = 1;
@@ -68,9 +68,12 @@ static bridge_tensor run_feed(pass *run, int index)
     int port = 0;
     while (net->inputs[port].node != input)
         port++;
-    return feed_input(run->torch, &run->batch->inputs[port], run->batch->channels_last,
-                      batch_shape(net->nodes[input].shape, run->batch->samples),
-                      run->steps[index].type, scale, shift);
+    const bridge_tensor value =
+        feed_input(run->torch, &run->batch->inputs[port], run->batch->channels_last,
+                   batch_shape(net->nodes[input].shape, run->batch->samples),
+                   run->steps[index].type, scale, shift);
+    g_free(scale);
+    return value;
 }
 
 /* What dropping multiplies by. */
