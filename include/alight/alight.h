@@ -96,6 +96,9 @@ typedef struct {
     /* Optional. What a detector of your own found, in the camera's pixels. */
     const alight_object *objects;
     int object_count;
+    /* Optional. The clockwise quarter turns, 0 to 3, that set the picture upright. Detectors and
+     * slope networks see it so; results stay in the camera's pixels. */
+    int turns_to_upright;
 } alight_frame;
 
 /* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink

@@ -1,21 +1,22 @@
 #include "dataset/pictures.h"
 
 #include "geometry/camera.h"
+#include "image/turn.h"
 
 #include <jansson.h>
 #include <math.h>
 
-alight_status labelled_frame_read(const dataset_image *image, labelled_frame *frame,
+alight_status labelled_frame_read(const dataset_image *image, bool upright, labelled_frame *frame,
                                   alight_error *error)
 {
     if (!image->path)
         return REFUSE(error, "the picture is not there; add it, or take out its labels");
     if (still_read_header(image->path, &frame->header, error))
         return ALIGHT_BAD_INPUT;
-    static const int turns_to_shown[9] = {[3] = 2, [6] = 1, [8] = 3};
+    if (upright)
+        still_turn_upright(&frame->header);
     const still_header *header = &frame->header;
-    const int shown = turns_to_shown[CLAMP(header->tags.orientation, 0, 8)];
-    frame->quarter_turns = (header->quarter_turns - shown + 4) % 4;
+    frame->quarter_turns = (4 - still_turns_to_upright(header)) % 4;
     const int width_px = frame->quarter_turns % 2 ? header->height_px : header->width_px;
     const int height_px = frame->quarter_turns % 2 ? header->width_px : header->height_px;
     const bool stated = image->width_px && image->height_px;
@@ -30,34 +31,18 @@ alight_status labelled_frame_read(const dataset_image *image, labelled_frame *fr
     return ALIGHT_OK;
 }
 
-/* From a picture of one size, through quarter turns, to the same at another size. */
-static alight_box carry(alight_box box, int width_px, int height_px, int quarter_turns,
-                        int new_width_px, int new_height_px)
-{
-    for (int turn = 0; turn < quarter_turns; turn++) {
-        box = (alight_box){height_px - box.y_px - box.height_px, box.x_px, box.height_px,
-                           box.width_px};
-        const int old_width_px = width_px;
-        width_px = height_px;
-        height_px = old_width_px;
-    }
-    const double across = (double)new_width_px / width_px, down = (double)new_height_px / height_px;
-    return (alight_box){box.x_px * across, box.y_px * down, box.width_px * across,
-                        box.height_px * down};
-}
-
 alight_box labelled_box_to_picture(const labelled_frame *frame, const alight_image *decoded,
                                    alight_box box)
 {
-    return carry(box, frame->labelled_width_px, frame->labelled_height_px, frame->quarter_turns,
-                 decoded->width_px, decoded->height_px);
+    return box_carried(box, frame->labelled_width_px, frame->labelled_height_px,
+                       frame->quarter_turns, decoded->width_px, decoded->height_px);
 }
 
 alight_box labelled_box_from_picture(const labelled_frame *frame, const alight_image *decoded,
                                      alight_box box)
 {
-    return carry(box, decoded->width_px, decoded->height_px, (4 - frame->quarter_turns) % 4,
-                 frame->labelled_width_px, frame->labelled_height_px);
+    return box_carried(box, decoded->width_px, decoded->height_px, (4 - frame->quarter_turns) % 4,
+                       frame->labelled_width_px, frame->labelled_height_px);
 }
 
 double labelled_height_m(const dataset_image *image)

@@ -1,6 +1,6 @@
-/* A dataset's picture as `scan` would see it, with its labels in that frame. Labelling tools show a
- * picture turned as its EXIF says, while `scan` keeps to the sensor's axes. Messages do not name
- * the picture. */
+/* A dataset's picture as a network sees it, with its labels in that frame. Labelling tools show a
+ * picture upright, turned as its EXIF says, and detectors and slope networks see it so. A height
+ * network keeps to the sensor's axes, as the lens does. Messages do not name the picture. */
 #ifndef ALIGHT_DATASET_PICTURES_H
 #define ALIGHT_DATASET_PICTURES_H
 
@@ -15,7 +15,7 @@ typedef struct {
 
 /* Reads no pixels; still_decode(image->path, &frame->header, ...) does. Refuses a picture that is
  * missing, or has another shape than its labels state. */
-alight_status labelled_frame_read(const dataset_image *image, labelled_frame *frame,
+alight_status labelled_frame_read(const dataset_image *image, bool upright, labelled_frame *frame,
                                   alight_error *error);
 
 /* A labelled box in the picture as it was decoded, at whatever size; and the way back. */

@@ -1,5 +1,7 @@
 #include "input/picture.h"
 
+#include "image/turn.h"
+
 #include <inttypes.h>
 
 static size_t channel_count(alight_pixel_format format)
@@ -121,27 +123,10 @@ void picture_from_scratch(picture *out, bool want_colour)
 
 void picture_turn(alight_image *image, int quarter_turns, pixel_buffer *buffer)
 {
-    const alight_image from = *image;
-    if (quarter_turns == 0 || !from.pixels)
+    if (quarter_turns == 0 || !image->pixels)
         return;
-    const ptrdiff_t right = (ptrdiff_t)channel_count(from.format);
-    const ptrdiff_t down = (ptrdiff_t)from.stride_bytes;
-    const ptrdiff_t last_column = (from.width_px - 1) * right,
-                    last_row = (from.height_px - 1) * down;
-    const struct {
-        ptrdiff_t start, across, along;
-    } walks[] = {{last_row, -down, right},
-                 {last_row + last_column, -right, -down},
-                 {last_column, down, -right}},
-      walk = walks[quarter_turns - 1];
-    const int width_px = quarter_turns == 2 ? from.width_px : from.height_px;
-    const int height_px = quarter_turns == 2 ? from.height_px : from.width_px;
-    uint8_t *out = pixel_buffer_shape(buffer, width_px, height_px, from.format);
-    for (int y = 0; y < height_px; y++)
-        for (int x = 0; x < width_px; x++)
-            for (int channel = 0; channel < right; channel++)
-                *out++ = from.pixels[walk.start + y * walk.along + x * walk.across + channel];
-    *image = buffer->image;
+    uint8_t *storage = pixel_buffer_shape(buffer, image->width_px, image->height_px, image->format);
+    *image = buffer->image = image_turn(image, quarter_turns, storage);
 }
 
 void picture_clear(picture *pixels)

@@ -127,13 +127,20 @@ static void turn_in_place(pixel_buffer *buffer, int quarter_turns, pixel_buffer 
     pixel_buffer_swap(buffer, scratch);
 }
 
-void still_turn_upright(still_header *header)
+int still_turns_to_upright(const still_header *header)
 {
     const int orientation = header->tags.orientation;
-    const int turns = (orientation == 6) + 2 * (orientation == 3) + 3 * (orientation == 8);
-    if ((turns + header->quarter_turns) % 2)
+    const int from_stored = (orientation == 6) + 2 * (orientation == 3) + 3 * (orientation == 8);
+    return (from_stored - header->quarter_turns + 4) % 4;
+}
+
+void still_turn_upright(still_header *header)
+{
+    const int turns = still_turns_to_upright(header);
+    const int from_stored = (header->quarter_turns + turns) % 4;
+    if (turns % 2)
         *header = (still_header){header->height_px, header->width_px, .tags = header->tags};
-    header->quarter_turns = turns;
+    header->quarter_turns = from_stored;
 }
 
 alight_status still_decode(const char *path, const still_header *header, bool want_colour,

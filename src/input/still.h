@@ -17,6 +17,9 @@ bool still_has_signature(const char *path);
 /* Reads no pixels. */
 alight_status still_read_header(const char *path, still_header *header, alight_error *error);
 
+/* Clockwise quarter turns from the picture as it is delivered to the one that a viewer shows. */
+int still_turns_to_upright(const still_header *header);
+
 /* Makes it describe the picture as a viewer shows it, and not as the sensor recorded it. */
 void still_turn_upright(still_header *header);
 

@@ -120,6 +120,9 @@ alight_status check_frame(const alight_frame *frame, double last_time_s, alight_
     if (status == ALIGHT_OK && frame->colour.pixels)
         status = check_image(&frame->colour, &frame->camera, error);
     if (status == ALIGHT_OK)
+        status = check_ranges(&(range){"turns_to_upright", frame->turns_to_upright, 0, 3, false}, 1,
+                              error);
+    if (status == ALIGHT_OK)
         status = check_objects(frame, error);
     return status == ALIGHT_OK ? check_pose(&frame->pose, last_time_s, error) : status;
 }

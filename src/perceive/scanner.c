@@ -64,6 +64,8 @@ alight_status alight_scanner_create(const alight_options *options, alight_scanne
 
 void alight_scanner_destroy(alight_scanner *scanner)
 {
+    if (scanner)
+        sightings_clear(&scanner->seen);
     free(scanner);
 }
 

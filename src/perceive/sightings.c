@@ -2,8 +2,10 @@
 
 #include "base/status.h"
 #include "geometry/attitude.h"
+#include "image/turn.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -72,12 +74,6 @@ alight_status sightings_check_models(const alight_options *options, alight_error
     return ALIGHT_OK;
 }
 
-static alight_box box_scaled(alight_box box, vec2 factor)
-{
-    return (alight_box){box.x_px * factor.x, box.y_px * factor.y, box.width_px * factor.x,
-                        box.height_px * factor.y};
-}
-
 /* A full list drops anything else before it drops a person. */
 static void add_object(sightings *out, alight_object object)
 {
@@ -92,58 +88,95 @@ static void add_object(sightings *out, alight_object object)
     out->objects[index] = object;
 }
 
-static void add_objects(sightings *out, const alight_object *objects, int count, vec2 to_camera)
+static void add_sighting(sightings *out, alight_object object)
 {
-    for (int i = 0; i < count; i++) {
-        alight_object object = objects[i];
-        object.box = box_scaled(object.box, to_camera);
-        if (!is_surface(object.class_name)) {
-            add_object(out, object);
-        } else if (out->surface_count < ALIGHT_MAX_SURFACES) {
-            out->slopes_deg[out->surface_count] = (alight_guess){NAN, NAN};
-            out->surfaces[out->surface_count++] = object.box;
-        }
+    if (!is_surface(object.class_name)) {
+        add_object(out, object);
+    } else if (out->surface_count < ALIGHT_MAX_SURFACES) {
+        out->slopes_deg[out->surface_count] = (alight_guess){NAN, NAN};
+        out->surfaces[out->surface_count++] = object.box;
     }
 }
 
-static alight_status guess_slopes(alight_model *model, const alight_image *image, vec2 to_camera,
-                                  double camera_angle_deg, sightings *out, alight_error *error)
+static alight_status find_objects(alight_model *model, const alight_frame *frame,
+                                  const alight_image *upright, sightings *out, alight_error *error)
+{
+    const alight_object *objects = NULL;
+    int count = 0;
+    const alight_status status = alight_model_detect(model, upright, &objects, &count, error);
+    for (int i = 0; i < count; i++) {
+        alight_object object = objects[i];
+        object.box = box_carried(object.box, upright->width_px, upright->height_px,
+                                 (4 - frame->turns_to_upright) % 4, frame->camera.width_px,
+                                 frame->camera.height_px);
+        add_sighting(out, object);
+    }
+    return status;
+}
+
+static alight_status guess_slopes(alight_model *model, const alight_frame *frame,
+                                  const alight_image *upright, double camera_angle_deg,
+                                  sightings *out, alight_error *error)
 {
     alight_box boxes[ALIGHT_MAX_SURFACES];
     for (int i = 0; i < out->surface_count; i++)
-        boxes[i] = box_scaled(out->surfaces[i], (vec2){1.0 / to_camera.x, 1.0 / to_camera.y});
-    return alight_model_slopes(model, image, boxes, out->surface_count, camera_angle_deg,
+        boxes[i] = box_carried(out->surfaces[i], frame->camera.width_px, frame->camera.height_px,
+                               frame->turns_to_upright, upright->width_px, upright->height_px);
+    return alight_model_slopes(model, upright, boxes, out->surface_count, camera_angle_deg,
                                out->slopes_deg, error);
+}
+
+static alight_status set_upright(alight_image *image, int quarter_turns, sightings *out,
+                                 alight_error *error)
+{
+    const size_t bytes = image_packed_bytes(image);
+    if (bytes > out->turned_bytes) {
+        sightings_clear(out);
+        out->turned = malloc(bytes);
+        if (!out->turned)
+            return alight_fail(error, ALIGHT_NO_MEMORY, "no memory to turn the picture upright");
+        out->turned_bytes = bytes;
+    }
+    *image = image_turn(image, quarter_turns, out->turned);
+    return ALIGHT_OK;
 }
 
 alight_status sightings_find(const alight_options *options, const alight_frame *frame,
                              sightings *out, alight_error *error)
 {
     const alight_image *image = frame->colour.pixels ? &frame->colour : &frame->image;
-    const vec2 to_camera = {(double)frame->camera.width_px / image->width_px,
-                            (double)frame->camera.height_px / image->height_px};
     const vec3 view_ned = mat3_apply(attitude_ned_from_camera(&frame->pose), (vec3){0, 0, 1});
     const double camera_angle_deg = 90.0 - vec3_angle_rad(view_ned, (vec3){0, 0, 1}) / RAD_PER_DEG;
     out->object_count = out->person_count = out->surface_count = 0;
     out->height_m = (alight_guess){NAN, NAN};
-    add_objects(out, frame->objects, frame->object_count, (vec2){1.0, 1.0});
+    for (int i = 0; i < frame->object_count; i++)
+        add_sighting(out, frame->objects[i]);
 
-    alight_status status = ALIGHT_OK;
+    bool has_detector = false; /* a slope network comes with one */
+    for (int i = 0; i < ALIGHT_MAX_MODELS; i++)
+        has_detector = has_detector || does(options->models[i], ALIGHT_TASK_DETECT);
+    alight_image upright = *image;
+    alight_status status = has_detector && frame->turns_to_upright
+                               ? set_upright(&upright, frame->turns_to_upright, out, error)
+                               : ALIGHT_OK;
     alight_model *slope_network = NULL;
     for (int i = 0; i < ALIGHT_MAX_MODELS && status == ALIGHT_OK; i++) {
         alight_model *model = options->models[i];
-        if (does(model, ALIGHT_TASK_DETECT)) {
-            const alight_object *objects = NULL;
-            int count = 0;
-            status = alight_model_detect(model, image, &objects, &count, error);
-            add_objects(out, objects, count, to_camera);
-        } else if (does(model, ALIGHT_TASK_SLOPE)) {
+        if (does(model, ALIGHT_TASK_DETECT))
+            status = find_objects(model, frame, &upright, out, error);
+        else if (does(model, ALIGHT_TASK_SLOPE))
             slope_network = model;
-        } else if (model && camera_angle_deg >= least_height_angle_deg) {
+        else if (model && camera_angle_deg >= least_height_angle_deg)
             status = alight_model_height(model, image, &frame->camera, &out->height_m, error);
-        }
     }
     if (status != ALIGHT_OK || !slope_network || out->surface_count == 0)
         return status;
-    return guess_slopes(slope_network, image, to_camera, camera_angle_deg, out, error);
+    return guess_slopes(slope_network, frame, &upright, camera_angle_deg, out, error);
+}
+
+void sightings_clear(sightings *seen)
+{
+    free(seen->turned);
+    seen->turned = NULL;
+    seen->turned_bytes = 0;
 }

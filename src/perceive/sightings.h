@@ -4,7 +4,7 @@
 
 #include <alight/model.h>
 
-/* In the camera's pixels. */
+/* In the camera's pixels. Start from zero. */
 typedef struct {
     alight_object objects[ALIGHT_MAX_OBJECTS]; /* the people first */
     int object_count, person_count;
@@ -12,6 +12,8 @@ typedef struct {
     alight_guess slopes_deg[ALIGHT_MAX_SURFACES];
     int surface_count;
     alight_guess height_m;
+    uint8_t *turned; /* working memory for the upright picture */
+    size_t turned_bytes;
 } sightings;
 
 /* Whether the models make sense together. */
@@ -19,5 +21,7 @@ alight_status sightings_check_models(const alight_options *options, alight_error
 
 alight_status sightings_find(const alight_options *options, const alight_frame *frame,
                              sightings *out, alight_error *error);
+
+void sightings_clear(sightings *seen);
 
 #endif

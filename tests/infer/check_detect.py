@@ -256,5 +256,29 @@ class Outputs(Case):
         self.assertEqual({name for name in options if name not in manual}, {"--version"})
 
 
+class InScan(Case):
+    def scanned(self, photo, *options):
+        command = [ALIGHT, "scan", photo, "--fov", "60", "--json", "--model", *options]
+        return json.loads(subprocess.check_output(command))["objects"]
+
+    def test_detectors_see_the_upright_picture(self):
+        """This one finds only what is over 50 pixels wide."""
+        model = save(lambda graph: graphs.patch_finder(graph, 50), ULTRALYTICS)
+        for size, orientation, turns, on_sensor in [
+            ((160, 128), 3, 2, [70, 88, 80, 20]),
+            ((128, 160), 6, 1, [20, 38, 20, 80]),
+            ((128, 160), 8, 3, [120, 10, 20, 80]),
+            ((160, 128), 6, 1, [10, 20, 80, 20]),  # stored tall, so upright is the sensor's
+        ]:
+            shown = np.zeros((size[1], size[0], 3), np.uint8)
+            shown[20:40, 10:90, 0] = 255
+            exif = Image.Exif()
+            exif[0x112] = orientation
+            stored = Image.fromarray(np.rot90(shown, turns))
+            stored.save("turned.jpg", exif=exif, quality=100, subsampling=0)
+            boxes = [found["box"] for found in self.scanned("turned.jpg", model)]
+            np.testing.assert_allclose(boxes, [on_sensor], atol=1.5)
+
+
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])

@@ -100,9 +100,9 @@ TEST(boxes_follow_the_exif_orientation)
             must_open((task_options){"detect", "yolov7", 64, 64, .augment = "none"}, set);
         g_autoptr(task_batch) batch = filled_batch(task, 1, 0);
         const scored_box *box = &target_at(batch, 0, 0)->box;
-        assert_near(box->x2_px - box->x1_px, 32, 1e-4); /* wide, as the sensor is */
-        assert_near(box->y2_px - box->y1_px, 24, 1e-4);
-        const int x = (int)box->x1_px + 16, y = (int)box->y1_px + 12;
+        assert_near(box->x2_px - box->x1_px, width_px / 5.0, 1e-4); /* upright */
+        assert_near(box->y2_px - box->y1_px, height_px / 5.0, 1e-4);
+        const int x = (int)box->x1_px + width_px / 10, y = (int)box->y1_px + height_px / 10;
         assert_near(slot_pixels(task, batch, 0)[3 * (64 * y + x)], quarter_levels[3], 2);
     }
 }

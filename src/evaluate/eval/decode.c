@@ -9,13 +9,8 @@ alight_status truth_decode(const ground_truth *truth, int index, bool upright,
         REFUSE(error, "the picture is not there; give --images the folder that holds it");
         return file_blame(image->name, error);
     }
-    if (labelled_frame_read(image, frame, error))
-        return file_blame(image->path, error);
-    if (upright) {
-        frame->header.quarter_turns = (frame->header.quarter_turns + 4 - frame->quarter_turns) % 4;
-        frame->quarter_turns = 0;
-    }
-    if (still_decode(image->path, &frame->header, true, pixels, error))
+    if (labelled_frame_read(image, upright, frame, error) ||
+        still_decode(image->path, &frame->header, true, pixels, error))
         return file_blame(image->path, error);
     return ALIGHT_OK;
 }

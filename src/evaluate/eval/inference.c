@@ -115,7 +115,7 @@ static alight_status answer(const model_run *run, model_runner *runner, int slot
     if (!is_asked(run, index))
         return ALIGHT_OK;
     if (!open_runner(&run->spec, runner) ||
-        truth_decode(run->truth, index, run->task == ALIGHT_TASK_DETECT, &frame, &runner->pixels,
+        truth_decode(run->truth, index, run->task != ALIGHT_TASK_HEIGHT, &frame, &runner->pixels,
                      &runner->error))
         return ALIGHT_BAD_INPUT;
     const alight_status status =

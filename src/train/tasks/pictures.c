@@ -114,7 +114,8 @@ static bool list_samples(train_task *task, char **faults, dataset_notes *notes)
         if (image->split == SPLIT_NONE)
             continue;
         task->pictures[i].first_sample = task_sample_count(task, image->split);
-        if (labelled_frame_read(image, &task->pictures[i].frame, &error) ||
+        if (labelled_frame_read(image, task->kind != &height_kind, &task->pictures[i].frame,
+                                &error) ||
             task->kind->add_samples(task, i, notes, &error)) {
             blame(image, &error);
             faults[i] = g_strdup(error.message);
