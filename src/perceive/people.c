@@ -6,6 +6,27 @@ enum { PATIENCE_FRAMES = 3 };
 
 static const double same_person_m = 0.75;
 
+/* What a frame adds to the time for which someone was missed. The clock starts again with a new
+ * camera. */
+static double look_s(const people_book *book, double time_s)
+{
+    return fmin(fmax(time_s - book->time_s, 0.0), patience_s / PATIENCE_FRAMES);
+}
+
+static void add_unplaced(people_book *book, int count)
+{
+    book->unplaced_count = max_int(book->unplaced_count, count);
+    if (count > 0)
+        book->unplaced_missed_s = 0.0;
+}
+
+static void wait_for_unplaced(people_book *book, double time_s)
+{
+    book->unplaced_missed_s += look_s(book, time_s);
+    if (book->unplaced_missed_s >= patience_s)
+        book->unplaced_count = 0;
+}
+
 static double level_distance(vec3 a, vec3 b, vec3 down)
 {
     return vec3_norm(vec3_cross(vec3_sub(a, b), down));
@@ -99,7 +120,7 @@ static void follow_key(people_book *book, const frame_view *view)
 {
     const relief_map *map = view->map;
     if (map->sheets[book->slot].serial != book->serial) {
-        people_note_unplaced(book, book->count, view->time_s);
+        add_unplaced(book, book->count);
         book->count = 0;
     }
     const rigid new_from_old =
@@ -130,7 +151,7 @@ static void forget_the_gone(people_book *book, const frame_view *view)
     for (int i = 0; i < book->count; i++) {
         person p = book->people[i];
         if (!p.seen_now && in_plain_view(view, &p))
-            p.missed_s += fmin(view->time_s - book->time_s, patience_s / PATIENCE_FRAMES);
+            p.missed_s += look_s(book, view->time_s);
         if (p.missed_s < patience_s && view->time_s - p.seen_s <= view->limits->map_lifetime_s)
             book->people[kept++] = p;
     }
@@ -139,24 +160,24 @@ static void forget_the_gone(people_book *book, const frame_view *view)
 
 void people_note_unplaced(people_book *book, int count, double time_s)
 {
-    if (time_s - book->unplaced_s > patience_s)
-        book->unplaced_count = 0;
-    /* The clock starts again with a new camera. */
-    book->unplaced_s = count > 0 ? time_s : fmin(book->unplaced_s, time_s);
-    book->unplaced_count = max_int(book->unplaced_count, count);
+    wait_for_unplaced(book, time_s);
+    add_unplaced(book, count);
+    book->time_s = time_s;
 }
 
 void people_update(people_book *book, const frame_view *view, const alight_object *seen, int count)
 {
+    wait_for_unplaced(book, view->time_s);
     follow_key(book, view);
     int placed = 0;
     for (int i = 0; i < count; i++) {
         person found;
         placed += place(view, seen[i].box, &found) && enter(book, view, found);
     }
-    if (placed >= book->unplaced_count)
+    if (placed < count)
+        add_unplaced(book, count);
+    else if (placed >= book->unplaced_count)
         book->unplaced_count = 0;
-    people_note_unplaced(book, count - placed, view->time_s);
     forget_the_gone(book, view);
     book->time_s = view->time_s;
 }

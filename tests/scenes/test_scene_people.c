@@ -131,18 +131,22 @@ static void out_of_view_is_not_gone(void **state)
     watch_close(&w);
 }
 
-/* Before there is parallax, nobody has a place on the ground. */
+/* Before there is parallax, nobody has a place on the ground. One miss frees none of it, however
+ * long after the sighting the next photo is taken. */
 static void seen_before_the_map(void **state)
 {
     (void)state;
     const trial_setup setup = tally_setup(9300, 25);
+    trial_leg photo = tally_photos(&setup, 1, 4);
+    photo.seconds = 5;
     for (int told = 0; told < 2; told++) {
         watch w = watch_open(tally_ground(&setup, 0), &setup);
-        fly(&w, tally_photos(&setup, 1, 4), told ? "pedestrian" : NULL);
-        fly(&w, tally_photos(&setup, 1, 4), NULL);
-        assert_int_equal(w.run.result.why_no_site, told ? ALIGHT_WHY_PERSON : ALIGHT_WHY_NONE);
-        fly(&w, tally_photos(&setup, 1, 4), NULL);
-        assert_true(w.run.result.has_site);
+        fly(&w, photo, told ? "pedestrian" : NULL);
+        for (int missed = 1; missed <= 3; missed++) {
+            fly(&w, photo, NULL);
+            assert_int_equal(w.run.result.why_no_site,
+                             told && missed < 3 ? ALIGHT_WHY_PERSON : ALIGHT_WHY_NONE);
+        }
         watch_close(&w);
     }
 }
@@ -167,6 +171,14 @@ static void a_crowd_and_bad_boxes(void **state)
     assert_string_equal(w.run.result.objects[ALIGHT_MAX_OBJECTS - 1].class_name, "people");
     assert_int_equal(w.run.result.why_no_site, ALIGHT_WHY_PERSON);
 
+    /* Finding again those who have a place says nothing of those for whom there was none. */
+    trial_advance(&w.run, &leg);
+    w.run.frame.objects = crowd + COUNT - ALIGHT_MAX_OBJECTS / 2;
+    w.run.frame.object_count = ALIGHT_MAX_OBJECTS / 2;
+    assert_int_equal(trial_scan(&w.run), ALIGHT_OK);
+    assert_int_equal(w.run.result.why_no_site, ALIGHT_WHY_PERSON);
+
+    w.run.frame.objects = crowd;
     crowd[7].box.x_px = NAN;
     assert_int_equal(trial_scan(&w.run), ALIGHT_BAD_INPUT);
     crowd[0].class_name = NULL;
