@@ -1,6 +1,8 @@
 #include "cli/scan_models.h"
 
+#include "base/status.h"
 #include "cli/console.h"
+#include "evaluate/baselines/baseline.h"
 
 static bool finds_people(const alight_model_info *info)
 {
@@ -16,6 +18,11 @@ alight_status scan_models_open(const model_arguments *arguments, alight_options 
     bool people = false;
     for (int i = 0; i < arguments->count; i++) {
         const detector_spec *spec = &arguments->choices[i].spec;
+        if (baseline_is_named(spec->model))
+            return alight_fail(error, ALIGHT_BAD_INPUT,
+                               "scan does not run the baseline `%s`; give an ONNX file, or use "
+                               "`alight detect`",
+                               spec->model);
         const alight_status status =
             alight_model_open(spec->model, &spec->options, &options->models[i], error);
         if (status != ALIGHT_OK)

@@ -57,6 +57,9 @@ static const char *other_kind(const network_result *shapes)
 static layout_fit try_form(const onnx_session *session, const detector_layout *form,
                            const network_result *shapes, int *class_count)
 {
+    /* One row of seven, whatever the picture, is a classifier's. */
+    if (form == &layout_yolov7_final && session_outputs(session)->shapes[0].dims[0] == 1)
+        return FITS_NOT;
     const layout_fit fit = layout_try(form, shapes, class_count);
     return session_inputs(session)->count == (form->takes_size ? 2 : 1) ? fit : FITS_NOT;
 }
