@@ -32,9 +32,10 @@ static void trim_padding(int stride_px, int picture_px, int *offset_px, int *inp
 
 /* Leaves what the network finds in `from` in finder->boxes, in the picture's pixels. */
 static alight_status search(alight_model *model, const alight_image *image, alight_box from,
-                            alight_error *error)
+                            int max_count, alight_error *error)
 {
     box_finder *finder = model->finder;
+    const box_limits limits = {finder->limits.min_score, finder->limits.nms_iou, max_count};
     network_result result = {.input_width_px = model->info.input_width_px,
                              .input_height_px = model->info.input_height_px};
     placement place =
@@ -49,7 +50,7 @@ static alight_status search(alight_model *model, const alight_image *image, alig
     if (status == ALIGHT_OK)
         status = finder_run(model, from, &result, error);
     if (status == ALIGHT_OK)
-        status = layout_boxes(finder->layout, &result, finder->limits, &finder->boxes, error);
+        status = layout_boxes(finder->layout, &result, limits, &finder->boxes, error);
     if (status != ALIGHT_OK)
         return status;
     if (finder->layout->takes_size)
@@ -69,8 +70,8 @@ static alight_status search(alight_model *model, const alight_image *image, alig
     return ALIGHT_OK;
 }
 
-static alight_status search_tiles(alight_model *model, const alight_image *image,
-                                  alight_error *error)
+static alight_status search_tiles(alight_model *model, const alight_image *image, int most_in_each,
+                                  int max_count, alight_error *error)
 {
     box_finder *finder = model->finder;
     const tiling grid = tiling_make(image->width_px, image->height_px, finder->tile_px);
@@ -84,13 +85,13 @@ static alight_status search_tiles(alight_model *model, const alight_image *image
     box_list_empty(&finder->finds.views);
     for (int tile = -1; tile < grid.columns * grid.rows; tile++) {
         const alight_box view = tile < 0 ? whole_picture(image) : tiling_tile(&grid, tile);
-        const alight_status status = search(model, image, view, error);
+        const alight_status status = search(model, image, view, most_in_each, error);
         if (status != ALIGHT_OK)
             return status;
         for (int i = 0; i < finder->boxes.count; i++)
             tile_finds_add(&finder->finds, &grid, view, finder->boxes.items[i]);
     }
-    return tile_finds_merge(&finder->finds, finder->merged.nms_iou, finder->merged.max_objects)
+    return tile_finds_merge(&finder->finds, finder->merged.nms_iou, max_count)
                ? ALIGHT_OK
                : alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
 }
@@ -118,8 +119,9 @@ static alight_status name_objects(box_finder *finder, const box_list *boxes, ali
     return ALIGHT_OK;
 }
 
-alight_status alight_model_detect(alight_model *model, const alight_image *image,
-                                  const alight_object **objects, int *count, alight_error *error)
+alight_status model_detect_sparing(alight_model *model, const alight_image *image,
+                                   class_test *is_spared, const alight_object **objects, int *count,
+                                   alight_error *error)
 {
     *objects = NULL;
     *count = 0;
@@ -130,13 +132,25 @@ alight_status alight_model_detect(alight_model *model, const alight_image *image
     const bool tiled =
         finder->tile_px && finder->tile_px < max_int(image->width_px, image->height_px);
     const box_list *boxes = tiled ? &finder->finds.whole : &finder->boxes;
-    status = tiled ? search_tiles(model, image, error)
-                   : search(model, image, whole_picture(image), error);
+    const int max_count = tiled ? finder->merged.max_objects : finder->limits.max_objects;
+    const int room = is_spared ? FINDER_MANY_OBJECTS : 0;
+    const int most_in_each = max_int(finder->limits.max_objects, room);
+    status = tiled ? search_tiles(model, image, most_in_each, max_int(max_count, room), error)
+                   : search(model, image, whole_picture(image), most_in_each, error);
     if (status == ALIGHT_OK)
         status = name_objects(finder, boxes, error);
     if (status == ALIGHT_OK) {
         *objects = finder->objects;
-        *count = boxes->count;
+        *count = min_int(boxes->count, max_count);
+        for (int i = max_count; is_spared && i < boxes->count; i++)
+            if (is_spared(finder->objects[i].class_name))
+                finder->objects[(*count)++] = finder->objects[i];
     }
     return model_blame(model, status, error);
+}
+
+alight_status alight_model_detect(alight_model *model, const alight_image *image,
+                                  const alight_object **objects, int *count, alight_error *error)
+{
+    return model_detect_sparing(model, image, NULL, objects, count, error);
 }

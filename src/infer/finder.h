@@ -7,6 +7,9 @@
 #include "infer/model.h"
 #include "infer/tiles.h"
 
+/* The usual limit for all tiles together, and the one for classes that are spared. */
+enum { FINDER_MANY_OBJECTS = 10000 };
+
 struct box_finder {
     const detector_layout *layout;
     float anchors[LAYOUT_MAX_ANCHOR_NUMBERS];

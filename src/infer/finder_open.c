@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* For a network that gives only the number of each box's class. */
-enum { UNCOUNTED_CLASSES = 1000, MAX_TILED_OBJECTS = 10000 };
+enum { UNCOUNTED_CLASSES = 1000 };
 
 static bool has_free_axis(const session_ports *ports)
 {
@@ -93,7 +93,7 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
     /* Views at two scales agree less closely on a box than neighbouring cells do. */
     finder->merged = (box_limits){
         .nms_iou = (float)(isnan(options->nms_iou) ? fmin(iou, 0.5) : options->nms_iou),
-        .max_objects = options->max_objects ? options->max_objects : MAX_TILED_OBJECTS};
+        .max_objects = options->max_objects ? options->max_objects : FINDER_MANY_OBJECTS};
     finder->tile_px = options->tile_px;
 
     double stride_px = 0; /* Ultralytics states it, and pads only that far */

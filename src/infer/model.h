@@ -37,6 +37,13 @@ alight_status model_feed_sized(alight_model *model, const alight_image *image,
                                const placement *place, int width_px, int height_px,
                                alight_error *error);
 
+typedef bool class_test(const char *class_name);
+
+/* As alight_model_detect, but the limit on objects spares these classes. */
+alight_status model_detect_sparing(alight_model *model, const alight_image *image,
+                                   class_test *is_spared, const alight_object **objects, int *count,
+                                   alight_error *error);
+
 /* Puts the file's name before the message if status is a failure, and returns status. */
 alight_status model_blame(const alight_model *model, alight_status status, alight_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "geometry/attitude.h"
 #include "image/turn.h"
+#include "infer/model.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -103,7 +104,8 @@ static alight_status find_objects(alight_model *model, const alight_frame *frame
 {
     const alight_object *objects = NULL;
     int count = 0;
-    const alight_status status = alight_model_detect(model, upright, &objects, &count, error);
+    const alight_status status =
+        model_detect_sparing(model, upright, alight_class_is_person, &objects, &count, error);
     for (int i = 0; i < count; i++) {
         alight_object object = objects[i];
         object.box = box_carried(object.box, upright->width_px, upright->height_px,

@@ -76,6 +76,7 @@ class Refusals(Case):
 
     def test_networks_that_are_not_detectors(self):
         self.refused(save(lambda g: [g.op("Flatten", g.head(128, 1000))]), "classifier")
+        self.refused(save(lambda g: [g.op("Flatten", g.head(128, 7))]), "classifier")
         self.refused(save(lambda g: [g.head(1, 21)]), "segmentation")
         self.refused(save(lambda g: [g.columns([0] * 39), g.head(4, 32)]), "segmentation")
         for task in ("segment", "pose", "obb", "classify"):
@@ -278,6 +279,20 @@ class InScan(Case):
             stored.save("turned.jpg", exif=exif, quality=100, subsampling=0)
             boxes = [found["box"] for found in self.scanned("turned.jpg", model)]
             np.testing.assert_allclose(boxes, [on_sensor], atol=1.5)
+
+    def test_the_limit_on_objects_drops_no_person(self):
+        for names, kept in [("a,b,person", ["person", "a"]), ("man,b,girl", ["man", "girl"])]:
+            for tiles in ([], ["--tile", "100"]):
+                options = [f"{patches()},max-objects=1", "--names", names, *tiles]
+                found = self.scanned("photos/a.png", *options)
+                self.assertEqual([each["class"] for each in found], kept)
+
+    def test_baselines_are_refused_by_name(self):
+        for model in ("template", "features"):
+            command = [ALIGHT, "scan", "photos", "--fov", "60", "--model", model]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn("alight detect", done.stderr)
 
 
 if __name__ == "__main__":
