@@ -5,6 +5,9 @@
 #include "evaluate/interval.h"
 #include <alight/alight.h>
 
+/* A model is run down to this, as average precision needs the unsure detections too. */
+#define BOXES_LOWEST_SCORE 0.001
+
 enum {
     BOXES_MAX_FOUND = 100, /* the best of one class in one picture; the rest are not scored */
     BOXES_CURVE_POINTS = 101,
@@ -44,6 +47,9 @@ void box_matches_free(box_matches *matches); /* accepts NULL */
 
 /* At IoU 0.5: the index in found of the detection that hit a true box, or -1. */
 int boxes_finder_of(const box_matches *matches, int truth);
+
+/* Whether there is such a detection, with at least this score. */
+bool boxes_is_found(const box_matches *matches, int truth, double min_score);
 
 /* At IoU 0.5: whether a detection is a false alarm. */
 bool boxes_is_false(const box_matches *matches, int found);

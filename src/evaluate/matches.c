@@ -212,6 +212,12 @@ int boxes_finder_of(const box_matches *matches, int truth)
     return matches->finders[truth];
 }
 
+bool boxes_is_found(const box_matches *matches, int truth, double min_score)
+{
+    const int finder = matches->finders[truth];
+    return finder >= 0 && matches->set.found[finder].score >= min_score;
+}
+
 bool boxes_is_false(const box_matches *matches, int found)
 {
     const outcome *result = &matches->outcomes[found];

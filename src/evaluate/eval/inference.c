@@ -8,9 +8,6 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* Average precision needs the unsure detections too. */
-#define LOWEST_SCORE 0.001
-
 enum { MAX_ACCELERATED_THREADS = 4 };
 
 typedef struct {
@@ -214,7 +211,7 @@ alight_status inference_run(const detector_spec *spec, const ground_truth *truth
     g_autofree model_runner *runners = SCRATCH(model_runner, copies);
     g_autofree GArray **found = SCRATCH(GArray *, count);
     model_run run = {*spec, truth, pictures, answers, progress, .found = found, .runners = runners};
-    run.spec.options.min_score = fmin(spec->options.min_score, LOWEST_SCORE);
+    run.spec.options.min_score = fmin(spec->options.min_score, BOXES_LOWEST_SCORE);
     run.spec.options.threads = threads / copies;
     alight_status status = prepare(&run, notes, error);
     if (status == ALIGHT_OK)

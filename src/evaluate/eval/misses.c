@@ -22,12 +22,6 @@ static void consider(miss *worst, int picture_index, int index, double badness)
         worst[picture_index] = (miss){badness, picture_index, index};
 }
 
-static bool was_found(const assessment *result, int box)
-{
-    const int finder = boxes_finder_of(result->matches, box);
-    return finder >= 0 && result->answers.found[finder].score >= result->min_score;
-}
-
 static value_list values_of(const assessment *result, miss_kind kind)
 {
     return result->lists[kind == WRONG_SLOPE ? SECTION_SLOPE : SECTION_HEIGHT];
@@ -38,7 +32,8 @@ static void find_worst(const assessment *result, miss_kind kind, miss *worst)
     const ground_truth *truth = &result->truth;
     for (int i = 0; kind == MISSED_BOX && i < truth->set->box_count; i++) {
         const true_box *box = &truth->boxes[i];
-        if (!box->crowd && !box->difficult && !was_found(result, i))
+        if (!box->crowd && !box->difficult &&
+            !boxes_is_found(result->matches, i, result->min_score))
             consider(worst, box->picture, i,
                      isnan(box->area_px2) ? box->box.width_px * box->box.height_px : box->area_px2);
     }

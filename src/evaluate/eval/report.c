@@ -33,9 +33,6 @@ static void show_headlines(page *sheet, const score_section *section)
 /* Of the rows with the most objects. */
 static void show_curves(page *sheet, const char *title, const score_row *rows, guint row_count)
 {
-    double recalls[BOXES_CURVE_POINTS];
-    for (int i = 0; i < BOXES_CURVE_POINTS; i++)
-        recalls[i] = i / (BOXES_CURVE_POINTS - 1.0);
     chart_series series[MAX_CURVES];
     int count = 0, with_objects = 0;
     for (guint i = 0; i < row_count; i++) {
@@ -44,16 +41,11 @@ static void show_curves(page *sheet, const char *title, const score_row *rows, g
             larger += rows[k].boxes.truths >= rows[i].boxes.truths + (k >= i);
         with_objects += rows[i].boxes.truths > 0;
         if (larger < MAX_CURVES && rows[i].boxes.truths > 0)
-            series[count++] = (chart_series){rows[i].label, recalls, rows[i].boxes.curve,
+            series[count++] = (chart_series){rows[i].label, .y = rows[i].boxes.curve,
                                              .count = BOXES_CURVE_POINTS};
     }
-    page_plot(sheet,
-              &(chart_plot){.title = title,
-                            .note = count < with_objects ? "Those with the most objects." : NULL,
-                            .x = {"Recall, %", 0, 1, .percent = true},
-                            .y = {"Precision, %", 0, 1, .percent = true},
-                            .series = series,
-                            .series_count = count});
+    page_precision_curves(
+        sheet, title, count < with_objects ? "Those with the most objects." : NULL, series, count);
 }
 
 static void show_bars(page *sheet, const section_layout *layout, const score_split *split)

@@ -26,11 +26,10 @@ static score_row score_recall(const assessment *result, const GArray *boxes)
     g_autofree int *hits = SCRATCH(int, count), *trials = SCRATCH(int, count);
     score_row row = {.recall_only = true, .boxes.truths = count};
     for (int i = 0; i < count; i++) {
-        const int box = g_array_index(boxes, int, i),
-                  finder = boxes_finder_of(result->matches, box);
+        const int box = g_array_index(boxes, int, i);
         pictures[i] = result->truth.boxes[box].picture;
         groups[i] = result->truth.groups[pictures[i]];
-        hits[i] = finder >= 0 && result->answers.found[finder].score >= result->min_score;
+        hits[i] = boxes_is_found(result->matches, box, result->min_score);
         trials[i] = 1;
         row.boxes.hits += hits[i];
     }

@@ -192,25 +192,18 @@ static void draw_curves(page *sheet, const sweep_findings *findings, split_kind 
 {
     const sweep_results *results = findings->results;
     const breakdown *split = &findings->splits[kind];
-    double recall[BOXES_CURVE_POINTS];
-    for (int i = 0; i < BOXES_CURVE_POINTS; i++)
-        recall[i] = i / (BOXES_CURVE_POINTS - 1.0);
     for (int group = 0; group < split->group_count; group++) {
         if (breakdown_at(split, 0, group)->people == 0)
             continue;
         chart_series series[SWEEP_MAX_MODELS];
         for (int model = 0; model < results->model_count; model++)
-            series[model] =
-                (chart_series){results->models[model].name, recall,
-                               breakdown_curve(split, model, group), .count = BOXES_CURVE_POINTS};
+            series[model] = (chart_series){results->models[model].name,
+                                           .y = breakdown_curve(split, model, group),
+                                           .count = BOXES_CURVE_POINTS};
         g_autofree char *title = label_of(findings, kind, group);
         title[0] = g_ascii_toupper(title[0]);
-        page_plot(sheet, &(chart_plot){*title ? title : "All frames",
-                                       NULL,
-                                       {"Recall, %", 0, 1, .percent = true},
-                                       {"Precision, %", 0, 1, .percent = true},
-                                       series,
-                                       .series_count = results->model_count});
+        page_precision_curves(sheet, *title ? title : "All frames", NULL, series,
+                              results->model_count);
     }
 }
 

@@ -65,7 +65,7 @@ static void find_worst(const sweep_results *results, int model, model_findings *
     worst_cases misses = {0}, alarms = {0};
     for (int i = 0; i < (int)results->truths->len; i++) {
         const int frame = g_array_index(results->truths, true_box, i).picture;
-        if (!results_is_hit(results, model, i))
+        if (!boxes_is_found(own->matches, i, own->threshold))
             offer(&misses, results, frame, i, results->frames[frame].span_px);
     }
     for (int i = 0; i < (int)own->found->len; i++) {

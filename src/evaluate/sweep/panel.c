@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-static const double lowest_score = 0.001;
-
 static alight_status find_person_classes(model_panel *panel, int index, alight_error *error)
 {
     const sweep_model *model = &panel->models[index];
@@ -36,7 +34,7 @@ alight_status panel_open(model_panel *panel, const sweep_model *models, int coun
     for (int i = 0; i < count; i++) {
         detector_spec spec = models[i].spec;
         spec.options.threads = 1; /* frames run side by side, and sums keep their order */
-        spec.options.min_score = fmin(spec.options.min_score, lowest_score);
+        spec.options.min_score = fmin(spec.options.min_score, BOXES_LOWEST_SCORE);
         panel->detectors[i] = detector_open(&spec, error);
         if (!panel->detectors[i] || find_person_classes(panel, i, error))
             return ALIGHT_BAD_INPUT;
@@ -61,7 +59,8 @@ alight_status panel_find(model_panel *panel, int model, const alight_image *imag
         detector_run(panel->detectors[model], image, &objects, &count, error);
     g_array_set_size(people, 0);
     for (int i = 0; status == ALIGHT_OK && i < count && people->len < BOXES_MAX_FOUND; i++)
-        if (panel->is_person[model][objects[i].class_index] && objects[i].score >= lowest_score)
+        if (panel->is_person[model][objects[i].class_index] &&
+            objects[i].score >= BOXES_LOWEST_SCORE)
             g_array_append_vals(people, &objects[i], 1);
     return status;
 }
@@ -70,7 +69,7 @@ double panel_threshold(const model_panel *panel, int model)
 {
     const double asked = panel->models[model].spec.options.min_score;
     return fmax(isnan(asked) ? detector_describe(panel->detectors[model])->default_score : asked,
-                lowest_score);
+                BOXES_LOWEST_SCORE);
 }
 
 static json_t *describe_model(const model_panel *panel, int index, alight_error *error)

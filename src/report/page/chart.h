@@ -43,6 +43,10 @@ typedef struct {
 /* Curves, tracks and scatter plots. */
 void page_plot(page *sheet, const chart_plot *plot);
 
+/* Each y is a precision at recalls from 0 to 1 in even steps; all have one count, and no x. */
+void page_precision_curves(page *sheet, const char *title, const char *note,
+                           const chart_series *series, int series_count);
+
 typedef struct {
     const char *title, *note;
     const char *x_label, *y_label;

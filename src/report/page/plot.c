@@ -185,3 +185,23 @@ void page_plot(page *sheet, const chart_plot *plot)
         page_note(sheet, "Points beyond the axes: %d.", outside);
     figure_end(sheet, plot->note);
 }
+
+void page_precision_curves(page *sheet, const char *title, const char *note,
+                           const chart_series *series, int series_count)
+{
+    const int count = series_count ? series->count : 0;
+    double *recalls = g_new(double, count);
+    chart_series *curves = g_memdup2(series, (gsize)series_count * sizeof *series);
+    for (int i = 0; i < count; i++)
+        recalls[i] = i / (count - 1.0);
+    for (int i = 0; i < series_count; i++)
+        curves[i].x = recalls;
+    page_plot(sheet, &(chart_plot){.title = title,
+                                   .note = note,
+                                   .x = {"Recall, %", 0, 1, .percent = true},
+                                   .y = {"Precision, %", 0, 1, .percent = true},
+                                   .series = curves,
+                                   .series_count = series_count});
+    g_free(curves);
+    g_free(recalls);
+}
