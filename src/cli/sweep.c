@@ -64,8 +64,8 @@ static void print_checks(const GArray *checks)
         else if (isnan(check->value))
             console_print("it reports no one\n");
         else
-            console_print("%.4f on %d view%s\n", check->value, check->people,
-                          check->people == 1 ? "" : "s");
+            console_print("%s is %.4f on %d view%s\n", check->wanted->figure, check->value,
+                          check->people, check->people == 1 ? "" : "s");
     }
 }
 

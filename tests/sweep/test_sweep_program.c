@@ -68,6 +68,26 @@ static void only_the_papers_preset_rewards_a_guess(G_GNUC_UNUSED void **state)
     assert_near(figure_of(CIRCLE "half --preset paper --empty 1", "precision"), 0.5, 0.05);
 }
 
+/* From 500 m the person is a third of a pixel, and gets no box. */
+static void a_person_too_small_to_show_is_missed(G_GNUC_UNUSED void **state)
+{
+#define HIGH "sweep " MODEL TINY "--preset paper --height 4,500 --out high "
+    const outcome *result = end_with(1, HIGH "--require 'recall>0.5'");
+    expect_text(result->out, "finds 50 % of people; it misses most standing people from 500 m up");
+    expect_text(result->out, "detection_rate is 0.5000 on 2 views");
+    end_with(0, HIGH "--require 'recall>=1,size>=12'");
+}
+
+static void a_wide_lens_keeps_the_person_in_the_picture(G_GNUC_UNUSED void **state)
+{
+    end_with(0, "sweep " MODEL TINY "--bearing 0:359:1 --quality draft --fov 140 --empty 0 "
+                "--out wide");
+    g_autofree char *log = NULL;
+    assert_true(g_file_get_contents("wide/detections.jsonl", &log, NULL, NULL));
+    assert_int_equal(count_lines(log), 361);
+    assert_null(strstr(log, "\"person\":null"));
+}
+
 static void threads_and_ranks_do_not_change_a_byte(G_GNUC_UNUSED void **state)
 {
     g_autofree char *files = list_files("one");
@@ -240,6 +260,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_papers_preset_rewards_a_guess),
+        cmocka_unit_test(a_person_too_small_to_show_is_missed),
+        cmocka_unit_test(a_wide_lens_keeps_the_person_in_the_picture),
         cmocka_unit_test(threads_and_ranks_do_not_change_a_byte),
         cmocka_unit_test(a_killed_sweep_resumes),
         cmocka_unit_test(an_interrupted_sweep_says_how_to_go_on),

@@ -18,7 +18,7 @@ void camera_free(sweep_camera *camera);
 typedef struct {
     alight_image image;
     const char *region;
-    bool has_person; /* false too if they are wholly hidden */
+    bool has_person; /* false too if they are too small to show */
     alight_box person;
 } sweep_picture;
 

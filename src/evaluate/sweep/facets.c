@@ -20,7 +20,7 @@ int facet_value_count(const sweep_plan *plan, facet which)
 int facet_size_band(double span_px)
 {
     int band = BAND_COUNT - 1;
-    while (band >= 0 && !(span_px >= band_starts_px[band]))
+    while (band > 0 && span_px < band_starts_px[band])
         band--;
     return band;
 }

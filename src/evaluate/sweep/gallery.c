@@ -99,13 +99,18 @@ static alight_status add_miss(const easel *work, int index, alight_error *error)
     return add_picture(work, truth->picture, truth->box, title->str, error);
 }
 
-static alight_status add_model(const easel *work, const model_findings *worst, alight_error *error)
+static alight_status add_model(const easel *work, const sweep_findings *findings,
+                               alight_error *error)
 {
+    const model_findings *worst = &findings->models[work->model];
+    const sweep_score *all = breakdown_at(&findings->splits[BY_NOTHING], work->model, 0);
     const model_results *own = &work->results->models[work->model];
     alight_status status = ALIGHT_OK;
     page_subsection(work->sheet, "%s", own->name);
     if (worst->miss_count == 0)
-        page_text(work->sheet, "It missed no one.");
+        page_text(work->sheet, "%s",
+                  all->hits == all->people ? "It missed no one."
+                                           : "Those that it missed are too small to show.");
     page_begin_grid(work->sheet, 3);
     for (int i = 0; i < worst->miss_count && status == ALIGHT_OK; i++)
         status = add_miss(work, worst->misses[i], error);
@@ -133,7 +138,6 @@ alight_status gallery_add(page *sheet, const sweep_findings *findings, sweep_cam
               "The largest people that each model missed at its threshold, with no more than "
               "one for a pose and region.");
     for (int model = 0; model < findings->results->model_count && status == ALIGHT_OK; model++)
-        status = add_model(&(easel){sheet, findings->results, camera, model},
-                           &findings->models[model], error);
+        status = add_model(&(easel){sheet, findings->results, camera, model}, findings, error);
     return status;
 }

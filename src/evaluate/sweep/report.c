@@ -62,8 +62,9 @@ static void add_requirements(page *sheet, const GArray *checks)
             table_number(cells, check->value);
         }
     page_section(sheet, "Requirements");
-    page_finding(sheet, gate_failures(checks) ? "Failed:" : "Passed:", "%d of %u checks hold.",
-                 (int)checks->len - gate_failures(checks), checks->len);
+    const int failures = gate_failures(checks);
+    page_finding(sheet, failures ? "Failed:" : "Passed:", "%d of %u checks.",
+                 failures ? failures : (int)checks->len, checks->len);
     page_table(sheet, NULL, cells);
 }
 
@@ -132,7 +133,7 @@ static alight_status write_page(const char *folder, const sweep_findings *findin
 {
     const sweep_plan *plan = findings->results->plan;
     g_autofree char *subtitle = g_strdup_printf(
-        "%d simulated frames of %d × %d pixels, %u with a person in view", plan->frame_count,
+        "%d simulated frames of %d × %d pixels, %u with a person", plan->frame_count,
         plan->width_px, plan->height_px, findings->results->truths->len);
     g_autoptr(page) sheet = page_new("Where the detectors miss people", subtitle);
     add_summary(sheet, findings);

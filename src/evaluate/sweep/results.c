@@ -7,14 +7,12 @@ static void add_frame(const log_entry *entry, void *context)
     sweep_results *results = context;
     const sweep_shot shot = results->plan->shots[entry->frame];
     frame_facts *facts = &results->frames[entry->frame];
-    const alight_box box = entry->person;
-    *facts = shot.empty
-                 ? facts[-1]
-                 : (frame_facts){entry->region,
-                                 entry->has_person ? fmax(box.width_px, box.height_px) : NAN};
+    const alight_box box = entry->has_person ? entry->person : (alight_box){0};
+    *facts =
+        shot.empty ? facts[-1] : (frame_facts){entry->region, fmax(box.width_px, box.height_px)};
     results->characters[entry->frame] = results_index(results, entry->frame, ORBIT_CHARACTER);
     const true_box truth = {.box = box, .picture = entry->frame, .area_px2 = NAN};
-    if (entry->has_person)
+    if (!shot.empty)
         g_array_append_val(results->truths, truth);
     for (int i = 0; i < results->model_count; i++)
         g_array_append_vals(results->models[i].found, entry->people[i]->data,
@@ -71,13 +69,6 @@ int results_index(const sweep_results *results, int frame, facet which)
     return which == FACET_REGION ? facts->region : facts->region == REGION_NADIR;
 }
 
-bool results_is_hit(const sweep_results *results, int model, int truth)
-{
-    const model_results *own = &results->models[model];
-    const int finder = boxes_finder_of(own->matches, truth);
-    return finder >= 0 && g_array_index(own->found, found_box, finder).score >= own->threshold;
-}
-
 /* The frames of each group lie together, in order. */
 typedef struct {
     const sweep_results *results;
@@ -88,12 +79,9 @@ typedef struct {
 static int group_of(const sweep_results *results, const facet_list *facets, int frame)
 {
     int group = 0;
-    for (int i = 0; i < facets->count; i++) {
-        const int index = results_index(results, frame, facets->of[i]);
-        if (index < 0)
-            return -1;
-        group = group * facet_value_count(results->plan, facets->of[i]) + index;
-    }
+    for (int i = 0; i < facets->count; i++)
+        group = group * facet_value_count(results->plan, facets->of[i]) +
+                results_index(results, frame, facets->of[i]);
     return group;
 }
 

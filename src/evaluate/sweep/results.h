@@ -1,5 +1,6 @@
 /* A finished sweep's detections, matched to the truth, to be scored over any part of the grid. An
- * empty frame counts wherever the frame with the person from the same view does. */
+ * empty frame counts wherever the frame with the person from the same view does. A person
+ * who is too small to have a box has one of no size, which no model can find. */
 #ifndef ALIGHT_EVALUATE_SWEEP_RESULTS_H
 #define ALIGHT_EVALUATE_SWEEP_RESULTS_H
 
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
     int region;
-    double span_px; /* the longer side of the person's box; NAN if they are hidden */
+    double span_px; /* the longer side of the person's box */
 } frame_facts;
 
 typedef struct {
@@ -35,10 +36,7 @@ alight_status results_load(sweep_results *results, const sweep_log *log, const m
                            int threads, alight_error *error);
 void results_clear(sweep_results *results);
 
-int results_index(const sweep_results *results, int frame, facet which); /* -1 if it has none */
-
-/* Whether the model found one of the truths, at its threshold. */
-bool results_is_hit(const sweep_results *results, int model, int truth);
+int results_index(const sweep_results *results, int frame, facet which);
 
 typedef struct {
     int frames, people, hits, false_alarms;

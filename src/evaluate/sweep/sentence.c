@@ -104,8 +104,6 @@ static void append_weakest_region(GString *text, const sweep_plan *plan,
 char *sentence_about(const sweep_plan *plan, const sweep_score *all, const sweep_score *by_height,
                      const sweep_score *by_region)
 {
-    if (all->people == 0)
-        return g_strdup("was not tested: the person is hidden in every frame.");
     GString *text = g_string_new("finds ");
     if (all->hits == 0 || all->hits == all->people) {
         g_string_append(text, all->hits ? "the person in every view" : "no one");

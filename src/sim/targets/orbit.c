@@ -104,6 +104,18 @@ alight_status orbit_build(const recipe_options *options, recipe_world *world, al
     return ALIGHT_OK;
 }
 
+/* With a wide lens, two turns that each keep the subject in the picture lose it together. */
+static mat3 turn_within_view(const alight_camera *camera, vec3 turn_rad)
+{
+    for (;; turn_rad = vec3_scale(turn_rad, 0.95)) {
+        const mat3 turn = rotation_from_vector(turn_rad);
+        const vec3 subject = mat3_apply(mat3_transpose(turn), (vec3){0, 0, 1});
+        if (fabs(subject.x) * camera->fx_px <= 0.92 * camera->cx_px * subject.z &&
+            fabs(subject.y) * camera->fy_px <= 0.92 * camera->cy_px * subject.z)
+            return turn;
+    }
+}
+
 void orbit_shoot(const recipe_options *options, const recipe_world *world, long index,
                  random_stream *random, sim_shot *shot, json_t *fields)
 {
@@ -133,7 +145,7 @@ void orbit_shoot(const recipe_options *options, const recipe_world *world, long 
     turn_rad.y = random_uniform(random, -1, 1) * atan(shot->camera.cx_px / shot->camera.fx_px);
     shot->world_from_camera.rotation =
         mat3_mul(shot->world_from_camera.rotation,
-                 rotation_from_vector(vec3_scale(turn_rad, 0.85 * grid->off_centre)));
+                 turn_within_view(&shot->camera, vec3_scale(turn_rad, 0.85 * grid->off_centre)));
 
     json_object_set_new(fields, "orbit_height_m", json_real(height_m));
     json_object_set_new(fields, "radius_m", json_real(radius_m));
