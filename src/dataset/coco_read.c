@@ -91,12 +91,26 @@ static alight_status look_up(coco_file *file, const id_table *ids, const json_to
                   is_id(id) ? spelled : "none");
 }
 
+/* NULL if there is none. */
+static const char *name_of(const coco_file *file, const json_token *name, const json_token *id)
+{
+    GStringChunk *texts = file->reader->texts;
+    const char *text = token_text(name, texts);
+    if (text && *text)
+        return text;
+    if (!file->reader->options->for_scoring || !is_id(id))
+        return NULL;
+    const dataset_field field = token_field("id", id, texts);
+    g_autofree char *spelled = id_spelled(&field);
+    return g_string_chunk_insert(texts, spelled);
+}
+
 static alight_status read_class(coco_file *file, alight_error *error)
 {
     json_token value = {0}, id = {0};
     read_members(file, (const char *[]){"name", NULL}, &value, &id);
-    const char *name = token_text(&value, file->reader->texts);
-    if (!name || !*name)
+    const char *name = name_of(file, &value, &id);
+    if (!name)
         return REFUSE(error, "has no name; give it one");
     const int index = dataset_add_class(file->reader->set,
                                         &(dataset_class){name, reader_take_fields(file->reader)});
@@ -108,10 +122,10 @@ static alight_status read_image(coco_file *file, alight_error *error)
     json_token values[3] = {0}, id = {0};
     g_string_chunk_clear(file->reader->texts);
     read_members(file, (const char *[]){"file_name", "width", "height", NULL}, values, &id);
-    const dataset_image image = {.name = token_text(&values[0], file->reader->texts),
+    const dataset_image image = {.name = name_of(file, &values[0], &id),
                                  .width_px = reader_side_px(token_number(&values[1])),
                                  .height_px = reader_side_px(token_number(&values[2]))};
-    if (!image.name || !*image.name)
+    if (!image.name)
         return REFUSE(error, "has no file_name; give it one");
     return claim_id(file, &file->images, &id, reader_add_image(file->reader, image), error);
 }

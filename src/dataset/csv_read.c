@@ -79,7 +79,7 @@ static alight_status choose_box_columns(box_table *table, alight_error *error)
     if (table->has_boxes && !(has(table, first) && has(table, second)))
         return REFUSE(error,
                       "has only some of a box's columns; give x,y,w,h or xmin,ymin,xmax,ymax");
-    if (!table->has_boxes)
+    if (!table->has_boxes && !table->reader->options->for_scoring)
         notes_remark(table->reader->notes, "the table has no box columns, such as x,y,w,h");
     /* What is left over is kept as a field. */
     for (int i = 0; i < (int)table->headings->len; i++) {

@@ -50,3 +50,10 @@ char *name_unique(GHashTable *taken, const char *name)
         return g_strdup_printf("%s-%d%s", stem, copy, name + strlen(stem));
     }
 }
+
+char *name_folded(const char *name)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
+    return g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "._-", ' '));
+}

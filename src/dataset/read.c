@@ -1,4 +1,5 @@
 /* Tells a dataset's format from its files. */
+#include "dataset/names.h"
 #include "dataset/paths.h"
 #include "dataset/reader.h"
 
@@ -128,8 +129,7 @@ static void remark_on_classes(const dataset *set, dataset_notes *notes)
     g_autoptr(GHashTable) by_letters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < set->class_count; i++) {
         const char *name = set->classes[i].name;
-        g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL);
-        char *letters = g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "._-", ' '));
+        char *letters = name_folded(name);
         const char *other = g_hash_table_lookup(by_letters, letters);
         if (other && !g_str_equal(other, name))
             notes_remark(notes, "\"%s\" and \"%s\" are two classes; is one a slip?", other, name);

@@ -33,6 +33,7 @@ typedef struct {
     int width_px, height_px;     /* of pictures whose size nothing else tells */
     bool plain_fields_only;      /* COCO's arrays and objects, such as outlines, are left out */
     bool without_pictures;       /* COCO's are not looked for */
+    bool for_scoring; /* COCO's ids stand in for absent names, and a table needs no boxes */
 } dataset_read_options;
 
 /* path is a folder or the file that describes it. Fails as a whole at the first bad label, with a

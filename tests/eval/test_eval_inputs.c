@@ -122,6 +122,7 @@ static void tables_give_slopes_and_heights(void **state)
         "Heights\r\n\r\nImage;Adjusted height (m);Sigma (m)\r\na.jpg;102,5;2\r\nb;195;2\r\n");
     json = scores("--truth labels.csv --predictions heights.csv");
     expect_word(json, "height/against", "adjusted_height_m");
+    assert_null(json_at(json, "notes/0"));
     expect_figure(json, "height/mae_m", 3.75);
     expect_figure(json, "height/r2", 1 - (2.5 * 2.5 + 25) / 5000);
     expect_figure(json, "height/within_2_sigma", 0.5);
@@ -177,6 +178,60 @@ static void a_file_is_scored_on_the_splits_that_it_speaks_of(void **state)
                    "no pictures in that split");
 }
 
+#define LINE(source, kind)                                                                         \
+    "{'source':'" source "','objects':[{'class':'" kind "','box':[10,10,50,50],'score':1}]}\n"
+
+static void a_class_listed_twice_is_the_one_with_boxes(void **state)
+{
+    (void)state;
+    put("twice.json", "{'images':[{'id':0,'file_name':'a.jpg'}],'categories':[{'id':0,'name':"
+                      "'people'},{'id':1,'name':'people'},{'id':2,'name':'People'}],"
+                      "'annotations':[{'image_id':0,'category_id':1,'bbox':[10,10,50,50]}]}");
+    put("p.jsonl", LINE("a.jpg", "people"));
+    expect_figure(scores("--truth twice.json --predictions p.jsonl"), "map50", 1);
+    put("p.jsonl", LINE("a.jpg", "People"));
+    expect_figure(scores("--truth twice.json --predictions p.jsonl --class people"), "map50", 1);
+}
+
+static void classes_can_trade_names(void **state)
+{
+    (void)state;
+    put("two.csv", "image,class,left,top,w,h\na.jpg,0,10,10,50,50\nb.jpg,1,10,10,50,50\n");
+    put("p.jsonl", LINE("a.jpg", "1") LINE("b.jpg", "0"));
+    json_t *json = scores("--truth two.csv --predictions p.jsonl");
+    expect_figure(json, "hits", 0);
+    expect_text(json_string_value(json_at(json, "notes/0/what")), "classes look mixed up");
+    json = scores("--truth two.csv --predictions p.jsonl --class 0=1 --class 1=0");
+    expect_figure(json, "hits", 2);
+    assert_null(json_at(json, "notes/0"));
+}
+
+static void coco_needs_only_ids(void **state)
+{
+    (void)state;
+    put("bare.json", "{'images':[{'id':4}],'categories':[{'id':7}],"
+                     "'annotations':[{'image_id':4,'category_id':7,'bbox':[10,10,50,50]}]}");
+    put("p.json", "[{'image_id':4,'category_id':7,'bbox':[10,10,50,50],'score':1,'source':'x'}]");
+    json_t *json = scores("--truth bare.json --predictions p.json --out bare");
+    expect_figure(json, "map50", 1);
+    expect_word(json, "by/class/0/value", "7");
+}
+
+static void pictures_of_one_name_are_told_apart(void **state)
+{
+    (void)state;
+    put("twins.csv", "image,class,left,top,w,h,split\ntrain/\u00e9.jpg,pad,90,90,50,50,train\n"
+                     "val/\u00e9.jpg,pad,10,10,50,50,val\n");
+    put("p.jsonl", LINE("e\u0301.jpg", "pad"));
+    expect_refusal("--truth twins.csv --predictions p.jsonl", 1, "--split");
+    expect_figure(scores("--truth twins.csv --predictions p.jsonl --split val"), "map50", 1);
+    put("p.json", "[" LINE("/data/val/\u00e9.jpg", "pad") "," LINE("train/\u00e9.jpg", "pad") "]");
+    expect_figure(scores("--truth twins.csv --predictions p.json --split val"), "precision", 1);
+    json_t *json = scores("--truth twins.csv --predictions p.json");
+    expect_figure(json, "precision", 0.5);
+    expect_text(json_string_value(json_at(json, "notes/0/what")), "train split is scored too");
+}
+
 static void the_manual_has_every_option(void **state)
 {
     (void)state;
@@ -192,6 +247,10 @@ int main(void)
         cmocka_unit_test(tables_give_slopes_and_heights),
         cmocka_unit_test(figures_are_split_by_any_field),
         cmocka_unit_test(a_file_is_scored_on_the_splits_that_it_speaks_of),
+        cmocka_unit_test(a_class_listed_twice_is_the_one_with_boxes),
+        cmocka_unit_test(classes_can_trade_names),
+        cmocka_unit_test(coco_needs_only_ids),
+        cmocka_unit_test(pictures_of_one_name_are_told_apart),
         cmocka_unit_test(the_manual_has_every_option)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

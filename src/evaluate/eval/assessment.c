@@ -24,6 +24,10 @@ static alight_status choose_pictures(const assessment_request *request, assessme
     result->splits = request->splits ? request->splits & truth_splits(&result->truth)
                                      : usual_splits(result, request->model != NULL);
     result->pictures = truth_choose(&result->truth, result->splits);
+    if (!request->splits && result->splits >> SPLIT_TRAIN & 1 &&
+        result->splits & (1U << SPLIT_VAL | 1U << SPLIT_TEST))
+        notes_remark(&result->notes, "the train split is scored too, which flatters a model that "
+                                     "learned from it; --split val or test leaves it out");
     if (result->pictures->len > 0)
         return ALIGHT_OK;
     REFUSE(error, "has no pictures in that split; leave --split out, or make splits with "
@@ -100,11 +104,13 @@ alight_status assessment_make(const assessment_request *request, assessment *res
     *result = (assessment){
         .name = g_filename_display_basename(model ? model->model : request->predictions_path)};
     dataset_read_options reading = request->reading;
+    reading.for_scoring = true;
     reading.plain_fields_only = !model;
     reading.without_pictures = !model && !request->for_report;
     if (truth_read(request->truth_path, reading, request->classes, &result->truth, &result->notes,
                    error))
         return ALIGHT_BAD_INPUT;
+    result->truth.asked_splits = request->splits;
     result->answers = answers_create(&result->truth);
     g_autoptr(GPtrArray) partitions = g_ptr_array_new_with_free_func(free_partition);
     if ((!model && predictions_read(request->predictions_path, &result->truth, &reading,

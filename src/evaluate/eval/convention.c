@@ -4,7 +4,7 @@
 
 enum { SAMPLE_COUNT = 2000, MIN_EVIDENCE = 3 };
 
-typedef enum { AS_STATED, AS_CORNERS, AS_CENTRE, READING_COUNT } box_reading;
+typedef enum { AS_STATED, AS_CORNERS, AS_CENTRE, AS_ANY_CLASS, READING_COUNT } box_reading;
 
 static alight_box reread(alight_box box, box_reading reading)
 {
@@ -20,14 +20,14 @@ static bool meets_truth(const ground_truth *truth, const found_box *found, box_r
 {
     const alight_box box = reread(found->box, reading);
     for (int i = truth->first_box[found->picture]; i < truth->first_box[found->picture + 1]; i++)
-        if (truth->boxes[i].class_index == found->class_index &&
+        if ((reading == AS_ANY_CLASS || truth->boxes[i].class_index == found->class_index) &&
             boxes_overlap(&box, &truth->boxes[i].box, false) >= 0.5)
             return true;
     return false;
 }
 
 alight_status convention_check(const ground_truth *truth, const answer_set *answers,
-                               alight_error *error)
+                               dataset_notes *notes, alight_error *error)
 {
     const int count = MIN(answers->found_count, SAMPLE_COUNT);
     int hits[READING_COUNT] = {0};
@@ -62,5 +62,10 @@ alight_status convention_check(const ground_truth *truth, const answer_set *answ
                       "its boxes look centred on x and y: %d of %d meet the truth that way, and %d "
                       "as they stand; give the top left corner",
                       hits[AS_CENTRE], count, hits[AS_STATED]);
+    if (hits[AS_ANY_CLASS] > 20 * hits[AS_STATED])
+        notes_remark(notes,
+                     "the classes look mixed up, or their ids shifted: %d of %d detections meet a "
+                     "true box, and %d one of their own class",
+                     hits[AS_ANY_CLASS], count, hits[AS_STATED]);
     return ALIGHT_OK;
 }

@@ -1,4 +1,5 @@
-/* One JSON object for each frame. A surface has no score, so it counts as a sure detection. */
+/* One JSON object for each frame, in a list or not. A surface has no score, so it counts as a sure
+ * detection. */
 #include "evaluate/eval/predictions.h"
 
 #include "dataset/reader.h"
@@ -118,7 +119,10 @@ alight_status frames_read(json_cursor cursor, ground_truth *truth, answer_set *a
     /* scan measures down to whatever is below, a roof or tree included. */
     if (truth_has_number(truth, "clearance_m"))
         answers->height_field = "clearance_m";
-    while (cursor_peek(&file.cursor)) {
+    const bool is_list = cursor_peek(&file.cursor) == '[';
+    for (bool more = is_list ? cursor_enter(&file.cursor, '[') : cursor_peek(&file.cursor); more;
+         more = is_list ? cursor_next(&file.cursor, ']') : cursor_peek(&file.cursor)) {
+        cursor_peek(&file.cursor);
         const char *start = file.cursor.at;
         if (read_frame(&file, error) && !file.cursor.fault)
             return reader_blame_at("line", cursor_line(&cursor, start), error);

@@ -11,17 +11,19 @@ static prediction_form tell_form(const char *path, json_cursor cursor)
         return FORM_LABELS;
     if (path_ends_in(path, ".jsonl"))
         return FORM_FRAMES;
+    const bool is_list = cursor_take(&cursor, '[');
     if (cursor_peek(&cursor) != '{')
-        return cursor_peek(&cursor) == '[' || path_ends_in(path, ".json") ? FORM_RESULTS
-                                                                          : FORM_LABELS;
+        return is_list || path_ends_in(path, ".json") ? FORM_RESULTS : FORM_LABELS;
     for (bool more = cursor_enter(&cursor, '{'); more; more = cursor_next(&cursor, '}')) {
         json_token name, value;
         cursor_name(&cursor, &name);
-        if (token_is(&name, "images") || token_is(&name, "annotations"))
+        if (token_is(&name, "objects") || token_is(&name, "surfaces"))
+            return FORM_FRAMES;
+        if (!is_list && (token_is(&name, "images") || token_is(&name, "annotations")))
             return FORM_LABELS;
         cursor_value(&cursor, &value);
     }
-    return FORM_FRAMES;
+    return is_list ? FORM_RESULTS : FORM_FRAMES;
 }
 
 static alight_status read_labels(const char *path, dataset_format format, ground_truth *truth,
@@ -81,5 +83,5 @@ alight_status predictions_read(const char *path, ground_truth *truth,
         g_autofree char *list = name_list(names, (int)strange->len);
         notes_remark(notes, "detections of classes that the truth lacks are not scored: %s", list);
     }
-    return convention_check(truth, answers, error) ? file_blame(path, error) : ALIGHT_OK;
+    return convention_check(truth, answers, notes, error) ? file_blame(path, error) : ALIGHT_OK;
 }

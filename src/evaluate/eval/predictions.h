@@ -24,8 +24,9 @@ alight_status frames_read(json_cursor cursor, ground_truth *truth, answer_set *a
 alight_status labels_take(const dataset *labels, ground_truth *truth, answer_set *answers,
                           alight_error *error);
 
-/* Refuses boxes that plainly mean something else than x, y, width and height in pixels. */
+/* Refuses boxes that plainly mean something else than x, y, width and height in pixels. Wrong
+ * classes get a note, as they may be the model's own. */
 alight_status convention_check(const ground_truth *truth, const answer_set *answers,
-                               alight_error *error);
+                               dataset_notes *notes, alight_error *error);
 
 #endif

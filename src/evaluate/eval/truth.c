@@ -1,12 +1,13 @@
 #include "evaluate/eval/truth.h"
 
+#include "dataset/names.h"
 #include "dataset/paths.h"
 #include "evaluate/scratch.h"
 #include "input/files.h"
 
 #include <math.h>
 
-enum { AMBIGUOUS = -1, NAME_FORMS = 3 };
+enum { AMBIGUOUS = -1 };
 
 static void list_boxes(ground_truth *truth)
 {
@@ -63,52 +64,63 @@ static void list_ids(ground_truth *truth)
         ids_add(&truth->class_ids, fields_find(set->classes[i].fields, "id"), i);
 }
 
-static char *folded(const char *name)
-{
-    g_autofree char *valid = g_utf8_make_valid(name, -1);
-    g_autofree char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
-    return g_strstrip(g_strdelimit(g_utf8_casefold(plain, -1), "._-", ' '));
-}
-
 int truth_find_class(const ground_truth *truth, const char *name)
 {
     void *found = g_hash_table_lookup(truth->classes_by_name, name);
-    g_autofree char *letters = found ? NULL : folded(name);
+    g_autofree char *letters = found ? NULL : name_folded(name);
     return GPOINTER_TO_INT(found ? found : g_hash_table_lookup(truth->classes_by_name, letters)) -
            1;
 }
 
 static void name_class(ground_truth *truth, const char *name, bool loosely, int index)
 {
-    g_hash_table_insert(truth->classes_by_name, loosely ? folded(name) : g_strdup(name),
+    g_hash_table_insert(truth->classes_by_name, loosely ? name_folded(name) : g_strdup(name),
                         GINT_TO_POINTER(index + 1));
 }
 
+/* Some exporters list a class twice, first as a heading without boxes. The one with boxes gets the
+ * name. */
+static void name_classes(ground_truth *truth)
+{
+    const dataset *set = truth->set;
+    g_autofree bool *has_boxes = SCRATCH(bool, set->class_count);
+    for (int i = 0; i < set->image_count; i++)
+        for (int k = 0; k < set->images[i].box_count; k++)
+            has_boxes[set->images[i].boxes[k].class_index] = true;
+    truth->classes_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = set->class_count - 1; i >= 0; i--)
+        name_class(truth, set->classes[i].name, true, i);
+    for (int loosely = 1; loosely >= 0; loosely--)
+        for (int i = set->class_count - 1; i >= 0; i--)
+            if (has_boxes[i])
+                name_class(truth, set->classes[i].name, loosely, i);
+}
+
+/* All are looked up before any is given its other name, which may be that of a later one. */
 static alight_status choose_classes(ground_truth *truth, const char *const *classes,
                                     alight_error *error)
 {
-    const dataset *set = truth->set;
-    truth->classes_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    truth->class_wanted = g_new0(bool, set->class_count + 1);
-    for (int loosely = 1; loosely >= 0; loosely--)
-        for (int i = set->class_count - 1; i >= 0; i--) {
-            name_class(truth, set->classes[i].name, loosely, i);
-            truth->class_wanted[i] = !classes;
-        }
-    for (; classes && *classes; classes++) {
-        const char *mark = truth_find_class(truth, *classes) < 0 ? strrchr(*classes, '=') : NULL;
+    const guint count = classes ? g_strv_length((char **)classes) : 0;
+    g_autofree const char **marks = SCRATCH(const char *, count);
+    g_autofree int *indices = SCRATCH(int, count);
+    truth->class_wanted = g_new0(bool, truth->set->class_count + 1);
+    for (int i = 0; i < truth->set->class_count; i++)
+        truth->class_wanted[i] = !classes;
+    for (guint i = 0; i < count; i++) {
+        marks[i] = truth_find_class(truth, classes[i]) < 0 ? strrchr(classes[i], '=') : NULL;
         g_autofree char *ours =
-            g_strndup(*classes, mark ? (size_t)(mark - *classes) : strlen(*classes));
-        const int index = truth_find_class(truth, ours);
-        if (index < 0) {
+            g_strndup(classes[i], marks[i] ? (size_t)(marks[i] - classes[i]) : strlen(classes[i]));
+        indices[i] = truth_find_class(truth, ours);
+        if (indices[i] < 0) {
             g_autofree char *listed = truth_class_list(truth);
             REFUSE(error, "has no class \"%.60s\"; give --class one of its own (%s)", ours, listed);
             return file_blame(truth->path, error);
         }
-        truth->class_wanted[index] = true;
-        for (int loosely = 0; mark && loosely < 2; loosely++)
-            name_class(truth, mark + 1, loosely, index);
+        truth->class_wanted[indices[i]] = true;
     }
+    for (guint i = 0; i < count; i++)
+        for (int loosely = 0; marks[i] && loosely < 2; loosely++)
+            name_class(truth, marks[i] + 1, loosely, indices[i]);
     return ALIGHT_OK;
 }
 
@@ -116,8 +128,10 @@ alight_status truth_read(const char *path, dataset_read_options options, const c
                          ground_truth *truth, dataset_notes *notes, alight_error *error)
 {
     *truth = (ground_truth){.path = path};
-    if (dataset_read(path, &options, &truth->set, notes, error) ||
-        choose_classes(truth, classes, error))
+    if (dataset_read(path, &options, &truth->set, notes, error))
+        return ALIGHT_BAD_INPUT;
+    name_classes(truth);
+    if (choose_classes(truth, classes, error))
         return ALIGHT_BAD_INPUT;
     truth->has_ids = options.format == FORMAT_COCO;
     list_boxes(truth);
@@ -141,24 +155,37 @@ void truth_clear(ground_truth *truth)
     g_clear_pointer(&truth->pictures_by_name, g_hash_table_unref);
 }
 
-static char *name_key(const char *name, int form)
+/* What a picture is known by, best first: its whole name, each ending of that down to the last
+ * part, and that without the extension. Each starts with a spare byte, and a mark of its kind. */
+static GPtrArray *name_keys(const char *name)
 {
-    g_autofree char *path = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *stem = form == 2 && path_is_picture(path) ? path_stem(path_leaf(path)) : NULL;
-    const char *last = stem ? stem : path_leaf(path);
-    return g_strdup_printf("%d%s", form, form ? last : path);
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    g_autofree char *path = g_strdelimit(g_utf8_normalize(valid, -1, G_NORMALIZE_NFC), "\\", '/');
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(keys, g_strconcat(" =", path, NULL));
+    g_ptr_array_add(keys, g_strconcat(" /", path, NULL));
+    for (const char *rest = path; (rest = strchr(rest, '/')); rest++)
+        g_ptr_array_add(keys, g_strconcat(" ", rest, NULL));
+    g_autofree char *stem = path_is_picture(path) ? path_stem(path_leaf(path)) : NULL;
+    g_ptr_array_add(keys, g_strconcat(" .", stem ? stem : path_leaf(path), NULL));
+    return keys;
 }
 
+/* A key's spare byte is + for a picture of the splits that were asked for, else -. */
 static void index_pictures(ground_truth *truth)
 {
     truth->pictures_by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int i = 0; i < truth->set->image_count; i++)
-        for (int form = 0; form < NAME_FORMS; form++) {
-            char *key = name_key(truth->set->images[i].name, form);
+    for (int i = 0; i < truth->set->image_count; i++) {
+        const dataset_image *image = &truth->set->images[i];
+        g_autoptr(GPtrArray) keys = name_keys(image->name);
+        for (guint k = 0; k < keys->len; k++) {
+            char *key = g_steal_pointer(&keys->pdata[k]);
+            *key = truth->asked_splits >> image->split & 1 ? '+' : '-';
             const bool taken = g_hash_table_contains(truth->pictures_by_name, key);
             g_hash_table_insert(truth->pictures_by_name, key,
                                 GINT_TO_POINTER(taken ? AMBIGUOUS : i + 1));
         }
+    }
 }
 
 alight_status truth_find_picture(ground_truth *truth, const char *name, int *picture,
@@ -166,16 +193,18 @@ alight_status truth_find_picture(ground_truth *truth, const char *name, int *pic
 {
     if (!truth->pictures_by_name)
         index_pictures(truth);
+    g_autoptr(GPtrArray) keys = name_keys(name);
     int found = 0;
-    for (int form = 0; form < NAME_FORMS && !found; form++) {
-        g_autofree char *key = name_key(name, form);
+    for (guint i = 0; i < 2 * keys->len && !found; i++) {
+        char *key = keys->pdata[i / 2];
+        *key = i % 2 ? '-' : '+';
         found = GPOINTER_TO_INT(g_hash_table_lookup(truth->pictures_by_name, key));
     }
     *picture = found - 1;
     if (found == AMBIGUOUS)
         return REFUSE(error,
                       "the truth has several pictures called \"%.80s\"; name each with its folder, "
-                      "as the truth does, or use --model",
+                      "give the --split that they are from, or use --model",
                       name);
     return found ? ALIGHT_OK
                  : REFUSE(error,

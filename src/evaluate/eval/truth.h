@@ -24,6 +24,7 @@ typedef struct {
     bool *class_wanted; /* of each class */
     id_table picture_ids, class_ids;
     bool has_ids;
+    unsigned asked_splits; /* a bit for each; of pictures with one name, theirs is meant */
     GHashTable *classes_by_name, *pictures_by_name;
 } ground_truth;
 
@@ -33,7 +34,7 @@ alight_status truth_read(const char *path, dataset_read_options options, const c
                          ground_truth *truth, dataset_notes *notes, alight_error *error);
 void truth_clear(ground_truth *truth);
 
-/* By its whole name, else its last part, else that without the extension. */
+/* By its whole name, else the most of its last parts, else the last without the extension. */
 alight_status truth_find_picture(ground_truth *truth, const char *name, int *picture,
                                  alight_error *error);
 
