@@ -13,20 +13,6 @@ static double look_s(const people_book *book, double time_s)
     return fmin(fmax(time_s - book->time_s, 0.0), patience_s / PATIENCE_FRAMES);
 }
 
-static void add_unplaced(people_book *book, int count)
-{
-    book->unplaced_count = max_int(book->unplaced_count, count);
-    if (count > 0)
-        book->unplaced_missed_s = 0.0;
-}
-
-static void wait_for_unplaced(people_book *book, double time_s)
-{
-    book->unplaced_missed_s += look_s(book, time_s);
-    if (book->unplaced_missed_s >= patience_s)
-        book->unplaced_count = 0;
-}
-
 static double level_distance(vec3 a, vec3 b, vec3 down)
 {
     return vec3_norm(vec3_cross(vec3_sub(a, b), down));
@@ -116,13 +102,12 @@ static bool enter(people_book *book, const frame_view *view, person found)
     return true;
 }
 
-static void follow_key(people_book *book, const frame_view *view)
+/* Returns how many places were lost with the map. */
+static int follow_key(people_book *book, const frame_view *view)
 {
     const relief_map *map = view->map;
-    if (map->sheets[book->slot].serial != book->serial) {
-        add_unplaced(book, book->count);
-        book->count = 0;
-    }
+    const int lost = map->sheets[book->slot].serial == book->serial ? 0 : book->count;
+    book->count -= lost;
     const rigid new_from_old =
         rigid_mul(map->sheets[book->slot].key_from_sheet, book->sheet_from_key);
     for (person *p = book->people; p < book->people + book->count; p++) {
@@ -133,6 +118,7 @@ static void follow_key(people_book *book, const frame_view *view)
     book->slot = map->newest;
     book->serial = map->sheets[map->newest].serial;
     book->sheet_from_key = rigid_inverse(map->sheets[map->newest].key_from_sheet);
+    return lost;
 }
 
 /* At the picture's edge, too little of someone may show for a detector. */
@@ -160,26 +146,19 @@ static void forget_the_gone(people_book *book, const frame_view *view)
 
 void people_note_unplaced(people_book *book, int count, double time_s)
 {
-    wait_for_unplaced(book, time_s);
-    add_unplaced(book, count);
+    book->unplaced_wait_s = count > 0 ? patience_s : book->unplaced_wait_s - look_s(book, time_s);
     book->time_s = time_s;
 }
 
 void people_update(people_book *book, const frame_view *view, const alight_object *seen, int count)
 {
-    wait_for_unplaced(book, view->time_s);
-    follow_key(book, view);
-    int placed = 0;
+    int unplaced = follow_key(book, view);
     for (int i = 0; i < count; i++) {
         person found;
-        placed += place(view, seen[i].box, &found) && enter(book, view, found);
+        unplaced += !(place(view, seen[i].box, &found) && enter(book, view, found));
     }
-    if (placed < count)
-        add_unplaced(book, count);
-    else if (placed >= book->unplaced_count)
-        book->unplaced_count = 0;
     forget_the_gone(book, view);
-    book->time_s = view->time_s;
+    people_note_unplaced(book, unplaced, view->time_s);
 }
 
 /* Along the line from the outline's middle, which is exact for a single point. */
@@ -197,7 +176,7 @@ static double gap_to_outline(vec3 from, vec3 middle, const vec3 *points, int cou
 double people_gap_m(const frame_view *view, const vec3 *points_key, int count)
 {
     const people_book *book = view->people;
-    if (book->unplaced_count > 0)
+    if (book->unplaced_wait_s > 0.0)
         return 0.0;
     const vec3 down = alignment_down_key(view->world);
     vec3 middle = {0, 0, 0};

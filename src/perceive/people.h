@@ -23,10 +23,9 @@ struct people_book {
     /* The sheet that was newest then, and its pose: how that moves tells how the key has. */
     int slot, serial;
     rigid sheet_from_key;
-    /* People who were seen and have no place in the map. They may be anywhere, until one frame
-     * places this many: all who were seen with them. */
-    int unplaced_count;
-    double unplaced_missed_s;
+    /* How much longer to wait for people who were seen and have no place in the map. They may be
+     * anywhere, and nothing tells whether those found later are the same. */
+    double unplaced_wait_s;
 };
 
 /* For a frame that has a place in the map. Boxes are in the view's pixels. */

@@ -151,6 +151,19 @@ static void seen_before_the_map(void **state)
     }
 }
 
+static void finding_another_frees_no_ground(void **state)
+{
+    (void)state;
+    const trial_setup setup = tally_setup(9350, 25);
+    watch w = watch_open(tally_ground(&setup, 0), &setup);
+    fly(&w, tally_photos(&setup, 1, 4), "person");
+    w.feet_m = xyz_along(w.feet_m, xyz_bearing(setup.start.yaw_deg), 12);
+    fly(&w, tally_photos(&setup, 1, 4), "person");
+    assert_int_equal(w.run.result.object_count, 1);
+    assert_int_equal(w.run.result.why_no_site, ALIGHT_WHY_PERSON);
+    watch_close(&w);
+}
+
 static void a_crowd_and_bad_boxes(void **state)
 {
     (void)state;
@@ -204,6 +217,7 @@ int main(void)
         cmocka_unit_test(a_miss_frees_no_ground_but_leaving_does),
         cmocka_unit_test(out_of_view_is_not_gone),
         cmocka_unit_test(seen_before_the_map),
+        cmocka_unit_test(finding_another_frees_no_ground),
         cmocka_unit_test(a_crowd_and_bad_boxes),
         cmocka_unit_test(names_for_people),
     };
