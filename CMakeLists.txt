@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(alight VERSION 0.1.0 LANGUAGES C DESCRIPTION "Finds where a drone can land, from one camera")
 
 option(ALIGHT_PROGRAM "Build the alight program; libalight alone needs only ONNX Runtime" ${PROJECT_IS_TOP_LEVEL})
-option(ALIGHT_DATA_TOOLS "Build synth, label and convert; off builds only what flies" ${ALIGHT_PROGRAM})
+option(ALIGHT_DATA_TOOLS "Build synth, label, convert, eval and sweep; off builds only what flies" ${ALIGHT_PROGRAM})
 option(ALIGHT_TRAIN "Build train, which needs libtorch and a C++ compiler" ${ALIGHT_DATA_TOOLS})
 option(ALIGHT_TESTS "Build the tests" ${ALIGHT_PROGRAM})
 option(ALIGHT_WERROR "Treat compiler warnings as errors" OFF)
