@@ -56,7 +56,7 @@ int command_train(char **argv)
         {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Show the architectures and their presets", NULL},
         arguments_text("out", &folder, "DIR", "A new or empty folder for the run"),
         {"resume", 0, 0, G_OPTION_ARG_NONE, &resume, "Go on with the run in --out", NULL},
-        {"finish", 0, 0, G_OPTION_ARG_NONE, &finish, "With --resume: export now, and end the run",
+        {"finish", 0, 0, G_OPTION_ARG_NONE, &finish, "With --resume, export now and end the run",
          NULL}};
     for (int i = 0; i < SETTING_COUNT; i++) {
         const setting *row = &setting_table[i];

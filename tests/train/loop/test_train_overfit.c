@@ -5,14 +5,16 @@
 
 typedef struct {
     const char *arch;
-    int side_px, steps;
+    int side_px, batch, steps;
     double rate;
 } recipe;
 
-static recipe recipes[] = {{"ssd7", 64, 60, 3e-3},         {"yolov7", 64, 100, 3e-3},
-                           {"yolov7-tiny", 64, 100, 3e-3}, {"mlp", 8, 60, 1e-3},
-                           {"vgg16", 32, 40, 1e-4},        {"convnext", 32, 40, 1e-4},
-                           {"efficientnet", 64, 60, 1e-3}, {"resnet50", 64, 40, 1e-4}};
+/* Fed one batch over and over, full YOLOv7 often misses a picture once it runs on its stored batch
+ * norm figures; so its batches differ. */
+static recipe recipes[] = {{"ssd7", 64, 4, 60, 3e-3},         {"yolov7", 64, 6, 240, 3e-3},
+                           {"yolov7-tiny", 64, 4, 120, 2e-3}, {"mlp", 8, 5, 60, 1e-3},
+                           {"vgg16", 32, 5, 40, 1e-4},        {"convnext", 32, 5, 40, 1e-4},
+                           {"efficientnet", 64, 5, 80, 1e-3}, {"resnet50", 64, 4, 50, 1e-4}};
 
 static void overfits(void **state)
 {
@@ -27,8 +29,7 @@ static void overfits(void **state)
             "--split 100/0 "
             "--epochs 1 --augment none --weights none --average 0 --warmup 0.1 --calibration 0 "
             "--checkpoint-steps 0 --threads 1 --json",
-            own->arch, own->side_px, own->steps, own->rate, task == ALIGHT_TASK_SLOPE ? 5 : 4,
-            own->arch)
+            own->arch, own->side_px, own->steps, own->rate, own->batch, own->arch)
             ->out);
     /* The best constant answer is off by 8 degrees, or 70 m. */
     static const char *const figures[] = {"map50", "mae_deg", "mae_m"};
