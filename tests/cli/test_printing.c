@@ -19,9 +19,9 @@ static void expect_shape(json_t *json, const char *format, ...)
 
 static void expect_surface(json_t *surface)
 {
-    expect_shape(surface, "{s:[iiii], s:F, s:F, s:o, s:o, s:s, s:o, s:b}", "box", "slope_deg",
-                 "slope_sigma_deg", "roughness_m", "roughness_sigma_m", "verdict", "why",
-                 "candidate");
+    expect_shape(surface, "{s:[iiii], s:F, s:F, s:s, s:o, s:o, s:s, s:o, s:b}", "box", "slope_deg",
+                 "slope_sigma_deg", "slope_from", "roughness_m", "roughness_sigma_m", "verdict",
+                 "why", "candidate");
     int x = 0, y = 0, width = 0, height = 0;
     json_unpack(surface, "{s:[iiii]}", "box", &x, &y, &width, &height);
     assert_true(x >= 0 && width > 0 && x + width <= SURVEY_WIDTH_PX);
