@@ -173,6 +173,9 @@ alight_status runtime_start(runtime *ort, const char *path, const char *provider
         result = api->SetIntraOpNumThreads(options, threads);
     if (!result) /* between runs, the cores are for the rest of the frame */
         result = api->AddSessionConfigEntry(options, "session.force_spinning_stop", "1");
+    if (!result && !provider) /* that fusion takes every SiLU layer out of its blocked layout */
+        result = api->AddSessionConfigEntry(options, "optimization.disable_specified_optimizers",
+                                            "QuickGeluFusion");
     status = runtime_check(ort, result, "start", error);
     if (status == ALIGHT_OK && provider)
         status = choose_provider(ort, options, provider, error);
