@@ -35,7 +35,7 @@ def facets_of(frames):
             facets = {k: frame[k] if k in AXES[:2] else f"{frame[k]:g}" for k in AXES}
             facets["region"] = frame["region"]
             facets["nadir"] = "inside" if frame["region"] == "nadir" else "outside"
-            facets["size_px"] = f"{low} to {high}" if high < math.inf else f"{low} or more"
+            facets["size_px"] = f"{low} to {high}" if high < math.inf else f"from {low}"
         yield facets
 
 

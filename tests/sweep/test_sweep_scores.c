@@ -170,8 +170,8 @@ static void the_sentence_is_true(G_GNUC_UNUSED void **state)
         {loses_the_prone, "finds 83 % of people; it misses most prone people from 30 m up."},
         {doubts_the_low, "finds 25 % of people; it misses most standing people from 40 m up, and "
                          "most squatting and prone people at every height."},
-        {has_a_gap, "finds 91 % of people; it is weakest on squatting people as small targets, "
-                    "where it finds 66 %."},
+        {has_a_gap, "finds 92 % of people; it is weakest on squatting people as small targets, "
+                    "where it finds 67 %."},
         {prefers_sand, "finds 83 % of people; it misses most prone people from 30 m up; most of "
                        "what it reports is false."}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

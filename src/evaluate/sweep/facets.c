@@ -36,7 +36,7 @@ char *facet_text(const sweep_plan *plan, facet which, int index)
         return g_strdup(index ? "inside" : "outside");
     return index + 1 < BAND_COUNT
                ? g_strdup_printf("%d to %d", band_starts_px[index], band_starts_px[index + 1])
-               : g_strdup_printf("%d or more", band_starts_px[index]);
+               : g_strdup_printf("from %d", band_starts_px[index]);
 }
 
 int facets_group_count(const sweep_plan *plan, const facet_list *facets)

@@ -7,11 +7,13 @@ static const char *const places[REGION_COUNT] = {[REGION_LARGE] = "as large targ
                                                  [REGION_NADIR] = "near nadir",
                                                  [REGION_EYE_LEVEL] = "at eye level"};
 
-/* Rounded down, so that 100 means all. */
+/* Never rounded to all or to none. */
 static void append_share(GString *text, const sweep_score *score)
 {
-    const int percent = (int)(100L * score->hits / score->people);
-    if (percent > 0)
+    const int percent = (int)lround(100.0 * score->hits / score->people);
+    if (percent == 100 && score->hits < score->people)
+        g_string_append(text, "over 99 %");
+    else if (percent > 0)
         g_string_append_printf(text, "%d %%", percent);
     else
         g_string_append(text, score->hits ? "under 1 %" : "none");
