@@ -80,7 +80,7 @@ static void add_object(sightings *out, alight_object object)
 {
     const bool is_person = alight_class_is_person(object.class_name);
     const int index = is_person ? out->person_count : out->object_count;
-    if (index == ALIGHT_MAX_OBJECTS)
+    if (index >= ALIGHT_MAX_OBJECTS)
         return;
     out->object_count = min_int(out->object_count + 1, ALIGHT_MAX_OBJECTS);
     out->person_count += is_person;
