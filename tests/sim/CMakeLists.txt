@@ -11,8 +11,7 @@ endforeach()
 
 target_link_libraries(test_synth_program PRIVATE alight_cli_harness)
 target_compile_definitions(test_synth_program PRIVATE ALIGHT_PROGRAM="$<TARGET_FILE:alight_program>"
-                                                      ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs"
-                                                      ALIGHT_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+                                                      ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs")
 add_dependencies(test_synth_program alight_program alight-synth)
 
 # Each reference is run with the program and the shared data's folder.

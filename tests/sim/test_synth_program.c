@@ -65,20 +65,12 @@ static void threads_do_not_change_a_byte(void **state)
 static void ranks_do_not_change_a_byte(void **state)
 {
     (void)state;
-    g_autofree char *launcher = g_shell_quote(ALIGHT_MPIEXEC),
-                    *program = g_shell_quote(ALIGHT_PROGRAM);
-    g_autofree char *line =
-        g_strdup_printf("%s -n 2 %s " STILLS "ranks --threads 2", launcher, program);
-    /* MPICH 5.0 reads past the end of its own copy of a UCX address while it starts. */
-    assert_true(g_file_set_contents(
-        "mpich.supp", "interceptor_via_fun:MPIDI_UCX_comm_addr_exchange\n", -1, NULL));
-    g_setenv("ASAN_OPTIONS", "suppressions=mpich.supp", TRUE);
-    g_autofree char *out = NULL;
-    int status = -1;
-    assert_true(g_spawn_command_line_sync(line, &out, NULL, &status, NULL));
-    assert_int_equal(status, 0);
-    assert_int_equal(count_lines(out), 1);
-    expect_text(out, "70 rendered");
+    g_autofree char *program = g_shell_quote(ALIGHT_PROGRAM);
+    g_autofree char *line = g_strdup_printf("-n 2 %s " STILLS "ranks --threads 2", program);
+    const outcome *result = finish(start_under_mpi(line));
+    assert_int_equal(result->status, 0);
+    assert_int_equal(count_lines(result->out), 1);
+    expect_text(result->out, "70 rendered");
     expect_same("one", "ranks");
 }
 
