@@ -19,11 +19,6 @@ typedef struct {
 folding fold_graph(const graph *original);
 void fold_release(folding *folded);
 
-static inline bool node_is_filter(const graph_node *node)
-{
-    return node->op == GRAPH_CONV || node->op == GRAPH_LINEAR;
-}
-
 /* Where in a filter's weights the middle of kernel number `kernel` is. */
 static inline size_t kernel_middle(size_t kernel, size_t taps)
 {

@@ -112,6 +112,11 @@ alight_status graph_resize(graph *net, int input, int width, int height, alight_
 /* Draws every tensor's values from its start. A tensor's depend on the seed and its name alone. */
 void graph_initialise(graph *net, uint64_t seed);
 
+static inline bool node_is_filter(const graph_node *node)
+{
+    return node->op == GRAPH_CONV || node->op == GRAPH_LINEAR;
+}
+
 /* By full name, or GRAPH_NONE. */
 int graph_find_tensor(const graph *net, const char *name);
 int graph_find_node(const graph *net, const char *name);

@@ -8,11 +8,6 @@
 /* Up to here a matrix product beats oneDNN's 1 x 1 convolution, which reorders its weights. */
 enum { MOST_MATRIX_ROWS = 8192 };
 
-static bool is_filter(const graph_node *node)
-{
-    return node->op == GRAPH_CONV || node->op == GRAPH_LINEAR;
-}
-
 static void find_readers(const graph *net, plan *steps)
 {
     for (int i = 0; i < net->node_count; i++)
@@ -29,7 +24,7 @@ static void choose_types(const graph *net, plan *steps)
     for (int i = 0; i < net->output_count; i++)
         steps[net->outputs[i].node].type = BRIDGE_FLOAT32;
     for (int i = net->node_count - 1; i >= 0; i--)
-        if (steps[i].type == BRIDGE_FLOAT32 && !is_filter(&net->nodes[i]))
+        if (steps[i].type == BRIDGE_FLOAT32 && !node_is_filter(&net->nodes[i]))
             for (int j = 0; j < net->nodes[i].source_count; j++)
                 steps[net->nodes[i].sources[j]].type = BRIDGE_FLOAT32;
 }
@@ -138,7 +133,7 @@ plan *plan_create(const graph *net, const plan_options *options)
             steps[i].method = PLAN_FEED;
         else if (options->every_value)
             continue;
-        else if (options->on_cpu && is_filter(node))
+        else if (options->on_cpu && node_is_filter(node))
             steps[i].method = filter_method(node, steps[i].type, options->samples);
         else if (options->on_cpu && node->op == GRAPH_BATCH_NORM)
             steps[i].method = PLAN_NORM;
