@@ -1,4 +1,5 @@
 #include "cli/datasets.h"
+#include "cli/progress.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -72,16 +73,10 @@ void datasets_clear(dataset_arguments *arguments)
     g_free(arguments->seed);
 }
 
-bool datasets_show_progress(double share, long done)
-{
-    console_progress(share, done);
-    return !signals_want_stop();
-}
-
 alight_status datasets_begin(const dataset_arguments *arguments, staging *stage,
                              alight_error *error)
 {
-    return staging_begin(stage, arguments->out_folder, datasets_show_progress, error);
+    return staging_begin(stage, arguments->out_folder, progress_shown, error);
 }
 
 int datasets_fail(const alight_error *error)

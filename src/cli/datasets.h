@@ -25,9 +25,6 @@ void datasets_clear(dataset_arguments *arguments);
 const char *datasets_read_options(const char *from, const char *origin, const char *size,
                                   dataset_read_options *options);
 
-/* Shows the bar; false after Ctrl-C. */
-bool datasets_show_progress(double share, long done);
-
 /* The losses, or the other notes, under a heading if there are any. */
 void datasets_print_notes(const dataset_notes *notes, bool losses, const char *heading);
 

@@ -1,4 +1,5 @@
 #include "cli/eval_arguments.h"
+#include "cli/progress.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -114,7 +115,7 @@ int eval_arguments_read(char **argv, eval_arguments *arguments)
     request->by = (const char *const *)arguments->by;
     request->for_report = arguments->out_folder;
     request->threads = arguments->common.threads;
-    request->progress = datasets_show_progress;
+    request->progress = progress_shown;
     return EXIT_DONE;
 }
 

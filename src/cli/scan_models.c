@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "cli/console.h"
 #include "evaluate/baselines/baseline.h"
+#include "perceive/sightings.h"
 
 static bool finds_people(const alight_model_info *info)
 {
@@ -29,10 +30,8 @@ alight_status scan_models_open(const model_arguments *arguments, alight_options 
             return status;
         people = people || finds_people(alight_model_describe(options->models[i]));
     }
-    /* A scanner judges whether they go together. That is said before any input is read. */
-    alight_scanner *scanner = NULL;
-    const alight_status status = alight_scanner_create(options, &scanner, error);
-    alight_scanner_destroy(scanner);
+    /* The scanner would refuse them too, but only once some input has been read. */
+    const alight_status status = sightings_check_models(options, error);
     for (int i = 0; status == ALIGHT_OK && i < arguments->count; i++)
         model_remark_on_names(arguments->choices[i].spec.model,
                               alight_model_describe(options->models[i]));

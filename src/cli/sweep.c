@@ -2,23 +2,13 @@
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/progress.h"
 #include "cli/signals.h"
 #include "cli/sweep_arguments.h"
 #include "evaluate/sweep/figures.h"
 #include "evaluate/sweep/report.h"
 #include "evaluate/sweep/run.h"
 #include "report/text.h"
-
-static bool keep_going(G_GNUC_UNUSED double share, G_GNUC_UNUSED long frames)
-{
-    return !signals_want_stop();
-}
-
-static bool show_progress(double share, long frames)
-{
-    console_progress(share, frames);
-    return !signals_want_stop();
-}
 
 static char *duration_text(double seconds)
 {
@@ -130,11 +120,11 @@ static alight_status sweep(const sweep_arguments *arguments, const rank_group *r
         if (!options.models[i].person_class)
             model_remark_on_names(options.models[i].spec.model,
                                   detector_describe(crew_panel(run.crew)->detectors[i]));
-    status = status ? status : run_estimate(&run, keep_going, &guess, error);
+    status = status ? status : run_estimate(&run, progress_quiet, &guess, error);
     if (status == ALIGHT_OK && leads)
         tell_estimate(arguments, &run, &guess);
     if (status == ALIGHT_OK && !options.dry) {
-        status = run_finish(&run, leads ? show_progress : keep_going, error);
+        status = run_finish(&run, leads ? progress_shown : progress_quiet, error);
         if (status == ALIGHT_OK && leads)
             status = report(arguments, &run, error);
     }

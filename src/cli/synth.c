@@ -1,6 +1,7 @@
 /* alight synth: renders labelled pictures into a folder. */
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/progress.h"
 #include "cli/signals.h"
 #include "cli/synth_arguments.h"
 #include "report/text.h"
@@ -54,17 +55,6 @@ static void list_recipes(bool as_json)
         console_print("flight: a moving camera with telemetry, --over any of those\n");
 }
 
-static bool keep_going(G_GNUC_UNUSED double share, G_GNUC_UNUSED long rendered)
-{
-    return !signals_want_stop();
-}
-
-static bool show_progress(double share, long rendered)
-{
-    console_progress(share, rendered);
-    return keep_going(share, rendered);
-}
-
 static void print_outcome(const synth_arguments *arguments, long count, long rendered,
                           double took_s)
 {
@@ -97,7 +87,8 @@ static int render(const synth_arguments *arguments)
     }
     const bool speaks = ranks.rank == 0;
     const run_options options = {arguments->out_folder, arguments->truth_maps,
-                                 arguments->common.threads, speaks ? show_progress : keep_going};
+                                 arguments->common.threads,
+                                 speaks ? progress_shown : progress_quiet};
     long rendered = 0;
     synth_source *source = synth_open(&arguments->options, &error);
     const bool failed = ranks_agree(&ranks, source ? ALIGHT_OK : ALIGHT_BAD_INPUT, &error) ||

@@ -13,11 +13,6 @@ static double look_s(const people_book *book, double time_s)
     return fmin(fmax(time_s - book->time_s, 0.0), patience_s / PATIENCE_FRAMES);
 }
 
-static double level_distance(vec3 a, vec3 b, vec3 down)
-{
-    return vec3_norm(vec3_cross(vec3_sub(a, b), down));
-}
-
 /* Where a ray meets the level of a point. NAN if it points away. */
 static vec3 at_level_of(vec3 point, vec3 origin, vec3 ray, vec3 down)
 {

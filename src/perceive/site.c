@@ -58,8 +58,7 @@ static double unchanged_radius(const frame_view *view, const sheet *layer, spot 
                down = alignment_down_key(view->world);
     for (int i = 0; i < view->changes->count; i++) {
         const vec3 point = view->changes->points_key[i];
-        const double room =
-            vec3_norm(vec3_cross(vec3_sub(point, centre), down)) - view->changes->reach * point.z;
+        const double room = level_distance(point, centre, down) - view->changes->reach * point.z;
         disc.radius = room < disc.radius ? room : disc.radius;
     }
     return disc.radius;

@@ -33,6 +33,11 @@ static inline vec3 view_down_sheet(const frame_view *view, const sheet *layer)
                       alignment_down_key(view->world));
 }
 
+static inline double level_distance(vec3 a, vec3 b, vec3 down)
+{
+    return vec3_norm(vec3_cross(vec3_sub(a, b), down));
+}
+
 static inline bool view_trusts(const frame_view *view, const sheet *layer)
 {
     return layer->serial > 0 && view->time_s - layer->time_s <= view->limits->map_lifetime_s;

@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from attitude import ned_from_body
 
 FLIGHT = (
     "synth flight --over people --world park --height 9 --pitch 45 --fps 1 --count 8 --hour 11 "
@@ -22,20 +23,11 @@ WIDTH_PX, HEIGHT_PX, FOV_DEG = 640, 480, 70
 SKIPPED = 77
 
 
-def turn(axis, degrees):
-    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    a, b = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.eye(3)
-    matrix[[a, a, b, b], [a, b, a, b]] = c, -s, s, c
-    return matrix
-
-
 def on_lawn(pose, x_px, y_px):
     """North and east of the ground at a pixel. The top of the picture is toward the nose."""
     focal_px = WIDTH_PX / 2 / np.tan(np.radians(FOV_DEG / 2))
     forward_right_down = [HEIGHT_PX / 2 - y_px, x_px - WIDTH_PX / 2, focal_px]
-    ray = turn(2, pose["yaw_deg"]) @ turn(1, pose["pitch_deg"]) @ turn(0, pose["roll_deg"])
-    ray = ray @ forward_right_down
+    ray = ned_from_body(pose["roll_deg"], pose["pitch_deg"], pose["yaw_deg"]) @ forward_right_down
     return np.array([pose["north_m"], pose["east_m"]]) + ray[:2] * pose["true_height_m"] / ray[2]
 
 

@@ -7,17 +7,10 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from attitude import ned_from_body
 from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-
-
-def turn(axis, angle_deg):
-    c, s = np.cos(np.radians(angle_deg)), np.sin(np.radians(angle_deg))
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    matrix = np.eye(3)
-    matrix[[i, i, j, j], [i, j, i, j]] = c, -s, s, c
-    return matrix
 
 
 def points_ned(image, pose, depth_m):
@@ -36,7 +29,7 @@ def points_ned(image, pose, depth_m):
     body = np.stack([-y, x, np.ones_like(x)], -1) * depth_m[..., None]
     roll, pitch, yaw = (float(pose[f"{name}_deg"]) for name in ("roll", "pitch", "yaw"))
     position = [float(pose[f"{name}_m"]) for name in ("north", "east", "down")]
-    return body @ (turn(2, yaw) @ turn(1, pitch) @ turn(0, roll)).T + position
+    return body @ ned_from_body(roll, pitch, yaw).T + position
 
 
 def check_scoring(coco):
