@@ -1,6 +1,6 @@
 #include "dataset/hazards.h"
 
-#include "base/error.h"
+#include "base/status.h"
 
 #include <glib.h>
 #include <string.h>
