@@ -2,6 +2,7 @@
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_c_api.h REQUIRED
           PATH_SUFFIXES onnxruntime onnxruntime/core/session)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+find_package(Threads REQUIRED)
 
 # alight_core holds what flies. The program and the tests link it whole; libalight exports only
 # the public API.
@@ -10,12 +11,12 @@ add_library(alight_core STATIC ${core_sources})
 target_include_directories(alight_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(alight_core PRIVATE ALIGHT_VERSION="${PROJECT_VERSION}")
 target_include_directories(alight_core SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
-target_link_libraries(alight_core PUBLIC m PRIVATE ${ONNXRUNTIME_LIBRARY})
+target_link_libraries(alight_core PUBLIC m PRIVATE ${ONNXRUNTIME_LIBRARY} Threads::Threads)
 
 add_library(alight SHARED $<TARGET_OBJECTS:alight_core>)
 add_library(alight::alight ALIAS alight)
 target_include_directories(alight PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(alight PRIVATE m ${ONNXRUNTIME_LIBRARY})
+target_link_libraries(alight PRIVATE m ${ONNXRUNTIME_LIBRARY} Threads::Threads)
 target_link_options(alight PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(alight PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
