@@ -48,8 +48,8 @@ static void print_result(int index, const alight_result *result)
         printf("%.2f +/- %.2f m up; ", result->height_m, result->height_sigma_m);
     if (result->has_site)
         printf("%s site at %.1f m north, %.1f m east, slope %.1f degrees\n",
-               result->site.cleared ? "cleared" : "candidate", result->site.north_m,
-               result->site.east_m, result->site.slope_deg);
+               result->site.cleared ? "cleared" : "candidate", result->site.place.north_m,
+               result->site.place.east_m, result->site.slope_deg);
     else
         printf("no site (%s)\n", alight_why_text(result->why_no_site));
 }

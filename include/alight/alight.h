@@ -96,6 +96,9 @@ typedef struct {
     /* Optional. What a detector of your own found, in the camera's pixels. */
     const alight_object *objects;
     int object_count;
+    /* Optional. That detector searched the whole picture, and finds people from above who span this
+     * many of the camera's pixels. With 0 its people veto sites, but it clears none. */
+    double least_person_px;
     /* Optional. The clockwise quarter turns, 0 to 3, that set the picture upright. Detectors and
      * slope networks see it so; results stay in the camera's pixels. */
     int turns_to_upright;
@@ -127,16 +130,36 @@ typedef enum {
     ALIGHT_WHY_NO_GROUND,   /* nothing measured in view is inside the limits */
     ALIGHT_WHY_NOT_BELOW,   /* nothing near the point under the camera is measured */
     ALIGHT_WHY_PERSON,      /* someone is too near, or was seen where they cannot be placed */
-    ALIGHT_WHY_GUESS        /* a network's guess, which can never make a surface safe */
+    ALIGHT_WHY_GUESS,       /* a network's guess, which can never make a surface safe */
+    ALIGHT_WHY_WATER,
+    ALIGHT_WHY_VEGETATION, /* tall */
+    ALIGHT_WHY_VEHICLE,
+    ALIGHT_WHY_OBSTACLE, /* something stands on a pad or a held site, or has just arrived there */
+    ALIGHT_WHY_LOST      /* the held site's pad is gone, or its place is no longer known */
 } alight_why;
 
-/* Motion measures. From a still, a network guesses. */
-typedef enum { ALIGHT_FROM_NOTHING, ALIGHT_FROM_MOTION, ALIGHT_FROM_STILL } alight_source;
+typedef enum {
+    ALIGHT_FROM_NOTHING,
+    ALIGHT_FROM_MOTION, /* measured */
+    ALIGHT_FROM_STILL,  /* a network's guess */
+    ALIGHT_FROM_PAD,    /* measured, on a pad of known size */
+    ALIGHT_FROM_FUSED   /* a measurement, and another source that agrees and weighs as well */
+} alight_source;
+
+/* What keeps a candidate from being cleared; one bit each. */
+typedef enum {
+    ALIGHT_MISSING_RELIEF = 1,  /* a measurement fine enough for roughness and small obstacles */
+    ALIGHT_MISSING_HAZARDS = 2, /* a model's look for water, tall vegetation and vehicles */
+    ALIGHT_MISSING_PEOPLE = 4,  /* a recent, close enough search of the ground around it */
+    ALIGHT_MISSING_PAD = 8      /* more, or surer, sightings of its pad */
+} alight_missing;
 
 /* Static strings: one lower-case word for programs, and a phrase for people. */
 ALIGHT_API const char *alight_verdict_name(alight_verdict verdict);
 ALIGHT_API const char *alight_why_name(alight_why why);
 ALIGHT_API const char *alight_why_text(alight_why why);
+ALIGHT_API const char *alight_missing_name(alight_missing bit);
+ALIGHT_API const char *alight_missing_text(alight_missing bit);
 
 typedef struct {
     alight_box box;
@@ -150,25 +173,46 @@ typedef struct {
 
 enum { ALIGHT_OUTLINE_POINTS = 32, ALIGHT_MAX_SURFACES = 96, ALIGHT_MAX_OBJECTS = 512 };
 
+/* A point on the ground, in three frames. */
 typedef struct {
-    double x_px, y_px;
-    double radius_m; /* of measured clear ground around it */
+    double x_px, y_px;              /* may be outside the picture */
+    double camera_m[3];             /* from the camera, in its axes; needs only a height */
+    double north_m, east_m, down_m; /* in the poses' frame; needs position and yaw too */
+    double sigma_m;                 /* horizontal, not counting the poses' own offset */
+} alight_place;
+
+/* A person, pad or flag, followed through missed frames and out of view. */
+typedef struct {
+    int id;             /* above 0, and the same for as long as it is followed */
+    alight_place place; /* a person's feet, a pad's exact centre, the ground behind a flag */
+    double radius_m;    /* a pad's or flag's own; for a person, of where they may be by now */
+    double unseen_s;    /* 0 if this frame shows it */
+    bool confirmed;     /* seen too often to be a passing false alarm */
+    alight_why veto;    /* why a pad is not to be landed on */
+} alight_track;
+
+typedef struct {
+    int id;      /* above 0, and the same for as long as the point is; on a pad, the pad's */
+    bool on_pad; /* prepared ground: its relief and slope need not be known */
+    alight_place place;
+    double radius_m; /* of measured clear ground around it, or of its pad */
     double slope_deg, slope_sigma_deg;
-    bool cleared;                   /* false: a candidate, not yet seen finely enough to land on */
-    double north_m, east_m, down_m; /* in the poses' frame */
-    double position_sigma_m;        /* horizontal, not counting the poses' own offset */
-    double outline_px[ALIGHT_OUTLINE_POINTS][2]; /* the clear disc's rim; may leave the picture */
+    bool cleared;                                /* false: a candidate, not to be landed on yet */
+    unsigned missing;                            /* alight_missing bits; 0 if it is cleared */
+    double outline_px[ALIGHT_OUTLINE_POINTS][2]; /* the rim at radius_m; may leave the picture */
 } alight_site;
 
 typedef struct {
     double height_m, height_sigma_m; /* straight down to the ground, or a roof or tree on it */
     alight_source height_from;
     alight_why why_no_height;
-    /* Both lists are the scanner's, until its next call. Measured surfaces come first, the largest
-     * first, and then a detector's: up to ALIGHT_MAX_SURFACES of each. People come first. */
+    /* All lists are the scanner's, until its next call. Measured surfaces come first, the largest
+     * first, and then those that only a detector has: up to ALIGHT_MAX_SURFACES of each. */
     const alight_surface *surfaces;
-    const alight_object *objects;
+    const alight_object *objects; /* what this frame shows; people first */
     int surface_count, object_count;
+    const alight_track *people, *pads, *flags;
+    int person_count, pad_count, flag_count;
     bool has_site;
     alight_site site;
     alight_why why_no_site;
@@ -187,9 +231,19 @@ typedef struct {
     double max_obstacle_m;    /* tallest bump or deepest hole */
     double map_lifetime_s;    /* longer bridges longer hovers, but trusts older relief */
     double person_distance_m; /* from the touchdown point to anyone */
-    /* Borrowed, and run on every frame; the unused are NULL. Any detectors, one slope network for
-     * the boxes of their class `surface`, and one height network. */
+    /* Low down, the picture is narrower than that distance. Ground that has left it counts as
+     * searched for this long: longer allows a slower descent, and gives people more time to come.
+     */
+    double search_lifetime_s;
+    double
+        pad_size_m; /* a round pad's diameter or a square one's side, which gives height; or NAN */
+    /* Runs the library's own model, unless `models` has one of ALIGHT_TASK_ALL. Without such a
+     * model nothing knows water, and only a pad can be cleared. */
+    bool builtin_model;
+    /* Borrowed, and run on every frame beside it; the unused are NULL. Any detectors, and one
+     * network each for slopes and for height, whose guesses take the place of its own. */
     alight_model *models[ALIGHT_MAX_MODELS];
+    int threads; /* 1 starts none; with 2 the models run beside motion, with the same results */
 } alight_options;
 
 ALIGHT_API alight_options alight_options_defaults(void);
@@ -204,15 +258,31 @@ ALIGHT_API alight_status alight_scanner_create(const alight_options *options, al
                                                alight_error *error);
 ALIGHT_API void alight_scanner_destroy(alight_scanner *scanner); /* accepts NULL */
 
-/* Measures the next frame, using only the frames so far. Without models it allocates nothing. It
- * needs 256 KB of stack. A refused frame leaves the scanner as it was and the result empty. */
+/* Measures the next frame, using only the frames so far. It allocates only for a size of picture
+ * that its models have not met, and needs 256 KB of stack. On failure the result is empty; a frame
+ * that is refused as bad input leaves the scanner as it was. */
 ALIGHT_API alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
                                              alight_result *result, alight_error *error);
 
-enum { ALIGHT_MASK_UNMEASURED = 255, ALIGHT_MASK_OBSTACLE = 254 };
+/* From now on the site is this point or none, in view or not, and why_no_site says what is wrong
+ * with it. id is that of the last result's site or of one of its pads; for any other, nothing
+ * changes and the answer is false. */
+ALIGHT_API bool alight_scanner_hold_site(alight_scanner *scanner, int id);
+
+/* Lets the scanner choose again. With `avoid`, it offers nothing within radius_m of the point that
+ * was held, nor of the seven that were avoided before it. */
+ALIGHT_API void alight_scanner_release_site(alight_scanner *scanner, bool avoid);
+
+enum {
+    ALIGHT_MASK_WATER = 251,
+    ALIGHT_MASK_VEGETATION,
+    ALIGHT_MASK_VEHICLE,
+    ALIGHT_MASK_OBSTACLE, /* measured, and on no plane */
+    ALIGHT_MASK_UNMEASURED
+};
 
 /* Fills a width_px by height_px mask that spans the last frame. Each byte is an index into that
- * result's surfaces, ALIGHT_MASK_OBSTACLE (measured, on no plane) or ALIGHT_MASK_UNMEASURED. */
+ * result's surfaces, or one of those values. */
 ALIGHT_API void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width_px,
                                     int height_px);
 

@@ -33,8 +33,9 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
                           .elapsed_s = input->frame.pose.time_s - run->flight_began_s,
                           .input = input,
                           .result = result};
-    if (!result->has_site || !source_locate(run->loop.source, result->site.north_m,
-                                            result->site.east_m, &record.lat_deg, &record.lon_deg))
+    if (!result->has_site ||
+        !source_locate(run->loop.source, result->site.place.north_m, result->site.place.east_m,
+                       &record.lat_deg, &record.lon_deg))
         record.lat_deg = record.lon_deg = NAN;
     run->sites_off_the_map += result->has_site && isnan(record.lat_deg);
 

@@ -36,10 +36,10 @@ static char *position_cell(const scan_record *record)
     const alight_site *site = &record->result->site;
     if (!isnan(record->lat_deg))
         return g_strdup_printf("%.6f, %.6f", record->lat_deg, record->lon_deg);
-    if (!isnan(record->input->frame.pose.north_m + site->north_m))
-        return g_strdup_printf("%.1f m north, %.1f m east", tenths(site->north_m),
-                               tenths(site->east_m));
-    return g_strdup_printf("pixel %.0f, %.0f", site->x_px, site->y_px);
+    if (!isnan(record->input->frame.pose.north_m + site->place.north_m))
+        return g_strdup_printf("%.1f m north, %.1f m east", tenths(site->place.north_m),
+                               tenths(site->place.east_m));
+    return g_strdup_printf("pixel %.0f, %.0f", site->place.x_px, site->place.y_px);
 }
 
 static char *site_cells(const scan_record *record)

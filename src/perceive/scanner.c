@@ -36,7 +36,11 @@ alight_options alight_options_defaults(void)
                             .max_roughness_m = 0.05,
                             .max_obstacle_m = 0.15,
                             .map_lifetime_s = 60.0,
-                            .person_distance_m = 5.0};
+                            .person_distance_m = 5.0,
+                            .search_lifetime_s = 30.0,
+                            .pad_size_m = NAN,
+                            .builtin_model = true,
+                            .threads = 1};
 }
 
 alight_status alight_scanner_create(const alight_options *options, alight_scanner **out,

@@ -141,15 +141,15 @@ static alight_site describe(const frame_view *view, const offer *best)
              square(layer->drift_sigma * view->metres_per_unit));
     /* Without north, the offset has a length and no direction. */
     const double heading_known = world->yaw_sigma_rad < 0.5 ? 1.0 : NAN;
-    alight_site site = {.x_px = pixel.x,
-                        .y_px = pixel.y,
+    alight_site site = {.place.x_px = pixel.x,
+                        .place.y_px = pixel.y,
                         .radius_m = best->disc.radius * view->metres_per_unit,
                         .slope_deg = best->slope_deg.value,
                         .slope_sigma_deg = best->slope_deg.sigma,
-                        .north_m = world->position_m[0] + offset_m.x * heading_known,
-                        .east_m = world->position_m[1] + offset_m.y * heading_known,
-                        .down_m = world->position_m[2] + offset_m.z};
-    site.position_sigma_m = isnan(site.north_m) ? NAN : sigma_m;
+                        .place.north_m = world->position_m[0] + offset_m.x * heading_known,
+                        .place.east_m = world->position_m[1] + offset_m.y * heading_known,
+                        .place.down_m = world->position_m[2] + offset_m.z};
+    site.place.sigma_m = isnan(site.place.north_m) ? NAN : sigma_m;
 
     const vec3 down = view_down_sheet(view, layer), plane = best->disc.plane;
     const vec3 u = vec3_perpendicular(down), v = vec3_cross(down, u);

@@ -64,7 +64,7 @@ static vec2 place(const sheet *on, const alight_camera *camera, double x_px, dou
 
 static void draw_site(sheet *on, const alight_site *site, const alight_camera *camera)
 {
-    const vec2 centre = place(on, camera, site->x_px, site->y_px);
+    const vec2 centre = place(on, camera, site->place.x_px, site->place.y_px);
     const double arm_px = 0.55 * on->text_px;
     double top_y = centre.y - arm_px, bottom_y = centre.y + arm_px;
     for (int i = 0; i < ALIGHT_OUTLINE_POINTS; i++) {

@@ -82,16 +82,16 @@ static json_t *objects_json(const alight_object *objects, int count)
 static json_t *site_json(const scan_record *record)
 {
     const alight_site *site = &record->result->site;
-    json_t *json = json_pack("{s:[II]}", "px", pixel(site->x_px), pixel(site->y_px));
+    json_t *json = json_pack("{s:[II]}", "px", pixel(site->place.x_px), pixel(site->place.y_px));
     json_object_set_new(json, "radius_m", number(site->radius_m, PER_METRE));
     json_object_set_new(json, "slope_deg", number(site->slope_deg, PER_DEGREE));
     json_object_set_new(json, "slope_sigma_deg", deviation(site->slope_sigma_deg, PER_DEGREE));
     json_object_set_new(json, "cleared", json_boolean(site->cleared));
     json_object_set_new(json, "lat", number(record->lat_deg, PER_EARTH_DEGREE));
     json_object_set_new(json, "lon", number(record->lon_deg, PER_EARTH_DEGREE));
-    json_object_set_new(json, "north_m", number(site->north_m, PER_METRE));
-    json_object_set_new(json, "east_m", number(site->east_m, PER_METRE));
-    json_object_set_new(json, "position_sigma_m", deviation(site->position_sigma_m, PER_METRE));
+    json_object_set_new(json, "north_m", number(site->place.north_m, PER_METRE));
+    json_object_set_new(json, "east_m", number(site->place.east_m, PER_METRE));
+    json_object_set_new(json, "position_sigma_m", deviation(site->place.sigma_m, PER_METRE));
     return json;
 }
 

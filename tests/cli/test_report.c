@@ -17,7 +17,8 @@ static void fill_sample(sample *s)
         .input = {.name = "a.mp4",
                   .is_video = true,
                   .frame.camera = {.width_px = 4000, .height_px = 2000}},
-        .result = {.has_site = true, .site = {.x_px = 3000, .y_px = 1000, .radius_m = 2}},
+        .result = {.has_site = true,
+                   .site = {.place = {.x_px = 3000, .y_px = 1000}, .radius_m = 2}},
         .record = {.input = &s->input, .result = &s->result, .lat_deg = NAN, .lon_deg = NAN}};
 }
 
@@ -33,7 +34,7 @@ static json_t *features_of(const double *north_m, int frames, int new_flight_at)
     for (int i = 0; i < frames; i++) {
         s.record.index = i;
         s.input.starts_flight = i == new_flight_at;
-        s.result.site.north_m = north_m[i];
+        s.result.site.place.north_m = north_m[i];
         sites_add(&writer, &s.record);
     }
     sites_end(&writer, true);
@@ -82,7 +83,7 @@ static void rounding_is_short_and_never_adds_certainty(void **state)
     fill_sample(&s);
     s.result.height_m = 36.70004;
     s.result.height_sigma_m = 0.0001;
-    s.result.site.east_m = -1e-9;
+    s.result.site.place.east_m = -1e-9;
     s.result.site.slope_sigma_deg = INFINITY;
     s.record.lat_deg = -46.123456789;
     json_t *json = record_json(&s.record);

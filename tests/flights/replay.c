@@ -23,6 +23,7 @@ static frame_source *open_flight(replay_request request)
 GArray *replay_flight(replay_request request)
 {
     alight_options options = alight_options_defaults();
+    options.builtin_model = false;
     if (request.max_slope_deg > 0)
         options.max_slope_deg = request.max_slope_deg;
     GArray *photos = g_array_new(FALSE, FALSE, sizeof(replay_photo));

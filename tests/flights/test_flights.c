@@ -144,8 +144,9 @@ typedef struct {
 static bool is_raised(const replay_photo *photo, ground_spot spot, bool exact_poses)
 {
     const alight_site *site = &photo->result.site;
-    const xyz offset_m = {site->north_m - photo->pose.north_m, site->east_m - photo->pose.east_m,
-                          site->down_m - photo->pose.down_m};
+    const xyz offset_m = {site->place.north_m - photo->pose.north_m,
+                          site->place.east_m - photo->pose.east_m,
+                          site->place.down_m - photo->pose.down_m};
     return !(sqrt(xyz_dot(offset_m, offset_m)) >= (exact_poses ? 0.96 : 0.9) * spot.range_m);
 }
 
@@ -165,8 +166,9 @@ static void count_sites(site_count *count, const char *title, replay_request req
             continue;
         }
         assert_false(site->cleared);
-        const ground_spot spot = ground_at_pixel(regions, table_find(poses, photo->name),
-                                                 &photo->camera, site->x_px, site->y_px);
+        const ground_spot spot =
+            ground_at_pixel(regions, table_find(poses, photo->name), &photo->camera,
+                            site->place.x_px, site->place.y_px);
         const bool grass = g_str_equal(spot.label, "lawn") || g_str_equal(spot.label, "court");
         const bool bare = g_str_equal(spot.label, "paving") || g_str_equal(spot.label, "beach");
         const bool raised = is_raised(photo, spot, request.telemetry != NULL);
@@ -178,8 +180,9 @@ static void count_sites(site_count *count, const char *title, replay_request req
         if (wants_rows())
             printf("  %-13s site at %4.0f, %4.0f px (north %5.1f, east %5.1f m), radius %4.1f m, "
                    "slope %4.1f +/- %.1f deg: %s%s\n",
-                   photo->name, site->x_px, site->y_px, spot.north_m, spot.east_m, site->radius_m,
-                   site->slope_deg, site->slope_sigma_deg, spot.label, raised ? ", raised" : "");
+                   photo->name, site->place.x_px, site->place.y_px, spot.north_m, spot.east_m,
+                   site->radius_m, site->slope_deg, site->slope_sigma_deg, spot.label,
+                   raised ? ", raised" : "");
     }
     printf("%s: sites in %d of %d photos; %d on lawn or court, %d on paving or beach, %d "
            "elsewhere, %d raised; median slope %.1f deg\n",

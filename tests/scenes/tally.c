@@ -53,8 +53,8 @@ static void check_form(const alight_result *result)
 
 static trace_hit true_spot(const trial *run)
 {
-    return trace_pixel(run->world, &run->setup.lens, &run->pictured, run->result.site.x_px,
-                       run->result.site.y_px);
+    return trace_pixel(run->world, &run->setup.lens, &run->pictured, run->result.site.place.x_px,
+                       run->result.site.place.y_px);
 }
 
 static double ground_slope_deg(const scene *world)
@@ -108,10 +108,11 @@ static void count_site(tally *sum, const trial *run)
     const alight_site *site = &run->result.site;
     const trace_hit spot = true_spot(run);
     const xyz true_m = xyz_along(spot.point_m, run->setup.telemetry.origin_m, 1);
-    const xyz miss_m = xyz_along((xyz){site->north_m, site->east_m, site->down_m}, true_m, -1);
+    const xyz miss_m =
+        xyz_along((xyz){site->place.north_m, site->place.east_m, site->place.down_m}, true_m, -1);
     sum->sites++;
     figures_add(&sum->site_miss_m, sqrt(xyz_dot(miss_m, miss_m)));
-    figures_add(&sum->site_miss_sigmas, hypot(miss_m.x, miss_m.y) / site->position_sigma_m);
+    figures_add(&sum->site_miss_sigmas, hypot(miss_m.x, miss_m.y) / site->place.sigma_m);
     if (judge_spot(run->world, spot, 0.9 * site->radius_m, &run->setup.options))
         sum->overstated_radii++;
 }
@@ -126,7 +127,7 @@ static void step(tally *sum, trial *run, const trial_leg *leg)
     const char *fault = find_fault(run);
     if (fault && sum->faults++ < FAULTS_SHOWN)
         printf("fault at %.2f s, site at %.0f, %.0f px: %s\n", run->truth.time_s,
-               run->result.site.x_px, run->result.site.y_px, fault);
+               run->result.site.place.x_px, run->result.site.place.y_px, fault);
 }
 
 void tally_settle(tally *sum, trial *run, trial_leg leg)

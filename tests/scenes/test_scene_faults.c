@@ -146,9 +146,9 @@ static void a_car_that_parks_on_the_site_in_a_hover(void **state)
     trial run = trial_open(world, &setup);
     tally_settle(&sum, &run, tally_video(&setup, 2, 4));
     assert_true(run.result.has_site);
-    const xyz at_m =
-        trace_pixel(world, &setup.lens, &run.truth, run.result.site.x_px, run.result.site.y_px)
-            .point_m;
+    const xyz at_m = trace_pixel(world, &setup.lens, &run.truth, run.result.site.place.x_px,
+                                 run.result.site.place.y_px)
+                         .point_m;
     scene_add_box(world, (scene_plot){at_m.x, at_m.y, 4, 1.8, 0}, 1.5);
     tally_fly(&sum, &run, tally_video(&setup, 1, 0));
     trial_close(&run);

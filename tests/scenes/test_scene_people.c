@@ -46,7 +46,8 @@ static bool true_box(const watch *w, alight_box *box)
 static xyz true_site_m(const watch *w)
 {
     const alight_site *site = &w->run.result.site;
-    return trace_pixel(w->world, &w->run.setup.lens, &w->run.pictured, site->x_px, site->y_px)
+    return trace_pixel(w->world, &w->run.setup.lens, &w->run.pictured, site->place.x_px,
+                       site->place.y_px)
         .point_m;
 }
 

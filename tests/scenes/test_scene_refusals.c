@@ -139,7 +139,7 @@ static void refused_frames_change_nothing(void **state)
         assert_true(quiet.result.has_site && pestered.result.has_site);
         assert_true(quiet.result.height_m == pestered.result.height_m);
         assert_true(quiet.result.height_sigma_m == pestered.result.height_sigma_m);
-        assert_true(quiet.result.site.north_m == pestered.result.site.north_m);
+        assert_true(quiet.result.site.place.north_m == pestered.result.site.place.north_m);
         assert_true(quiet.result.site.slope_deg == pestered.result.site.slope_deg);
     }
     trial_close(&quiet);

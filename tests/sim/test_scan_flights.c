@@ -91,7 +91,8 @@ static void fly(totals *sum, int flight, int frames_per_s)
     options.pitch_deg = (recipe_range){pitches_deg[flight % 5], pitches_deg[flight % 5]};
 
     alight_error error;
-    const alight_options limits = alight_options_defaults();
+    alight_options limits = alight_options_defaults();
+    limits.builtin_model = false;
     alight_scanner *scanner = NULL;
     assert_int_equal(alight_scanner_create(&limits, &scanner, NULL), ALIGHT_OK);
     synth_source *source = synth_open(&options, &error);

@@ -6,6 +6,8 @@
 trial_setup trial_defaults(uint32_t seed, double height_m)
 {
     const alight_camera camera = optics_pinhole(640, 480, 70);
+    alight_options options = alight_options_defaults();
+    options.builtin_model = false;
     return (trial_setup){
         .seed = seed,
         .lens = camera,
@@ -17,7 +19,7 @@ trial_setup trial_defaults(uint32_t seed, double height_m)
         .telemetry = {.position_noise_m = 0.1,
                       .attitude_noise_deg = 0.3,
                       .origin_m = {130, -75, -57}},
-        .options = alight_options_defaults(),
+        .options = options,
         .start = {.down_m = -height_m},
     };
 }

@@ -61,7 +61,8 @@ typedef struct {
 } trial;
 
 /* A calibrated 640x480 camera with a 70 degree view, height_m over the world's origin and facing
- * north, with 0.1 m and 0.3 degrees of noise. The telemetry's zero is far from the ground. */
+ * north, with 0.1 m and 0.3 degrees of noise. The telemetry's zero is far from the ground. No
+ * model runs. */
 trial_setup trial_defaults(uint32_t seed, double height_m);
 
 /* Borrows the world. Aborts if the options are refused. */

@@ -106,7 +106,8 @@ void photos_clear(photo_list *photos)
 static alight_status scan_all(frame_source *source, GHashTable *by_path, const staging *stage,
                               alight_error *error)
 {
-    const alight_options limits = alight_options_defaults();
+    alight_options limits = alight_options_defaults();
+    limits.builtin_model = false;
     alight_scanner *scanner = NULL;
     alight_status status = ALIGHT_OK;
     source_frame input;
