@@ -6,15 +6,16 @@
 #include "cli/train_output.h"
 
 static const char summary[] =
-    "Trains a detector, a slope regressor or a height network, and writes it as ONNX,\n"
-    "float and int8, with a report. Settings that are left out are the architecture's\n"
-    "preset, from its paper. Under mpirun the ranks share each batch.";
+    "Trains a detector, a slope regressor, a height network or all in one, and writes it\n"
+    "as ONNX, float and int8, with a report. Settings that are left out are the\n"
+    "architecture's preset. Under mpirun the ranks share each batch.";
 
 static const char examples[] =
     "Examples:\n"
     "  alight train --list\n"
     "  alight train --arch ssd7 --data corridor --out run --minutes 30\n"
     "  alight train --arch efficientnet --data roofs --split-by random --out slopes\n"
+    "  alight train --arch alight --data mix.json --out mine\n"
     "  alight train --from run/model.onnx --data my-pads --freeze backbone --out tuned\n"
     "  alight train --out run --resume\n"
     "  mpirun -n 4 alight train --arch yolov7 --data roofs --out big\n\n"

@@ -1,4 +1,5 @@
 /* Tells a dataset's format from its files. */
+#include "dataset/mix.h"
 #include "dataset/names.h"
 #include "dataset/paths.h"
 #include "dataset/reader.h"
@@ -78,7 +79,7 @@ static alight_status survey(dataset_reader *reader, dataset_format *format, char
             *format = first[i] ? (dataset_format)i : *format;
         }
     }
-    if (!first[*format])
+    if (!first[*format] && (*format || !reader->options->labels_optional))
         return REFUSE(error, "has no %s labels; give the folder or file that holds them",
                       *format ? names[*format] : "COCO, YOLO, VOC or CSV");
     if (second[*format] && (*format == FORMAT_COCO || *format == FORMAT_CSV))
@@ -124,6 +125,17 @@ static alight_status choose(dataset_reader *reader, const char *path, dataset_fo
     return file_blame(path, error);
 }
 
+static alight_status bare_read(dataset_reader *reader, G_GNUC_UNUSED alight_error *error)
+{
+    for (guint i = 0; i < reader->tree->len; i++) {
+        const char *relative = g_ptr_array_index(reader->tree, i);
+        g_autofree char *path = g_build_filename(reader->folder, relative, NULL);
+        if (path_is_picture(relative))
+            reader_add_image(reader, (dataset_image){.name = relative, .path = path});
+    }
+    return ALIGHT_OK;
+}
+
 static void remark_on_classes(const dataset *set, dataset_notes *notes)
 {
     g_autoptr(GHashTable) by_letters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -141,6 +153,7 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
                            dataset_notes *notes, alight_error *error)
 {
     static alight_status (*const readers[FORMAT_COUNT])(dataset_reader *, alight_error *) = {
+        [FORMAT_UNKNOWN] = bare_read,
         [FORMAT_COCO] = coco_read,
         [FORMAT_YOLO] = yolo_read,
         [FORMAT_VOC] = voc_read,
@@ -161,7 +174,11 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
         status = readers[options->format](&reader, error);
     }
     if (status == ALIGHT_OK && reader.set->image_count == 0) {
-        REFUSE(error, "lists no pictures; give a dataset that has some");
+        if (fields_find(reader.set->fields, MIX_KEY))
+            REFUSE(error, "is a mix, which only `alight train --data` reads; give one of its "
+                          "parts, or a split that a run wrote");
+        else
+            REFUSE(error, "lists no pictures; give a dataset that has some");
         status = file_blame(path, error);
     }
     if (status == ALIGHT_OK) {

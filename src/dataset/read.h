@@ -33,6 +33,7 @@ typedef struct {
     int width_px, height_px;     /* of pictures whose size nothing else tells */
     bool plain_fields_only;      /* COCO's arrays and objects, such as outlines, are left out */
     bool without_pictures;       /* COCO's are not looked for */
+    bool labels_optional;        /* a folder without labels gives its pictures, with no boxes */
     bool for_scoring; /* COCO's ids stand in for absent names, and a table needs no boxes */
 } dataset_read_options;
 

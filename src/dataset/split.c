@@ -30,6 +30,14 @@ alight_status split_parse(const char *text, split_plan *plan, alight_error *erro
                   text);
 }
 
+int split_count(const dataset *set, dataset_split split)
+{
+    int count = 0;
+    for (int i = 0; i < set->image_count; i++)
+        count += set->images[i].split == split;
+    return count;
+}
+
 static void free_group(void *data)
 {
     picture_group *group = data;

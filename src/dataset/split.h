@@ -15,6 +15,8 @@ typedef struct {
 /* "70/10/20" is train, val and test; "80/20" is train and val. */
 alight_status split_parse(const char *text, split_plan *plan, alight_error *error);
 
+int split_count(const dataset *set, dataset_split split); /* its pictures */
+
 /* Replaces every picture's split. The result does not depend on the pictures' order. */
 alight_status split_apply(dataset *set, const split_plan *plan, dataset_notes *notes,
                           alight_error *error);

@@ -133,7 +133,7 @@ TEST(hidden_difficult_and_crowd_boxes_are_not_objects)
     assert_null(task_class_names(task)[1]);
 
     g_autoptr(train_task) slopes =
-        must_open((task_options){"slope", "mlp", 64, 64, .threads = 1}, set);
+        must_open((task_options){"slope", "mlp", 64, 64, .crop_padding = 0.15}, set);
     assert_int_equal(task_sample_count(slopes, SPLIT_TRAIN), 2);
     assert_int_equal(task_sample_count(slopes, SPLIT_VAL), 3);
 }
@@ -169,8 +169,10 @@ TEST(slope_crops_keep_their_shape_and_turn_only_straight_down)
     g_autoptr(dataset) set = empty_dataset();
     add_rectangles(set, 200, 200, FIELDS(field_number("pitch_deg", 90)), boxes, 2);
     add_rectangles(set, 200, 200, FIELDS(field_number("pitch_deg", 60)), boxes, 2);
-    g_autoptr(train_task) task = must_open(
-        (task_options){"slope", "mlp", 64, 64, "flip,turn,zoom,shift", .camera_angle = true}, set);
+    g_autoptr(train_task) task =
+        must_open((task_options){"slope", "mlp", 64, 64, "flip,turn,zoom,shift",
+                                 .camera_angle = true, .crop_padding = 0.15},
+                  set);
     g_autoptr(task_batch) batch = filled_batch(task, 120, 1);
     unsigned attitudes[2] = {0, 0};
     for (int slot = 0; slot < batch->size; slot++) {

@@ -168,10 +168,9 @@ static void assert_classes_carry_over(const char *name, int boxes)
     weights_tally tally;
     trial_export("model.onnx", old, NULL, (export_options){0});
     assert_int_equal(weights_open_model("model.onnx", &model, NULL), ALIGHT_OK);
-    assert_int_equal(weights_load_model(net, end, model, (const char *const[]){"flag", "pad", NULL},
-                                        (const char *const[]){"pad", "car", "dog", NULL}, &tally,
-                                        NULL),
-                     ALIGHT_OK);
+    const weights_classes classes = {NET_BOX_FIELDS, (const char *const[]){"flag", "pad", NULL},
+                                     (const char *const[]){"pad", "car", "dog", NULL}};
+    assert_int_equal(weights_load_model(net, end, model, &classes, &tally, NULL), ALIGHT_OK);
     assert_int_equal(tally.classes_kept, 1);
     assert_true(field_difference(old, 2, net, 2, boxes) < 1e-4);
     assert_true(field_difference(old, 6, net, 5, boxes) < 1e-4);

@@ -1,6 +1,7 @@
 #include "train/loop/data.h"
 
 #include "dataset/coco_writer.h"
+#include "dataset/mix.h"
 #include "dataset/read.h"
 #include "dataset/spelling.h"
 #include "dataset/split.h"
@@ -11,14 +12,6 @@
 #include "train/loop/presets.h"
 
 #include <zlib.h>
-
-static int count_split(const dataset *set, dataset_split split)
-{
-    int count = 0;
-    for (int i = 0; i < set->image_count; i++)
-        count += set->images[i].split == split;
-    return count;
-}
 
 /* Takes a tenth of the training pictures for validation. */
 static alight_status set_some_aside(dataset *set, split_plan plan, dataset_notes *notes,
@@ -41,18 +34,25 @@ static alight_status set_some_aside(dataset *set, split_plan plan, dataset_notes
     return ALIGHT_OK;
 }
 
+static alight_status plan_split(const train_settings *settings, split_plan *plan,
+                                alight_error *error)
+{
+    *plan = (split_plan){.by = settings->split_by, .seed = (guint32)settings->split_seed};
+    return split_parse(settings->split ? settings->split : preset_split(settings->arch), plan,
+                       error);
+}
+
 static alight_status divide(dataset *set, const train_settings *settings, dataset_notes *notes,
                             alight_error *error)
 {
     split_plan plan = {.by = settings->split_by, .seed = (guint32)settings->split_seed};
-    const bool has_val = count_split(set, SPLIT_VAL) > 0;
-    if (settings->split || (!has_val && count_split(set, SPLIT_TEST) == 0)) {
+    const bool has_val = split_count(set, SPLIT_VAL) > 0;
+    if (settings->split || (!has_val && split_count(set, SPLIT_TEST) == 0)) {
         for (int i = 0; i < set->image_count; i++)
             if (set->images[i].split == SPLIT_TRAIN) /* all of it train is no split */
                 set->images[i].split = SPLIT_NONE;
-        const char *shares = settings->split ? settings->split : preset_split(settings->arch);
-        return split_parse(shares, &plan, error) ? ALIGHT_BAD_INPUT
-                                                 : split_apply(set, &plan, notes, error);
+        return plan_split(settings, &plan, error) ? ALIGHT_BAD_INPUT
+                                                  : split_apply(set, &plan, notes, error);
     }
     if (has_val && (settings->split_by || settings->split_seed))
         return REFUSE(error, "has its own split, so --split-by and --split-seed would do nothing; "
@@ -62,13 +62,28 @@ static alight_status divide(dataset *set, const train_settings *settings, datase
             set->images[i].split = SPLIT_TRAIN;
             notes_remark(notes, "pictures in no split, which are trained on");
         }
-    if (count_split(set, SPLIT_TRAIN) == 0)
+    if (split_count(set, SPLIT_TRAIN) == 0)
         return REFUSE(error, "has no training split; give data that has one, or --split");
     return has_val ? ALIGHT_OK : set_some_aside(set, plan, notes, error);
 }
 
+static dataset *read_mix(const train_settings *settings, dataset_notes *notes, alight_error *error)
+{
+    split_plan plan;
+    if (settings->format || settings->images || settings->origin || settings->classes) {
+        REFUSE(error, "is a mix, so --format, --images, --origin and --classes would do nothing; "
+                      "give them as keys of a part");
+        file_blame(settings->data, error);
+        return NULL;
+    }
+    return plan_split(settings, &plan, error) ? NULL
+                                              : mix_read(settings->data, &plan, notes, error);
+}
+
 dataset *data_read(const train_settings *settings, dataset_notes *notes, alight_error *error)
 {
+    if (mix_is_file(settings->data))
+        return read_mix(settings, notes, error);
     dataset_read_options options = {
         .format = format_from_name(settings->format ? settings->format : ""),
         .origin = origin_from_name(settings->origin ? settings->origin : ""),
@@ -146,13 +161,21 @@ static dataset_fields plain_fields(dataset_fields fields, GPtrArray *store)
     return (dataset_fields){kept, count};
 }
 
-static void add_picture(coco_writer *writer, dataset_image image)
+/* A class that a picture does not label becomes a crowd that fills it, so that no scorer counts
+ * what is found there as false. */
+static void add_picture(coco_writer *writer, const dataset *set, dataset_image image)
 {
     g_autoptr(GPtrArray) store = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = image.path ? g_canonicalize_filename(image.path, NULL) : NULL;
-    g_autofree dataset_box *boxes = g_memdup2(image.boxes, sizeof *boxes * (gsize)image.box_count);
-    for (int i = 0; i < image.box_count; i++)
+    g_autofree dataset_box *boxes = SCRATCH(dataset_box, image.box_count + set->class_count);
+    for (int i = 0; i < image.box_count; i++) {
+        boxes[i] = image.boxes[i];
         boxes[i].fields = plain_fields(boxes[i].fields, store);
+    }
+    for (int i = 0; i < set->class_count; i++)
+        if (!mix_labels_class(&image, set->classes[i].name))
+            boxes[image.box_count++] = (dataset_box){
+                .box = {0, 0, image.width_px, image.height_px}, .class_index = i, .crowd = true};
     image.name = path ? path : image.name;
     image.fields = plain_fields(image.fields, store);
     image.boxes = boxes;
@@ -168,7 +191,7 @@ static alight_status write_split(const dataset *set, dataset_split split, const 
         stream ? coco_writer_begin(stream, set->classes, set->class_count, set->fields) : NULL;
     for (int i = 0; writer && i < set->image_count; i++)
         if (set->images[i].split == split)
-            add_picture(writer, set->images[i]);
+            add_picture(writer, set, set->images[i]);
     const bool failed = stream && !(writer && coco_writer_end(writer));
     return claim_close(folder, name, stream, failed ? claim_fail(folder, name, error) : ALIGHT_OK,
                        error);
@@ -177,7 +200,7 @@ static alight_status write_split(const dataset *set, dataset_split split, const 
 alight_status data_write_splits(const dataset *set, const char *folder, alight_error *error)
 {
     for (dataset_split split = SPLIT_TRAIN; split < SPLIT_COUNT; split++)
-        if (count_split(set, split) > 0 && write_split(set, split, folder, error))
+        if (split_count(set, split) > 0 && write_split(set, split, folder, error))
             return ALIGHT_IO_ERROR;
     return ALIGHT_OK;
 }

@@ -1,6 +1,7 @@
 #include "train/loop/network.h"
 
 #include "evaluate/scratch.h"
+#include "infer/cells.h"
 #include "infer/keys.h"
 #include "input/files.h"
 #include "train/weights/weights.h"
@@ -12,10 +13,13 @@ static alight_status load_parent(const train_run *run, int backbone_end, alight_
     g_autofree const char **old_classes = SCRATCH(const char *, json_array_size(names) + 1);
     for (size_t i = 0; i < json_array_size(names); i++)
         old_classes[i] = json_string_value(json_array_get(names, i));
-    const bool detects = run->architecture->task == ALIGHT_TASK_DETECT;
+    const bool does_all = run->architecture->task == ALIGHT_TASK_ALL;
+    const bool detects = does_all || run->architecture->task == ALIGHT_TASK_DETECT;
+    const weights_classes classes = {does_all ? CELL_FIRST_CLASS : NET_BOX_FIELDS, old_classes,
+                                     task_class_names(run->task)};
     weights_tally tally;
-    if (weights_load_model(run->net, backbone_end, run->parent, detects ? old_classes : NULL,
-                           detects ? task_class_names(run->task) : NULL, &tally, error))
+    if (weights_load_model(run->net, backbone_end, run->parent, detects ? &classes : NULL, &tally,
+                           error))
         return file_blame(run->settings.from, error);
     if (detects)
         run_note(run, "Fine-tuning %s; classes kept: %d, new: %d.", run->settings.from,

@@ -7,19 +7,21 @@ typedef struct {
     int epochs, epoch_steps, batch;
     double rate, beta1, average;
     const char *weights;
+    double decay, clip; /* the first is AdamW's */
 } preset;
 
 /* The slope paper and the SSD7 paper give no rate. YOLOv7's momentum and average are its makers'.
  */
 static const preset presets[] = {
-    {"ssd7", "80/20", 100, 1000, 16, 1e-3, 0.9, 0.999, "none"},
-    {"yolov7", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none"},
-    {"yolov7-tiny", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none"},
-    {"mlp", "70/10/20", 300, 0, 32, 1e-3, 0.9, 0.999, "none"},
-    {"vgg16", "70/10/20", 300, 0, 32, 1e-4, 0.9, 0.999, "none"},
-    {"convnext", "70/10/20", 300, 0, 32, 2e-4, 0.9, 0.999, "none"},
-    {"efficientnet", "70/10/20", 300, 0, 32, 1e-3, 0.9, 0.999, "none"},
-    {"resnet50", "80/20", 200, 0, 16, 5e-5, 0.9, 0.999, "imagenet"},
+    {"alight", "97/3", 60, 1000, 8, 2e-3, 0.9, 0.999, "none", 0.02, 10},
+    {"ssd7", "80/20", 100, 1000, 16, 1e-3, 0.9, 0.999, "none", 0, 0},
+    {"yolov7", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
+    {"yolov7-tiny", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
+    {"mlp", "70/10/20", 300, 0, 32, 1e-3, 0.9, 0.999, "none", 0, 0},
+    {"vgg16", "70/10/20", 300, 0, 32, 1e-4, 0.9, 0.999, "none", 0, 0},
+    {"convnext", "70/10/20", 300, 0, 32, 2e-4, 0.9, 0.999, "none", 0, 0},
+    {"efficientnet", "70/10/20", 300, 0, 32, 1e-3, 0.9, 0.999, "none", 0, 0},
+    {"resnet50", "80/20", 200, 0, 16, 5e-5, 0.9, 0.999, "imagenet", 0, 0},
 };
 
 static const preset *preset_of(const char *arch)
@@ -34,7 +36,8 @@ const char *preset_task(const net_architecture *architecture)
 {
     static const char *const names[] = {[ALIGHT_TASK_DETECT] = "detect",
                                         [ALIGHT_TASK_SLOPE] = "slope",
-                                        [ALIGHT_TASK_HEIGHT] = "height"};
+                                        [ALIGHT_TASK_HEIGHT] = "height",
+                                        [ALIGHT_TASK_ALL] = "all"};
     return names[architecture->task];
 }
 
@@ -50,7 +53,10 @@ train_settings preset_settings(const net_architecture *architecture)
                             .epochs = paper->epochs,
                             .epoch_steps = paper->epoch_steps,
                             .batch = paper->batch,
-                            .optimiser = "adam",
+                            .crop_padding = architecture->task == ALIGHT_TASK_SLOPE ? 0.15 : 0,
+                            .optimiser = paper->decay > 0 ? "adamw" : "adam",
+                            .weight_decay = paper->decay,
+                            .clip = paper->clip,
                             .rate = paper->rate,
                             .beta1 = paper->beta1,
                             .schedule = "cosine",

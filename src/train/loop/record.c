@@ -1,5 +1,6 @@
 #include "train/loop/record.h"
 
+#include "infer/keys.h"
 #include "input/files.h"
 #include "sim/synth/claim.h"
 #include "train/loop/data.h"
@@ -27,6 +28,8 @@ static alight_status check_arch(const train_settings *settings, alight_error *er
         return refuse_arch(problem, settings->task, error);
     if (settings->camera_angle && architecture->task != ALIGHT_TASK_SLOPE)
         return REFUSE(error, "--camera-angle is for slope networks; leave it out");
+    if (settings->crop_padding > 0 && architecture->task != ALIGHT_TASK_SLOPE)
+        return REFUSE(error, "--crop-padding is for slope networks; leave it out");
     return ALIGHT_OK;
 }
 
@@ -103,6 +106,9 @@ static alight_status inherit(train_run *run, const train_settings *typed, alight
     run->settings.weights = NULL;
     run->settings.rate = fmin(run->settings.rate, 1e-3); /* more would undo what it has learnt */
     run->settings.camera_angle = options.camera_angle;
+    const char *padding = json_string_value(json_object_get(run->inherited, KEY_CROP_PADDING));
+    if (padding && settings_set(&run->settings, "crop-padding", padding, error))
+        return file_blame(typed->from, error);
     return settings_set(&run->settings, "size", size, error);
 }
 

@@ -9,8 +9,10 @@
 
 const setting setting_table[] = {
     {"arch", "NAME", "The network; --list shows them", SETTING_TEXT, AT(arch), 0, 0, false},
-    {"task", "detect|slope|height", "Follows from --arch", SETTING_CHOICE, AT(task), 0, 0, false},
-    {"data", "PATH", "A COCO, YOLO, VOC or CSV dataset", SETTING_PATH, AT(data), 0, 0, true},
+    {"task", "all|detect|slope|height", "Follows from --arch", SETTING_CHOICE, AT(task), 0, 0,
+     false},
+    {"data", "PATH", "A COCO, YOLO, VOC or CSV dataset, or a mix file", SETTING_PATH, AT(data), 0,
+     0, true},
     {"format", "coco|yolo|voc|csv", "If its files do not tell", SETTING_CHOICE, AT(format), 0, 0,
      true},
     {"images", "DIR", "Where its pictures are", SETTING_PATH, AT(images), 0, 0, true},
@@ -30,6 +32,8 @@ const setting setting_table[] = {
     {"size", "WxH", "The network's input", SETTING_TEXT, AT(size), 0, 0, false},
     {"camera-angle", NULL, "Give a slope network the camera's angle", SETTING_FLAG,
      AT(camera_angle), 0, 0, false},
+    {"crop-padding", "SHARE", "Around a slope network's box, on each side (0.15)", SETTING_NUMBER,
+     AT(crop_padding), 0, 4, false},
     {"epochs", "N", "Passes over the data", SETTING_WHOLE, AT(epochs), 0, 1e6, false},
     {"epoch-steps", "N", "Steps in an epoch; 0 is one pass", SETTING_WHOLE, AT(epoch_steps), 0, 1e9,
      false},

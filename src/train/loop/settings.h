@@ -15,7 +15,7 @@ typedef struct {
     const char *optimiser, *schedule, *augment, *loss, *precision, *device;
     int epochs; /* 0: as many as the minutes allow */
     int epoch_steps, batch, seed, split_seed, checkpoint_steps, cache_mb, calibration;
-    double minutes, rate, final_rate, warmup, beta1, weight_decay, clip, average;
+    double minutes, rate, final_rate, warmup, beta1, weight_decay, clip, average, crop_padding;
     bool camera_angle;
 } train_settings;
 
@@ -38,7 +38,7 @@ typedef struct {
     bool may_change; /* in a resumed run */
 } setting;
 
-enum { SETTING_COUNT = 37 };
+enum { SETTING_COUNT = 38 };
 extern const setting setting_table[SETTING_COUNT];
 
 /* What was typed for each row of the table, or NULL. */

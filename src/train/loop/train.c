@@ -1,5 +1,6 @@
 #include "train/loop/train.h"
 
+#include "dataset/mix.h"
 #include "input/files.h"
 #include "sim/synth/claim.h"
 #include "train/loop/checkpoint.h"
@@ -33,6 +34,7 @@ static alight_status open_task(train_run *run, dataset_notes *notes, alight_erro
                             .augment = settings->augment,
                             .loss = settings->loss,
                             .camera_angle = settings->camera_angle,
+                            .crop_padding = settings->crop_padding,
                             .class_names = (const char *const *)only,
                             .inherited = run->inherited,
                             .cache_bytes = (size_t)settings->cache_mb * 1000000 /
@@ -47,6 +49,8 @@ static alight_status open_task(train_run *run, dataset_notes *notes, alight_erro
     if (samples == 0 || (run->judged != SPLIT_VAL && !settings->split))
         return REFUSE(error, "%s: its %s split has no samples; add labels, or give another --split",
                       settings->data, samples == 0 ? "training" : "validation");
+    if (run->architecture->task != ALIGHT_TASK_ALL && mix_is_file(settings->data))
+        notes_loss(notes, "the parts' shares and keep_px, which are for --arch alight");
     if (run->judged != SPLIT_VAL)
         notes_remark(notes,
                      "nothing is set aside for validation, so training samples choose the model");

@@ -1,5 +1,6 @@
 #include "train/tasks/detect.h"
 
+#include "dataset/mix.h"
 #include "evaluate/boxes.h"
 #include "evaluate/scratch.h"
 #include "infer/keys.h"
@@ -111,6 +112,13 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
 {
     const detect_task *own = task->own;
     const dataset_image *labelled = &task->set->images[image];
+    for (const char *const *name = task_class_names(task); *name; name++)
+        if (!mix_labels_class(labelled, *name))
+            return REFUSE(error,
+                          "does not label \"%.60s\", and this network would learn any in it as "
+                          "background; list it as \"absent\" in the part, leave it out with "
+                          "--only, or give --arch alight",
+                          *name);
     for (int i = 0; i < labelled->box_count; i++) {
         if (own->classes[labelled->boxes[i].class_index] < 0)
             continue;

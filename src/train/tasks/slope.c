@@ -12,7 +12,6 @@ enum {
     SLOPE_AUGMENT = AUGMENT_FLIP | AUGMENT_TURN | AUGMENT_SHIFT | AUGMENT_ZOOM | AUGMENT_COLOUR
 };
 
-static const double default_padding = 0.15;
 static const double max_shift = 0.03, max_zoom = 1.06; /* a detector's boxes are as far off */
 static const double min_vertical_deg = 87;
 static const tint_range colour_range = {4, 0.15, 0.1, 0.25};
@@ -29,7 +28,7 @@ static alight_status open_slope(train_task *task, const task_options *options,
     slope_task *own = task->own;
     const dataset *set = task->set;
     task->camera_angle = options->camera_angle;
-    own->padding = inherited_number(options, KEY_CROP_PADDING, default_padding);
+    own->padding = options->crop_padding;
     own->sloped = g_new0(bool, set->class_count + 1);
     if (regress_open(task, options->loss, LOSS_ABSOLUTE, LOSS_ABSOLUTE, error) ||
         task_choose_augment(task, options->augment, SLOPE_AUGMENT, SLOPE_AUGMENT, error))

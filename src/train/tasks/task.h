@@ -15,6 +15,7 @@ typedef struct {
     const char *augment;     /* NULL for the paper's, "none", or a list of kinds */
     const char *loss;  /* a regressor's: NULL for its preset, "squared", "absolute" or "relative" */
     bool camera_angle; /* slope: it is a second input */
+    double crop_padding; /* slope: on each side of a box, as a share of its longer side */
     const char *const *class_names; /* NULL for all of the data's; else only these, in order */
     const json_t *inherited;        /* task_metadata of the model that is fine-tuned, or NULL */
     size_t cache_bytes;             /* for decoded pictures; never changes a result */
@@ -65,7 +66,7 @@ double task_loss(train_task *task, const task_batch *batch, const float *const *
 
 /* ---- Scores ---- */
 
-enum { TASK_MAX_FIGURES = 8 };
+enum { TASK_MAX_FIGURES = 16 };
 
 /* The first figure chooses the best model. Names are static, and fit for JSON keys: "map50". */
 typedef struct {

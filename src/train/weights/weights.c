@@ -2,7 +2,6 @@
 
 #include "evaluate/scratch.h"
 #include "train/export/unfold.h"
-#include "train/nets/nets.h"
 #include "train/weights/hub.h"
 
 #include <math.h>
@@ -118,11 +117,13 @@ alight_status weights_open_model(const char *path, safetensors **out, alight_err
 }
 
 /* Flags the tensors that have a row for each output channel: those of the filters that give the
- * outputs, and of the constants applied after them. */
+ * levels, and of the constants applied after them. */
 static bool *head_tensors(const graph *net)
 {
     bool *flags = SCRATCH(bool, net->tensor_count);
     for (int i = 0; i < net->output_count; i++) {
+        if (!g_str_has_prefix(net->outputs[i].name, "level"))
+            continue;
         const graph_node *node = &net->nodes[net->outputs[i].node];
         for (; node->source_count == 2; node = &net->nodes[node->sources[0]])
             if (net->nodes[node->sources[1]].op == GRAPH_CONSTANT)
@@ -141,16 +142,16 @@ typedef struct {
     int *from;
 } field_map;
 
-static field_map match_fields(const char *const *model_classes, const char *const *classes,
-                              int *classes_kept)
+static field_map match_fields(const weights_classes *classes, int *classes_kept)
 {
-    field_map map = {NET_BOX_FIELDS + (int)g_strv_length((char **)classes),
-                     NET_BOX_FIELDS + (int)g_strv_length((char **)model_classes), NULL};
+    const int first = classes->box_fields;
+    field_map map = {first + (int)g_strv_length((char **)classes->of_graph),
+                     first + (int)g_strv_length((char **)classes->of_model), NULL};
     map.from = g_new(int, map.fields);
     for (int field = 0; field < map.fields; field++) {
-        map.from[field] = field < NET_BOX_FIELDS ? field : -1;
-        for (int old = NET_BOX_FIELDS; map.from[field] < 0 && old < map.model_fields; old++)
-            if (g_str_equal(classes[field - NET_BOX_FIELDS], model_classes[old - NET_BOX_FIELDS])) {
+        map.from[field] = field < first ? field : -1;
+        for (int old = first; map.from[field] < 0 && old < map.model_fields; old++)
+            if (g_str_equal(classes->of_graph[field - first], classes->of_model[old - first])) {
                 map.from[field] = old;
                 ++*classes_kept;
             }
@@ -183,22 +184,19 @@ static bool load_whole(graph_tensor *tensor, const safetensors *model)
 }
 
 alight_status weights_load_model(graph *net, int backbone_end, const safetensors *model,
-                                 const char *const *model_classes, const char *const *classes,
-                                 weights_tally *tally, alight_error *error)
+                                 const weights_classes *classes, weights_tally *tally,
+                                 alight_error *error)
 {
     *tally = (weights_tally){0};
     g_autofree bool *needed = tensors_through(net, backbone_end);
     const alight_status status = check_file(net, needed, model, error);
     if (status != ALIGHT_OK)
         return status;
-    static const char *const none[] = {NULL};
-    const bool detects = classes && *classes;
-    const field_map map = match_fields(model_classes ? model_classes : none,
-                                       detects ? classes : none, &tally->classes_kept);
+    const field_map map = classes ? match_fields(classes, &tally->classes_kept) : (field_map){0};
     g_autofree bool *head = head_tensors(net);
     for (int i = 0; i < net->tensor_count; i++) {
         graph_tensor *tensor = &net->tensors[i];
-        const bool loaded = detects && head[i]
+        const bool loaded = classes && head[i]
                                 ? load_head(tensor, safetensors_find(model, tensor->name), &map)
                                 : load_whole(tensor, model);
         ++*(loaded ? &tally->loaded : &tally->fresh);

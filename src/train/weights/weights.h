@@ -19,12 +19,19 @@ typedef struct {
     int classes_kept;
 } weights_tally;
 
+/* A detector's outputs named level0 and so on have, for each box, box_fields channels and then one
+ * for each class. The lists end with NULL. */
+typedef struct {
+    int box_fields;
+    const char *const *of_model, *const *of_graph;
+} weights_classes;
+
 /* Fills each tensor that the model has under the same name and shape; the others stay as they are.
- * The two lists, which end with NULL or are NULL for a regressor, name the model's classes and the
- * graph's: box outputs are kept, as are those of each class that is in both. Fails and changes
- * nothing unless the whole backbone is there; the message does not name the file. */
+ * classes is NULL for a regressor; box outputs are kept, as are those of each class that is in both
+ * lists. Fails and changes nothing unless the whole backbone is there; the message does not name
+ * the file. */
 alight_status weights_load_model(graph *net, int backbone_end, const safetensors *model,
-                                 const char *const *model_classes, const char *const *classes,
-                                 weights_tally *tally, alight_error *error);
+                                 const weights_classes *classes, weights_tally *tally,
+                                 alight_error *error);
 
 #endif
