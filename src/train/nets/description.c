@@ -13,7 +13,8 @@ void net_describe(const net_architecture *architecture, const net_options *optio
 {
     static const char *const tasks[] = {[ALIGHT_TASK_DETECT] = "detect",
                                         [ALIGHT_TASK_SLOPE] = "slope",
-                                        [ALIGHT_TASK_HEIGHT] = "height"};
+                                        [ALIGHT_TASK_HEIGHT] = "height",
+                                        [ALIGHT_TASK_ALL] = "all"};
     json_object_set_new(metadata, KEY_TASK, json_string(tasks[architecture->task]));
     json_object_set_new(metadata, arch_key, json_string(architecture->name));
     json_object_set_new(metadata, width_key, json_sprintf("%d", options->width_px));

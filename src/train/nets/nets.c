@@ -15,6 +15,8 @@ static const float yolov7_tiny_anchors_px[NET_ANCHORS][2] = {
 
 /* clang-format off */
 const net_architecture net_architectures[] = {
+    {"alight", ALIGHT_TASK_ALL, {384, 384, .class_count = 4}, 64, MAX_SIDE_PX, 32,
+     .layout = "alight", .define = define_alight},
     {"ssd7", ALIGHT_TASK_DETECT, {320, 240, .class_count = 2}, 64, MAX_SIDE_PX, 1,
      .layout = "ssd", .define = define_ssd7},
     {"yolov7", ALIGHT_TASK_DETECT, {640, 640, .class_count = 1}, 32, MAX_SIDE_PX, 32,
@@ -57,7 +59,7 @@ static alight_status check_options(const net_architecture *architecture, const n
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "%s cannot take %dx%d; give sides that are multiples of %d",
                            architecture->name, width, height, step);
-    if (architecture->task == ALIGHT_TASK_DETECT &&
+    if (architecture->layout &&
         (options->class_count < 1 || options->class_count > NET_MAX_CLASSES))
         return alight_fail(error, ALIGHT_BAD_INPUT, "%s cannot learn %d classes; give 1 to %d",
                            architecture->name, options->class_count, NET_MAX_CLASSES);

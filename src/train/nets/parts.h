@@ -5,6 +5,7 @@
 #include "train/graph/layers.h"
 #include "train/nets/nets.h"
 
+int define_alight(graph *net, int image, const net_options *options);
 int define_ssd7(graph *net, int image, const net_options *options);
 int define_yolov7(graph *net, int image, const net_options *options);
 int define_yolov7_tiny(graph *net, int image, const net_options *options);
