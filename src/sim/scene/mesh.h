@@ -66,6 +66,10 @@ void mesh_smooth(sim_mesh *mesh, int first_vertex);
 /* Adds a copy of part, scaled, in the pen's frame and times its colour. */
 void mesh_append(sim_mesh *mesh, const sim_mesh *part, double scale);
 
+/* Merges the vertices in each cube of this side. For smooth shapes, coloured at their vertices,
+ * that span fewer than 1000 cubes. */
+void mesh_coarsen(sim_mesh *mesh, double cell_m);
+
 /* ---- Flat shapes. u runs from the first corner to the second and v toward the rest, in metres:
  * start a roof face with its eave, and a wall with its foot. ---- */
 

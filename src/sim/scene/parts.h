@@ -39,6 +39,8 @@ struct sim_scene {
     GStringChunk *strings;
     const char *name;
     double radius_m;
+    ground_reader *read_ground;
+    const void *ground_context;
     GPtrArray *models;
     GArray *kept;
     GArray *materials, *labels, *lamps;

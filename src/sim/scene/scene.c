@@ -89,6 +89,17 @@ void scene_describe(sim_scene *scene, const char *name, double radius_m)
     scene->radius_m = radius_m;
 }
 
+void scene_describe_ground(sim_scene *scene, ground_reader *read, const void *context)
+{
+    scene->read_ground = read;
+    scene->ground_context = context;
+}
+
+ground_shows scene_ground_shows(const sim_scene *scene, vec2 at_m)
+{
+    return scene->read_ground ? scene->read_ground(at_m, scene->ground_context) : SHOWS_OPEN_GROUND;
+}
+
 const sim_texture *scene_shared_texture(sim_scene *scene, texture_maker *make, int variant)
 {
     return texture_store_get(scene->store, make, variant);

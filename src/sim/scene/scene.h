@@ -83,6 +83,18 @@ typedef struct {
 
 void scene_add_ground(sim_scene *scene, const ground_grid *grid); /* once */
 
+/* What the ground's paint shows, which its geometry does not tell. */
+typedef enum {
+    SHOWS_OPEN_GROUND,
+    SHOWS_TREES,
+    SHOWS_UNSURE, /* crops of no height, or gardens too far away to be built */
+    SHOWS_PHOTO   /* anything, at any scale */
+} ground_shows;
+typedef ground_shows ground_reader(vec2 at_m, const void *context);
+
+/* The context must last as long as the scene. Without a reader, all the ground is open. */
+void scene_describe_ground(sim_scene *scene, ground_reader *read, const void *context);
+
 /* A point light that casts shadows. White paper facing it 1 m away is as bright as `intensity`. */
 typedef struct {
     vec3 position;
@@ -102,6 +114,8 @@ const object_label *scene_label(const sim_scene *scene, int object);
 
 /* The height of the ground's own triangles, also while building; 0 if there is no ground. */
 double scene_ground_m(const sim_scene *scene, double x_m, double y_m);
+
+ground_shows scene_ground_shows(const sim_scene *scene, vec2 at_m);
 
 typedef struct {
     int object;        /* 0 if nothing is hit */

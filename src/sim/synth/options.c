@@ -2,8 +2,9 @@
 
 #include "input/files.h"
 
-const sim_recipe *const synth_recipes[] = {&recipe_roofs,  &recipe_slabs, &recipe_terrain,
-                                           &recipe_people, &recipe_pads,  NULL};
+const sim_recipe *const synth_recipes[] = {
+    &recipe_roofs, &recipe_slabs, &recipe_terrain, &recipe_people, &recipe_pads,
+    &recipe_mixed, NULL};
 const char *const quality_names[] = {"normal", "draft", "fine", NULL};
 const char *const flight_path_names[] = {"line", "survey", "orbit", "descent", NULL};
 

@@ -62,6 +62,7 @@ typedef struct {
                   random_stream *random, sim_shot *shot, json_t *fields);
 } sim_recipe;
 
-extern const sim_recipe recipe_roofs, recipe_slabs, recipe_terrain, recipe_people, recipe_pads;
+extern const sim_recipe recipe_roofs, recipe_slabs, recipe_terrain, recipe_people, recipe_pads,
+    recipe_mixed;
 
 #endif

@@ -1,5 +1,7 @@
 #include "sim/synth/record.h"
 
+#include "sim/synth/hazard_grid.h"
+
 static json_t *rounded(double value, int decimals)
 {
     const double steps = pow(10, decimals);
@@ -84,6 +86,12 @@ static json_t *image_json(const synth_frame *frame, view_labels view)
             json_object_set_new(image, numbers[i].name, rounded(numbers[i].value, 3));
     json_object_update(image, frame->fields);
     json_object_set_new(image, "camera", camera_json(&frame->shot));
+    bool shows_photo = false;
+    g_autofree char *hazards =
+        hazard_grid_text(frame->scene, &frame->shot, frame->film, &shows_photo);
+    json_object_set_new(image, "hazards", json_string(hazards));
+    if (shows_photo)
+        json_object_set_new(image, "photo_ground", json_integer(1));
     return image;
 }
 

@@ -63,6 +63,22 @@ void art_letter(cairo_t *art, char letter, double half_width, double half_height
     cairo_stroke(art);
 }
 
+void art_star(cairo_t *art, double x, double y, double radius)
+{
+    for (int point = 0; point < 5; point++)
+        cairo_line_to(art, x + radius * sin(0.8 * M_PI * point),
+                      y - radius * cos(0.8 * M_PI * point));
+    cairo_fill(art);
+}
+
+void art_bands(cairo_t *art, int count, const uint32_t *inks, int ink_count)
+{
+    for (int band = -count; band < 2 * count; band++) {
+        art_ink(art, inks[(band + count * ink_count) % ink_count]);
+        art_bar(art, (2.0 * band + 1) / count - 1, 0, 1.02 / count, 2);
+    }
+}
+
 typedef struct {
     const uint8_t *pixels;
     int side_px, stride_bytes;

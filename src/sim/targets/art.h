@@ -20,6 +20,12 @@ void art_bar(cairo_t *art, double x, double y, double half_width, double half_he
  */
 void art_letter(cairo_t *art, char letter, double half_width, double half_height, double stroke);
 
+/* A star of five points, in the current ink. */
+void art_star(cairo_t *art, double x, double y, double radius);
+
+/* Bands of these inks in turn, across x, from -1 to 1 and as far again beyond. */
+void art_bands(cairo_t *art, int count, const uint32_t *inks, int ink_count);
+
 typedef struct {
     double amount;    /* 0 new to 1 faded and stained */
     double flaking;   /* 0 to 1: paint that is lost */

@@ -2,6 +2,7 @@
 
 #include "sim/targets/art.h"
 #include "sim/targets/curve.h"
+#include "sim/targets/look.h"
 
 enum { COLUMNS = 41, ROWS = 25, WHITE = 0xf2f2ee, RED = 0xce1a2a, GREEN = 0x0a7048 };
 
@@ -33,6 +34,38 @@ static void draw_emblem(cairo_t *art)
     for (size_t i = 0; i < G_N_ELEMENTS(bird); i++)
         cairo_line_to(art, bird[i].x, bird[i].y);
     cairo_fill(art);
+}
+
+static void invent(cairo_t *art, const flag_look *look, uint32_t inks[3], random_stream *random)
+{
+    static const int bands[] = {1, 1, 2, 2, 3, 3, 3, 5, 9, 13};
+    static const double turns_rad[] = {0, M_PI / 2, M_PI / 2, M_PI / 4};
+    for (int i = 0; i < 3; i++)
+        if (random_chance(random, 0.3))
+            inks[i] = look_any_colour(random);
+    const int count = bands[random_below(random, G_N_ELEMENTS(bands))];
+    cairo_save(art);
+    cairo_rotate(art, turns_rad[random_below(random, G_N_ELEMENTS(turns_rad))]);
+    art_bands(art, count, inks, 2 + random_below(random, 2));
+    cairo_restore(art);
+    art_ink(art, inks[2]);
+    const int charge = random_below(random, 6);
+    if (charge == 0) {
+        cairo_move_to(art, -1, -1);
+        cairo_line_to(art, random_uniform(random, -0.4, 1), 0);
+        cairo_line_to(art, -1, 1);
+        cairo_fill(art);
+    } else if (charge == 1) {
+        art_letter(art, 'X', 1, 1, random_uniform(random, 0.15, 0.35));
+    } else if (charge == 2) {
+        art_bar(art, -0.6, -0.5, 0.4, 0.5);
+    }
+    art_ink(art, inks[1 + random_below(random, 2)]);
+    cairo_scale(art, look->hoist_m / look->fly_m, 1);
+    for (int stars = random_below(random, 8) - 3, left = stars; left > 0; left--) {
+        const double x = random_uniform(random, -1.2, 0.4);
+        art_star(art, x, random_uniform(random, -0.5, 0.3), 0.55 / stars);
+    }
 }
 
 static cairo_t *draw(const flag_look *look, random_stream *random)
@@ -70,6 +103,9 @@ static cairo_t *draw(const flag_look *look, random_stream *random)
         for (int row = 0; row < 4; row++)
             for (int column = row % 2; column < 6; column += 2)
                 art_bar(art, (column - 2.5) / 3, (row - 1.5) / 2, 1 / 6.0, 0.25);
+        break;
+    case FLAG_INVENTED:
+        invent(art, look, inks, random);
         break;
     default:
         break;
@@ -117,9 +153,9 @@ static void add_pole(sim_scene *scene, const flag_look *look, random_stream *ran
 
 int flag_add(sim_scene *scene, const flag_look *look, target_spot spot)
 {
-    static const char *const names[FLAG_DESIGNS] = {"tricolour", "upright bands", "level bands",
-                                                    "cross",     "disc",          "canton",
-                                                    "chequered", "plain"};
+    static const char *const names[FLAG_INVENTED + 1] = {
+        "tricolour", "upright bands", "level bands", "cross",   "disc",
+        "canton",    "chequered",     "plain",       "invented"};
     random_stream random = random_seeded(look->seed);
     const art_wear wear = {.amount = random_uniform(&random, 0, 0.25),
                            .seed = (uint32_t)look->seed};

@@ -14,7 +14,8 @@ typedef enum {
     FLAG_CANTON,
     FLAG_CHEQUERED,
     FLAG_PLAIN,
-    FLAG_DESIGNS
+    FLAG_DESIGNS,                /* of those above */
+    FLAG_INVENTED = FLAG_DESIGNS /* any bands, shapes and stars in any colours */
 } flag_design;
 
 typedef struct {

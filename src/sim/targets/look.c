@@ -195,3 +195,47 @@ person_look look_random(random_stream *random)
     dress(&look, random);
     return look;
 }
+
+uint32_t look_any_colour(random_stream *random)
+{
+    static const uint32_t hues[] = {0xff1010, 0xff7808, 0xffe010, 0x20c030,
+                                    0x10c8e0, 0x1040f0, 0xe020c0, 0xff1010};
+    const double hue = random_uniform(random, 0, 7);
+    const uint32_t pure = mix_codes(hues[(int)hue], hues[(int)hue + 1], hue - floor(hue));
+    const uint32_t grey = 0x010101U * (uint32_t)(16 + random_below(random, 232));
+    return mix_codes(pure, grey, random_uniform(random, 0, 1));
+}
+
+person_look look_any(random_stream *random)
+{
+    static const uint32_t earths[] = {0x4c5834, 0x607040, 0x7c7050, 0xa89870,
+                                      0x5c4c38, 0x787874, 0x4c4c4c, 0xa0a09c};
+    static const uint32_t darks[] = {0x161618, 0x1c1c22, 0x20263a, 0x2c2c2c, 0x30261e};
+    person_look look = look_random(random);
+    const double wardrobe = random_uniform(random, 0, 1);
+    if (wardrobe < 0.25) {
+        look.top_cloth.colour = look_any_colour(random);
+        look.hat_colour = look_any_colour(random);
+        if (wardrobe < 0.1)
+            look.legs_cloth.colour = look_any_colour(random);
+    } else if (wardrobe < 0.37) {
+        look.top_cloth.colour = SHADE_OF(random, earths);
+        look.top_cloth.second_colour = look.hat_colour = SHADE_OF(random, earths);
+        look.legs_cloth.colour = SHADE_OF(random, earths);
+    } else if (wardrobe < 0.52) { /* for winter */
+        look.top = random_chance(random, 0.5) ? TOP_JACKET : TOP_HOODIE;
+        look.top_cloth = (cloth){.colour = SHADE_OF(random, darks)};
+        look.legs = LEGS_TROUSERS;
+        look.legs_cloth = (cloth){.colour = SHADE_OF(random, darks)};
+        look.girth = fmin(look.girth + 0.15, 1.4);
+    } else if (wardrobe < 0.58) {
+        look.top_cloth = (cloth){.colour = 0xececec};
+    } else if (wardrobe < 0.62) {
+        look.legs_cloth = look.top_cloth;
+    } else if (wardrobe < 0.65) { /* for the beach */
+        look.top = TOP_SLEEVELESS;
+        look.top_cloth = (cloth){.colour = look.skin};
+        look.legs = LEGS_SHORTS;
+    }
+    return look;
+}

@@ -47,4 +47,10 @@ person_look look_random(random_stream *random); /* one in eight is a child */
 /* The colour of some everyday cloth or plastic. */
 uint32_t look_random_dye(random_stream *random);
 
+/* Any colour at all. */
+uint32_t look_any_colour(random_stream *random);
+
+/* A random person who may also be in any colours, in those of the ground, or all in one. */
+person_look look_any(random_stream *random);
+
 #endif

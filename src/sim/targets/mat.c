@@ -17,7 +17,7 @@ static vec3 top_point(const mat_shape *shape, vec2 at)
 {
     const double fold =
         fabsf(noise_value((float)(2.5 * at.x + at.y), (float)(4 * at.y), 0, shape->seed));
-    return (vec3){at.x * shape->size_m / 2, at.y * shape->size_m / 2,
+    return (vec3){at.x * shape->size_m / 2, at.y * (1 + shape->longer) * shape->size_m / 2,
                   shape->top_m + shape->wrinkle_m * fold * ease(hypot(at.x, at.y), 0, 0.5)};
 }
 

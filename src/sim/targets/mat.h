@@ -7,6 +7,7 @@
 typedef struct {
     double size_m; /* across */
     bool round;
+    double longer;    /* along y than size_m, as a share of it: 0.41 for a sheet of paper */
     double top_m;     /* above the ground; it has a dark edge down to there */
     double wrinkle_m; /* the height of its folds, which vanish at the centre */
     int material;     /* u and v run from 0 to 1, with the picture's top toward the spot's y */

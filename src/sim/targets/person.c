@@ -4,7 +4,9 @@
 
 const char *pose_name(pose_kind kind)
 {
-    static const char *const names[POSE_COUNT] = {"standing", "squatting", "prone", "walking"};
+    static const char *const names[POSE_KINDS] = {
+        "standing", "squatting", "prone",    "walking",  "sitting", "seated", "supine",
+        "on side",  "bending",   "kneeling", "reaching", "running", "cycling"};
     return names[kind];
 }
 
@@ -33,7 +35,15 @@ sim_mesh *person_mesh(const person_look *look, person_pose pose)
 
 int person_add(sim_scene *scene, const person_look *look, person_pose pose, target_spot spot)
 {
+    return person_add_coarse(scene, look, pose, spot, 0);
+}
+
+int person_add_coarse(sim_scene *scene, const person_look *look, person_pose pose, target_spot spot,
+                      double detail_m)
+{
     g_autoptr(sim_mesh) mesh = person_mesh(look, pose);
+    if (detail_m > 0)
+        mesh_coarsen(mesh, detail_m);
     const vec3 centre = rigid_apply(spot_frame(scene, spot), bounds_centre(bounds_of(mesh)));
     const int object = scene_object(scene, (object_label){.kind = CLASS_PERSON,
                                                           .pose = pose_name(pose.kind),

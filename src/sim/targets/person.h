@@ -18,4 +18,8 @@ sim_mesh *person_mesh(const person_look *look, person_pose pose);
 /* Returns the object, whose label's centre is the middle of the body's bounds. */
 int person_add(sim_scene *scene, const person_look *look, person_pose pose, target_spot spot);
 
+/* The same without detail finer than this, which is quicker to build and label. */
+int person_add_coarse(sim_scene *scene, const person_look *look, person_pose pose, target_spot spot,
+                      double detail_m);
+
 #endif

@@ -251,16 +251,198 @@ static void lie(poser *at)
     put_head(at, propped ? -0.5 : 0, propped ? 0.2 * left_rad : left_rad);
 }
 
+static vec3 jitter(poser *at, vec3 middle, double by_m)
+{
+    middle.x += between(at, -by_m, by_m);
+    middle.y += between(at, -by_m, by_m);
+    middle.z += between(at, -by_m, by_m);
+    return middle;
+}
+
+static void glance(poser *at, double nod_rad)
+{
+    const vec3 turn = jitter(at, (vec3){nod_rad, 0, 0}, 0.3);
+    put_head(at, turn.x, 2 * turn.y);
+}
+
+/* Puts an ankle, and turns the foot as the shin is turned. */
+static void swing_leg(poser *at, int side, vec3 ankle, vec3 knee_toward)
+{
+    put_leg(at, side, ankle, knee_toward);
+    const limb *leg = &at->bones.legs[side];
+    const vec3 up = vec3_unit(vec3_sub(leg->joint, leg->end)),
+               ahead = vec3_unit(
+                   vec3_cross(vec3_cross(vec3_sub(leg->root, leg->end), knee_toward), up));
+    at->bones.feet[side] = mat3_transpose(mat3_from_rows(ahead, vec3_cross(up, ahead), up));
+}
+
+/* On the ground: legs out, knees up or cross-legged. */
+static void sit(poser *at)
+{
+    const double lean_rad = between(at, -0.6, 0.1);
+    at->bones.pelvis = (rigid){turned(0, lean_rad, 0), {-0.2, 0, 0.11}};
+    at->bones.bend_rad = jitter(at, (vec3){0, 0.3, 0}, 0.2);
+    const bool crossed = random_chance(&at->random, 0.3);
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side), out_m = between(at, 0.2, 0.66);
+        if (crossed)
+            swing_leg(at, side, (vec3){0.1 + 0.1 * side, -0.1 * sign, 0.06},
+                      (vec3){0.4, sign, 0.3});
+        else
+            swing_leg(at, side, (vec3){out_m, sign * between(at, 0.08, 0.35), 0.08},
+                      (vec3){0, 0.3 * sign, 1});
+        const vec3 behind = {-0.55, 0.3 * sign, 0.04};
+        put_arm(at, side, lean_rad < -0.35 ? behind : jitter(at, at->bones.legs[side].joint, 0.08),
+                (vec3){-0.6, sign, -0.3});
+    }
+    glance(at, 0.1);
+}
+
+static void sit_on_seat(poser *at)
+{
+    at->bones.pelvis = (rigid){turned(0, between(at, -0.25, 0.2), 0), {0, 0, SEAT_M + 0.09}};
+    at->bones.bend_rad = jitter(at, (vec3){0, 0.2, 0}, 0.2);
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side), out_m = between(at, 0.25, 0.65);
+        put_leg(at, side, put_foot(at, side, out_m, between(at, 0.07, 0.25), 0, 0.2),
+                (vec3){1, 0.25 * sign, 1});
+        put_arm(at, side, jitter(at, (vec3){0.28, 0.12 * sign, 0.72}, 0.08),
+                (vec3){-0.6, sign, -0.5});
+    }
+    glance(at, 0.1);
+}
+
+/* The head is toward -x. */
+static void lie_on_back(poser *at)
+{
+    at->bones.pelvis = (rigid){turned(0, -M_PI / 2, 0), {0, 0, 0.1 * at->look->girth}};
+    at->bones.bend_rad = (vec3){between(at, -0.3, 0.3), 0.03, 0};
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side), splay_rad = between(at, -0.05, 0.45);
+        const double length_m = fmin(between(at, 0.4, 1.5), 0.835);
+        swing_leg(at, side,
+                  (vec3){length_m * cos(splay_rad), sign * (hip_half_m + length_m * sin(splay_rad)),
+                         0.07},
+                  (vec3){0, sign * between(at, 0, 1.5), 1});
+        const double out_rad = between(at, -0.4, 3), arm_m = fmin(between(at, 0.25, 0.8), 0.55);
+        const vec3 from = shoulder(at, side);
+        put_arm(at, side,
+                (vec3){from.x + arm_m * cos(out_rad), from.y + sign * arm_m * sin(out_rad),
+                       out_rad < 0.1 ? 0.25 : 0.04},
+                (vec3){sin(out_rad), sign * (0.3 + fabs(cos(out_rad))), -0.1});
+    }
+    glance(at, 0.1);
+}
+
+/* From straight to curled up. */
+static void lie_on_side(poser *at)
+{
+    const int upper = random_below(&at->random, 2);
+    const double sign = side_sign(upper), curl = between(at, 0, 1);
+    at->bones.pelvis = (rigid){turned(sign * M_PI / 2, 0, 0), {0, 0, 0.16 * at->look->girth}};
+    at->bones.bend_rad = (vec3){0, 0.7 * curl, 0};
+    for (int side = 0; side < 2; side++) {
+        const double high_m = side == upper ? 0.15 : 0.06;
+        const double length_m = 0.83 - 0.45 * curl * between(at, 0.6, 1);
+        swing_leg(at, side, (vec3){between(at, -0.15, 0.3), sign * length_m, high_m},
+                  (vec3){1, 0, -0.1});
+        const vec3 from = shoulder(at, side), by = jitter(at, (vec3){0.3, 0, 0}, 0.15);
+        put_arm(at, side, (vec3){from.x + by.x, from.y + 2 * by.y, high_m}, (vec3){0.2, sign, 0});
+    }
+    put_head(at, 0.4 * curl, 0);
+}
+
+static void bend_over(poser *at)
+{
+    stand(at);
+    const vec3 ankles[2] = {at->bones.legs[0].end, at->bones.legs[1].end};
+    at->bones.pelvis = (rigid){turned(0, between(at, 0.4, 1.1), 0), {-0.15, 0, 0}};
+    at->bones.bend_rad = jitter(at, (vec3){0, 0.4, 0}, 0.2);
+    stand_on(at, ankles);
+    for (int side = 0; side < 2; side++)
+        put_arm(at, side, vec3_add(shoulder(at, side), jitter(at, (vec3){0.05, 0, -0.45}, 0.18)),
+                (vec3){-1, side_sign(side), 0});
+    glance(at, -0.1);
+}
+
+/* From upright to on all fours. */
+static void kneel(poser *at)
+{
+    const double lean_rad = between(at, 0, 1.3), seat_m = between(at, 0.3, 0.48);
+    at->bones.pelvis = (rigid){turned(0, lean_rad, 0), {0, 0, seat_m}};
+    at->bones.bend_rad = jitter(at, (vec3){0, 0.15, 0}, 0.15);
+    const double knee_m = sqrt(square(thigh_m) - square(seat_m - 0.065));
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side);
+        swing_leg(at, side, (vec3){knee_m - shin_m, sign * between(at, 0.08, 0.2), 0.12},
+                  (vec3){1, 0.1 * sign, -0.5});
+        put_arm(at, side, vec3_add(shoulder(at, side), jitter(at, (vec3){0.15, 0, -0.5}, 0.12)),
+                (vec3){-1, sign, 0});
+    }
+    glance(at, -0.3 * lean_rad);
+}
+
+/* Arms out, up or ahead. */
+static void reach_out(poser *at)
+{
+    stand(at);
+    const bool alike = random_chance(&at->random, 0.6);
+    vec3 way = {0};
+    for (int side = 0; side < 2; side++) {
+        if (side == 0 || !alike) {
+            const double up_rad = between(at, -0.8, 1.3), ahead_rad = between(at, -0.2, 1.6);
+            way = (vec3){cos(up_rad) * sin(ahead_rad), cos(up_rad) * cos(ahead_rad), sin(up_rad)};
+        }
+        gesture(at, side, vec3_scale(way, between(at, 0.42, 0.58)), (vec3){-0.7, 0.1, -0.7});
+    }
+    glance(at, -0.3);
+}
+
+static void run(poser *at, double strides)
+{
+    const double phase = 2 * M_PI * strides;
+    at->bones.pelvis = (rigid){turned(0, between(at, 0.08, 0.3), 0), {0, 0, 0.88}};
+    at->bones.bend_rad = (vec3){0, 0.1, 0.3 * cos(phase)};
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side), ahead = sign * cos(phase);
+        const double lift_m = 0.3 * fmax(-sign * sin(phase), 0) + 0.2 * fmax(-ahead, 0);
+        swing_leg(at, side, (vec3){0.5 * ahead - 0.1, 0.09 * sign, 0.09 + lift_m},
+                  (vec3){1, 0, 0.1});
+        gesture(at, side, (vec3){0.12 - 0.24 * ahead, 0.05, -0.28 - 0.06 * ahead},
+                (vec3){-1, 0.4, -0.5});
+    }
+    glance(at, -0.2);
+}
+
+static void cycle(poser *at, double strides)
+{
+    const double phase = 2 * M_PI * strides;
+    at->bones.pelvis = (rigid){turned(0, between(at, 0.15, 0.6), 0), {-0.2, 0, 1}};
+    at->bones.bend_rad = (vec3){0, 0.3, 0};
+    for (int side = 0; side < 2; side++) {
+        const double sign = side_sign(side);
+        swing_leg(
+            at, side,
+            (vec3){0.17 * sign * cos(phase) - 0.05, 0.13 * sign, 0.38 + 0.17 * sign * sin(phase)},
+            (vec3){1, 0.1 * sign, 0.3});
+        put_arm(at, side, (vec3){0.38, 0.25 * sign, 1.05}, (vec3){-0.5, sign, -0.5});
+    }
+    glance(at, -0.4);
+}
+
 skeleton skeleton_pose(const person_look *look, person_pose pose)
 {
+    static void (*const still[POSE_KINDS])(poser *) = {
+        [POSE_STANDING] = stand,      [POSE_SQUATTING] = squat,    [POSE_PRONE] = lie,
+        [POSE_SITTING] = sit,         [POSE_SEATED] = sit_on_seat, [POSE_SUPINE] = lie_on_back,
+        [POSE_ON_SIDE] = lie_on_side, [POSE_BENDING] = bend_over,  [POSE_KNEELING] = kneel,
+        [POSE_REACHING] = reach_out};
+    static void (*const moving[POSE_KINDS])(poser *, double) = {
+        [POSE_WALKING] = walk, [POSE_RUNNING] = run, [POSE_CYCLING] = cycle};
     poser at = {look, random_seeded(pose.seed), {.head_scale = head_scale(look)}};
-    if (pose.kind == POSE_WALKING)
-        walk(&at, pose.strides);
-    else if (pose.kind == POSE_SQUATTING)
-        squat(&at);
-    else if (pose.kind == POSE_PRONE)
-        lie(&at);
+    if (moving[pose.kind])
+        moving[pose.kind](&at, pose.strides);
     else
-        stand(&at);
+        still[pose.kind](&at);
     return at.bones;
 }

@@ -6,7 +6,25 @@
 #include "geometry/rigid.h"
 #include "sim/targets/look.h"
 
-typedef enum { POSE_STANDING, POSE_SQUATTING, POSE_PRONE, POSE_WALKING, POSE_COUNT } pose_kind;
+typedef enum {
+    POSE_STANDING,
+    POSE_SQUATTING,
+    POSE_PRONE,
+    POSE_WALKING,
+    POSE_COUNT, /* of those that an orbit takes */
+    POSE_SITTING = POSE_COUNT,
+    POSE_SEATED, /* on something SEAT_M high */
+    POSE_SUPINE,
+    POSE_ON_SIDE,
+    POSE_BENDING,
+    POSE_KNEELING,
+    POSE_REACHING,
+    POSE_RUNNING,
+    POSE_CYCLING,
+    POSE_KINDS
+} pose_kind;
+
+#define SEAT_M 0.44
 
 typedef struct {
     pose_kind kind;

@@ -46,13 +46,14 @@ static bool is_free(const stage *set, vec2 at, double reach_m)
     return fabs(at.x) + reach_m < CORRIDOR_FREE_X_M && fabs(at.y) + reach_m < CORRIDOR_FREE_Y_M;
 }
 
-bool stage_find(stage *set, random_stream *random, double within_m, double reach_m,
-                target_spot *spot)
+/* A power of 1 crowds the middle, and 0.5 is even. */
+static bool find(stage *set, random_stream *random, vec2 around_m, double within_m, double power,
+                 double reach_m, target_spot *spot)
 {
     for (int tries = 0; tries < 60; tries++) {
-        const double out_m = within_m * random_uniform(random, 0, 1),
+        const double out_m = within_m * pow(random_uniform(random, 0, 1), power),
                      way_rad = random_uniform(random, 0, 2 * M_PI);
-        *spot = (target_spot){out_m * cos(way_rad), out_m * sin(way_rad),
+        *spot = (target_spot){around_m.x + out_m * cos(way_rad), around_m.y + out_m * sin(way_rad),
                               random_uniform(random, 0, 2 * M_PI)};
         if (is_free(set, (vec2){spot->x_m, spot->y_m}, reach_m)) {
             stage_take(set, *spot, reach_m);
@@ -60,6 +61,18 @@ bool stage_find(stage *set, random_stream *random, double within_m, double reach
         }
     }
     return false;
+}
+
+bool stage_find(stage *set, random_stream *random, double within_m, double reach_m,
+                target_spot *spot)
+{
+    return find(set, random, (vec2){0, 0}, within_m, 1, reach_m, spot);
+}
+
+bool stage_scatter(stage *set, random_stream *random, vec2 around_m, double within_m,
+                   double reach_m, target_spot *spot)
+{
+    return find(set, random, around_m, within_m, 0.5, reach_m, spot);
 }
 
 void stage_feature(stage *set, const sim_scene *scene, int object, double size_m)

@@ -5,7 +5,7 @@
 #include "sim/targets/aim.h"
 #include "sim/targets/spot.h"
 
-enum { STAGE_MAX_PLACES = 32 };
+enum { STAGE_MAX_PLACES = 384 };
 
 typedef struct {
     const sim_world *land; /* NULL in the corridor */
@@ -32,6 +32,10 @@ void stage_take(stage *set, target_spot spot, double reach_m);
 /* Finds and takes a free one within within_m of the origin, facing any way. */
 bool stage_find(stage *set, random_stream *random, double within_m, double reach_m,
                 target_spot *spot);
+
+/* The same around any point, and as likely anywhere in that disc. */
+bool stage_scatter(stage *set, random_stream *random, vec2 around_m, double within_m,
+                   double reach_m, target_spot *spot);
 
 /* Offers an object, whose label has a centre, to the camera. */
 void stage_feature(stage *set, const sim_scene *scene, int object, double size_m);

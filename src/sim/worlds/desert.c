@@ -94,9 +94,10 @@ sim_material land_desert_material(const sim_land *land, sim_scene *scene, random
                               .untile = true,
                               .bump_m = 0.03};
     if (land->photo_count > 0)
-        *layer = (material_layer){.image = land->photos[random_below(random, land->photo_count)],
-                                  .place = place_at_random(25, random),
-                                  .untile = true};
+        *layer = (material_layer){
+            .image = land->photos[random_below(random, land->photo_count)],
+            .place = place_at_random(land->photo_m > 0 ? land->photo_m : 25, random),
+            .untile = true};
     *++layer = (material_layer){
         .image = plain, .place = place_at_random(75, random), .blend = BLEND_DETAIL};
     *++layer = (material_layer){

@@ -206,6 +206,7 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
     land->clearing_m = options->clearing_m;
     land->photos = options->photos;
     land->photo_count = options->photo_count;
+    land->photo_m = options->photo_m;
     land->water_m = -INFINITY;
     layout_draw(&land->layout, &kind->layout, random);
     land->palette = palette_draw(random, kind->least_dry, kind->most_dry);
@@ -224,6 +225,7 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
                               .material = scene_material(scene, &material),
                               .object = scene_object(scene, (object_label){.kind = CLASS_GROUND})};
     scene_add_ground(scene, &grid);
+    scene_describe_ground(scene, land_shows, land);
     if (kind->has_water)
         add_water(land, scene, grid.half_side_m, random);
 }

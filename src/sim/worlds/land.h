@@ -27,6 +27,7 @@ typedef struct {
     rgb water;
     const sim_texture *const *photos;
     int photo_count;
+    double photo_m;
 } sim_land;
 
 const land_kind *land_kind_named(const char *name); /* NULL if there is none */
@@ -48,6 +49,7 @@ sim_material land_desert_material(const sim_land *land, sim_scene *scene, random
 
 /* The context is the land. */
 material_painter land_paint, land_paint_water;
+ground_reader land_shows;
 
 /* A user's photo, mirrored at its edges, with its width on size_m. */
 rgb photo_paint(const sim_texture *photo, float u_m, float v_m, float pixel_m, float size_m);

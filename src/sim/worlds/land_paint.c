@@ -97,6 +97,11 @@ static void yard(const ground_packet *ground, const float weight[LANES], lanes3 
     cover_dirt(ground, dirt, sum);
 }
 
+static bool has_photo(const sim_land *land, const land_parcel *parcel)
+{
+    return land->photo_count > 0 && (land->photo_m > 0 || parcel->bits % 4 > 0);
+}
+
 static void lay_parcel(const sim_land *land, const ground_packet *ground, const paint_spots *spots,
                        const parcel_lanes *lanes, glaze *paint)
 {
@@ -107,9 +112,11 @@ static void lay_parcel(const sim_land *land, const ground_packet *ground, const 
         return;
     const land_parcel *parcel = &lanes->parcel;
     lanes3 *sum = &paint->colour;
-    if (land->photo_count > 0 && parcel->bits % 4 > 0) {
+    if (has_photo(land, parcel)) {
         const sim_texture *photo = land->photos[(parcel->bits >> 8) % (uint32_t)land->photo_count];
-        const float size_m = 15 + 45 * hash_share(parcel->bits, 3);
+        const float share = hash_share(parcel->bits, 3);
+        const float size_m =
+            land->photo_m > 0 ? (float)land->photo_m * (0.7F + 0.6F * share) : 15 + 45 * share;
         ADD_COVER(
             ground, weight, sum,
             photo_paint(photo, ground->plan.at[0][i], ground->plan.at[1][i], dab.pixel_m, size_m));
@@ -136,6 +143,46 @@ static void lay_parcel(const sim_land *land, const ground_packet *ground, const 
     default:
         wild(land, ground, spots, lanes->block.use, weight, sum);
     }
+}
+
+static bool is_wooded(const sim_land *land, land_use use, vec2 at_m)
+{
+    _Alignas(64) float x_m[LANES], y_m[LANES], pixel_m[LANES];
+    EACH_LANE {
+        x_m[i] = (float)at_m.x;
+        y_m[i] = (float)at_m.y;
+        pixel_m[i] = 8;
+    }
+    grain_packet noise;
+    grain_sample(x_m, y_m, pixel_m, land->layout.seed, &noise);
+    return land_woodedness(land, use, &(grain){&noise, 0}) > 0;
+}
+
+ground_shows land_shows(vec2 at_m, const void *context)
+{
+    const sim_land *land = context;
+    if (land->kind->layout.centre == USE_DESERT)
+        return land->photo_count > 0 ? SHOWS_PHOTO : SHOWS_OPEN_GROUND;
+    const plan_point point = layout_to_plan(&land->layout, at_m);
+    plan_packet points;
+    EACH_LANE {
+        points.at[0][i] = point.at[0];
+        points.at[1][i] = point.at[1];
+    }
+    parcel_lanes found[LANES];
+    layout_sort(&land->layout, &points, (float[LANES]){1}, found);
+    const land_use use = found->block.use;
+    if (has_photo(land, &found->parcel))
+        return SHOWS_PHOTO;
+    if (use == USE_FIELDS) {
+        const crop grown = field_crop(&found->parcel);
+        return grown == CROP_CEREAL || grown == CROP_ROWS ? SHOWS_UNSURE : SHOWS_OPEN_GROUND;
+    }
+    if (square(at_m.x) + square(at_m.y) < square(land->radius_m))
+        return SHOWS_OPEN_GROUND;
+    if (use == USE_CITY || use == USE_HOUSES)
+        return SHOWS_UNSURE;
+    return use >= USE_WOOD && is_wooded(land, use, at_m) ? SHOWS_TREES : SHOWS_OPEN_GROUND;
 }
 
 static void lay_shore(const ground_packet *ground, const float z_m[LANES], float water_m,

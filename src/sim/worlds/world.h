@@ -39,6 +39,7 @@ typedef struct {
     const roof_rules *roofs; /* NULL for any roof */
     const sim_texture *const *photos; /* cover some of the ground and the roofs */
     int photo_count;
+    double photo_m; /* above 0, photos about this wide cover all the ground that is not paved */
 } world_options;
 
 /* A radius of 120 m, no clearing, and detail for a camera 10 m away. */

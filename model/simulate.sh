@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Renders the simulated training sets that simulated.json lists, each into OUT/sim-NAME.
+# The first third of every kind comes first. Run it again to resume. JOBS sets run at once (2).
+set -euo pipefail
+
+if (($# < 3 || $# > 4)); then
+    echo "usage: $0 PROGRAM OUT AERIAL_TEXTURES [CLOSE_TEXTURES]" >&2
+    exit 2
+fi
+program=$1 out=$2 aerial=$3 close=${4:-$3}
+
+# Seeds under 1000 are for training.
+render() {
+    local name=$1 seed=$2 count=$3
+    shift 3
+    while (($(jobs -rp | wc -l) >= ${JOBS:-2})); do wait -n; done
+    "$program" synth "$@" --seed "$seed" --count "$count" --threads 1 --out "$out/sim-$name" &
+    started+=($!)
+}
+
+started=()
+size=(--size 512x512)
+render mixed-a 11 2000 mixed --textures "$aerial"
+render roofs-paper-a 12 900 roofs "${size[@]}" --preset method-1
+render roofs-a 13 600 roofs "${size[@]}"
+render terrain-paper-a 14 330 terrain --preset method-2
+render terrain-a 15 248 terrain "${size[@]}"
+render water-a 16 120 terrain "${size[@]}" --world water --height 8:120
+render slabs-a 17 540 slabs "${size[@]}"
+render corridor-a 18 1120 pads --preset corridor
+render roofs-photo-a 19 300 roofs "${size[@]}" --textures "$aerial"
+
+render mixed-b 21 2000 mixed --textures "$close"
+render roofs-paper-b 22 1800 roofs "${size[@]}" --preset method-1
+render roofs-b 23 1300 roofs "${size[@]}"
+render mixed-c 31 2000 mixed --textures "$aerial"
+render terrain-paper-b 24 650 terrain --preset method-2
+render terrain-b 25 496 terrain "${size[@]}"
+render water-b 26 200 terrain "${size[@]}" --world water --height 8:120
+render slabs-b 27 900 slabs "${size[@]}"
+render corridor-b 28 2240 pads --preset corridor
+render roofs-photo-b 29 500 roofs "${size[@]}" --textures "$aerial"
+
+for job in "${started[@]}"; do wait "$job"; done
