@@ -228,7 +228,8 @@ TEST(ssd_has_6340_boxes_and_three_negatives_for_each_match)
     g_auto(maps) all = random_maps(&shapes, 0, 0);
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(target));
     for (int i = 0; i < 5; i++) {
-        const target speck = {box_around(20 + 40 * (float)i, 100, 14, 8, 0, 1), TARGET_OBJECT};
+        const target speck = {box_around(20 + 40 * (float)i, 100, 14, 8, 0, 1),
+                              .role = TARGET_OBJECT};
         g_array_append_val(targets, speck);
     }
     const double loss = ssd_loss(&shapes, &targets, 1, OUTPUTS(all), all.gradients, NULL);

@@ -65,22 +65,30 @@ static alight_status choose_classes(train_task *task, const char *const *named,
     return ALIGHT_OK;
 }
 
-static alight_status open_detect(train_task *task, const task_options *options,
-                                 dataset_notes *notes, alight_error *error)
+alight_status detect_open_classes(train_task *task, const task_options *options,
+                                  dataset_notes *notes, alight_error *error)
 {
     detect_task *own = task->own;
     own->truths = g_array_new(FALSE, FALSE, sizeof(true_box));
     own->found = g_array_new(FALSE, FALSE, sizeof(found_box));
+    if (options->loss)
+        return REFUSE(error, "a detector has only its own loss; leave out --loss");
+    return choose_classes(task, options->class_names, notes, error);
+}
+
+static alight_status open_detect(train_task *task, const task_options *options,
+                                 dataset_notes *notes, alight_error *error)
+{
+    detect_task *own = task->own;
+    if (detect_open_classes(task, options, notes, error))
+        return ALIGHT_BAD_INPUT;
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++)
         if (g_str_equal(recipes[i].arch, options->arch))
             own->recipe = &recipes[i];
     if (!own->recipe)
         return REFUSE(error, "%.40s is no detector; see --list", options->arch);
-    if (options->loss)
-        return REFUSE(error, "a detector has only its own loss; leave out --loss");
     if (task_choose_augment(task, options->augment, own->recipe->augment,
-                            YOLO_AUGMENT | AUGMENT_TURN, error) ||
-        choose_classes(task, options->class_names, notes, error))
+                            YOLO_AUGMENT | AUGMENT_TURN, error))
         return ALIGHT_BAD_INPUT;
 
     int class_count = (int)task->class_names->len;
@@ -99,7 +107,7 @@ static alight_status open_detect(train_task *task, const task_options *options,
     return ALIGHT_OK;
 }
 
-static void close_detect(train_task *task)
+void detect_close(train_task *task)
 {
     detect_task *own = task->own;
     g_array_unref(own->truths);
@@ -107,7 +115,7 @@ static void close_detect(train_task *task)
     g_free(own->classes);
 }
 
-static alight_status add_samples(train_task *task, int image, dataset_notes *notes,
+alight_status detect_add_samples(train_task *task, int image, dataset_notes *notes,
                                  alight_error *error)
 {
     const detect_task *own = task->own;
@@ -148,7 +156,7 @@ static double loss(train_task *task, const task_batch *batch, const float *const
     return sum;
 }
 
-static void describe(const train_task *task, const task_score *validated, json_t *metadata)
+void detect_describe(const train_task *task, const task_score *validated, json_t *metadata)
 {
     json_t *names = json_array();
     for (const char *const *name = task_class_names(task); *name; name++)
@@ -164,8 +172,8 @@ static void describe(const train_task *task, const task_score *validated, json_t
 
 const task_kind detect_kind = {.own_size = sizeof(detect_task),
                                .open = open_detect,
-                               .close = close_detect,
-                               .add_samples = add_samples,
+                               .close = detect_close,
+                               .add_samples = detect_add_samples,
                                .plan = detect_plan,
                                .label = detect_label,
                                .augment = detect_augment,
@@ -173,4 +181,4 @@ const task_kind detect_kind = {.own_size = sizeof(detect_task),
                                .tally = detect_tally,
                                .tally_model = detect_tally_model,
                                .score = detect_score,
-                               .describe = describe};
+                               .describe = detect_describe};

@@ -26,6 +26,16 @@ typedef struct {
     int picture_count;
 } detect_task;
 
+/* detect.c */
+
+/* Chooses the classes, and starts the tally. */
+alight_status detect_open_classes(train_task *task, const task_options *options,
+                                  dataset_notes *notes, alight_error *error);
+void detect_close(train_task *task);
+alight_status detect_add_samples(train_task *task, int image, dataset_notes *notes,
+                                 alight_error *error);
+void detect_describe(const train_task *task, const task_score *validated, json_t *metadata);
+
 /* detect_samples.c */
 void detect_plan(const train_task *task, task_sample *sample);
 void detect_label(const train_task *task, task_slot *slot);

@@ -18,7 +18,7 @@ enum {
 enum { ROTATIONS_IN_QUARTER = 3, ZOOM_COUNT = 13 };
 static const double zoom_step = 0.05;
 
-static const double min_height_m = 0.05, max_height_m = 10000, max_tilt_deg = 20;
+static const double max_tilt_deg = 20;
 static const double max_sigma = 100;
 static const tint_range colour_range = {5, 0.2, 0.15, 0.3};
 
@@ -59,10 +59,8 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
     const double height_m = labelled_height_m(labelled);
     if (isnan(height_m))
         return REFUSE(error, "has no height; give it a field or column height_m");
-    if (height_m < min_height_m || height_m > max_height_m)
-        return REFUSE(error, "has a height of %g m; give %g to %g m above the ground", height_m,
-                      min_height_m, max_height_m);
-    if (labelled_camera(labelled, &task->pictures[image].frame, &own->cameras[image], error))
+    if (height_check(height_m, error) ||
+        labelled_camera(labelled, &task->pictures[image].frame, &own->cameras[image], error))
         return ALIGHT_BAD_INPUT;
     if (tilt_deg(labelled) > max_tilt_deg)
         notes_loss(notes, "pictures tilted by over %g degrees from straight down", max_tilt_deg);

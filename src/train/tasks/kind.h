@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     const task_sample *sample;
     GArray *targets; /* a detector's */
+    GArray *ground;  /* of all.h's ground_cell, or NULL */
     double value;    /* a regressor's */
     pixel_buffer cut, upright;
     resizer resizing;
@@ -96,7 +97,7 @@ struct task_kind {
     void (*describe)(const train_task *task, const task_score *validated, json_t *metadata);
 };
 
-extern const task_kind detect_kind, slope_kind, height_kind;
+extern const task_kind all_kind, detect_kind, slope_kind, height_kind;
 
 /* Low enough that average precision sees the whole curve. */
 #define TASK_MIN_SCORE 0.001

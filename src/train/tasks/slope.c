@@ -72,9 +72,8 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
             return ALIGHT_BAD_INPUT;
         if (isnan(slope_deg))
             return REFUSE(error, "box %d has no slope; give it one, or take it out", i + 1);
-        if (slope_deg < 0 || slope_deg > 90)
-            return REFUSE(error, "box %d has a slope of %g; give 0 to 90 degrees", i + 1,
-                          slope_deg);
+        if (slope_check(slope_deg, i, error))
+            return ALIGHT_BAD_INPUT;
         if (task->camera_angle && !(fabs(camera_angle_deg(labelled)) <= 90))
             return REFUSE(error, "has no camera angle of up to 90 degrees; give it as pitch_deg, "
                                  "with 90 straight down, or train without the angle");

@@ -2,6 +2,7 @@
 #ifndef ALIGHT_TRAIN_TASKS_TARGETS_H
 #define ALIGHT_TRAIN_TASKS_TARGETS_H
 
+#include "base/vec.h"
 #include "infer/boxes.h"
 
 #include <glib.h>
@@ -15,6 +16,8 @@ typedef enum {
 typedef struct {
     scored_box box; /* in the input's pixels; it has no score */
     target_role role;
+    vec2 centre_px;   /* the object's own, or else its whole box's; it may lie outside */
+    double slope_deg; /* or NAN */
 } target;
 
 enum { DETECTOR_MAX_LEVELS = 4 };

@@ -35,6 +35,8 @@ alight_status task_choose_augment(train_task *task, const char *list, unsigned p
 
 static const task_kind *kind_named(const char *name)
 {
+    if (g_str_equal(name, "all"))
+        return &all_kind;
     if (g_str_equal(name, "detect"))
         return &detect_kind;
     if (g_str_equal(name, "slope"))
@@ -47,7 +49,8 @@ train_task *task_open(const task_options *options, const dataset *set, dataset_n
 {
     const task_kind *kind = kind_named(options->task);
     if (!kind) {
-        REFUSE(error, "there is no task \"%.40s\"; give detect, slope or height", options->task);
+        REFUSE(error, "there is no task \"%.40s\"; give all, detect, slope or height",
+               options->task);
         return NULL;
     }
     train_task *task = g_new(train_task, 1);
@@ -134,6 +137,7 @@ void task_batch_destroy(task_batch *batch)
     for (int i = 0; i < batch->labels->capacity; i++) {
         task_slot *slot = &batch->labels->slots[i];
         g_array_unref(slot->targets);
+        g_clear_pointer(&slot->ground, g_array_unref);
         g_free(slot->cut.bytes);
         g_free(slot->upright.bytes);
         resizer_clear(&slot->resizing);

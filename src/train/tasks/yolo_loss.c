@@ -1,19 +1,10 @@
 #include "train/tasks/yolo_loss.h"
 
-#include "base/simd.h"
+#include "train/tasks/entropy.h"
 
 #include <string.h>
 
 static const double level_balance[YOLO_LEVELS] = {4, 1, 0.4};
-
-/* Adds the gradient of weight times the cross-entropy, and returns that. */
-static double cross_entropy(float logit, double wanted, double weight, float *gradient)
-{
-    const float unlikely = expf(-fabsf(logit));
-    const double belief = (logit > 0 ? 1.0 : unlikely) / (1.0 + unlikely);
-    *gradient += (float)(weight * (belief - wanted));
-    return weight * (max_float(logit, 0) + (double)log1pf(unlikely) - wanted * logit);
-}
 
 static double match_loss(const yolo_heads *heads, const yolo_match *match, double box_weight,
                          double class_weight, const float *const *outputs, float *const *gradients)

@@ -1,0 +1,234 @@
+/* The task `all` against drawn pictures, finite differences and flight's decoder. */
+#include "task_fixtures.h"
+#include "train/tasks/all_loss.h"
+
+enum { SAMPLES = 4, SIDE_PX = 128 };
+
+static const task_options plain = {"all", "alight", SIDE_PX, SIDE_PX, .augment = "none"};
+
+typedef struct {
+    dataset *set;
+    train_task *task;
+    task_batch *batch;
+    all_batch labels;
+    ptrdiff_t counts[CELLS_OUTPUTS];
+    float *outputs[CELLS_OUTPUTS], *gradients[CELLS_OUTPUTS], *spare[CELLS_OUTPUTS];
+} trial;
+
+#define OUTPUTS(run) ((const float *const *)(run).outputs)
+
+static void trial_clear(trial *run)
+{
+    for (int i = 0; i < CELLS_OUTPUTS; i++) {
+        g_free(run->outputs[i]);
+        g_free(run->gradients[i]);
+        g_free(run->spare[i]);
+    }
+    task_batch_destroy(run->batch);
+    task_close(run->task);
+    dataset_destroy(run->set);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
+
+/* The third picture is empty, and the fourth does not label red. */
+static trial trial_with_noise(double sigma)
+{
+    const dataset_box boxes[] = {
+        {{11, 13, 101, 47}, 0, .fields = FIELDS(field_number("slope_deg", 10))},
+        {{71, 71, 43, 53}, 1, .fields = FIELDS(field_json("centre_px", "[80,140]"))},
+        {{13, 77, 11, 9}, 0, .fields = FIELDS(field_number("slope_deg", 50))}};
+    const int firsts[SAMPLES] = {0, 2, 0, 1}, counts[SAMPLES] = {3, 1, 0, 1};
+    trial run = {.set = empty_dataset()};
+    for (int i = 0; i < SAMPLES; i++)
+        add_rectangles(run.set, SIDE_PX, SIDE_PX,
+                       FIELDS(field_number("height_m", 20 + 7 * i), field_number("fov_deg", 60),
+                              field_text("hazards", "2x2:1w1.1?1v"),
+                              field_text("unlabelled", i == 3 ? "red" : "")),
+                       boxes + firsts[i], counts[i]);
+    run.task = must_open(plain, run.set);
+    run.batch = filled_batch(run.task, SAMPLES, 0);
+    run.labels = (all_batch){
+        SIDE_PX, SIDE_PX, 2, ((all_task *)run.task->own)->class_weights, run.batch->labels->slots,
+        SAMPLES};
+    random_stream random = random_seeded(5);
+    for (int i = 0; i < CELLS_OUTPUTS; i++) {
+        run.counts[i] = all_map(&run.labels, i, SAMPLES).first;
+        run.outputs[i] = g_new(float, run.counts[i]);
+        run.gradients[i] = g_new(float, run.counts[i]);
+        run.spare[i] = g_new(float, run.counts[i]);
+        for (ptrdiff_t j = 0; j < run.counts[i]; j++)
+            run.outputs[i][j] = (float)random_normal(&random, 0.5, sigma);
+    }
+    return run;
+}
+
+TEST(gradients_equal_finite_differences)
+{
+    g_auto(trial) run = trial_with_noise(0.5);
+    g_autoptr(GArray) held = all_assign(&run.labels, OUTPUTS(run));
+    all_loss(&run.labels, held, OUTPUTS(run), run.gradients, NULL);
+    for (int i = 0; i < CELLS_OUTPUTS; i++) {
+        const cell_map map = all_map(&run.labels, i, 0);
+        int moving = 0;
+        for (ptrdiff_t j = 0; j < run.counts[i]; j++) {
+            const double gradient = run.gradients[i][j];
+            if (j % 13 && (gradient == 0 || j / map.cells % map.channels >= CELL_FIRST_CLASS))
+                continue;
+            const float middle = run.outputs[i][j], high = middle + 5e-4F, low = middle - 5e-4F;
+            run.outputs[i][j] = high;
+            const double above = all_loss(&run.labels, held, OUTPUTS(run), run.spare, NULL);
+            run.outputs[i][j] = low;
+            const double below = all_loss(&run.labels, held, OUTPUTS(run), run.spare, NULL);
+            run.outputs[i][j] = middle;
+            assert_near((above - below) / (high - low), gradient, 2e-3 * fabs(gradient) + 2e-6);
+            moving += gradient != 0;
+        }
+        assert_true(moving >= 8);
+    }
+}
+
+TEST(what_is_not_labelled_is_not_taught)
+{
+    g_auto(trial) run = trial_with_noise(0.5);
+    task_loss(run.task, run.batch, OUTPUTS(run), run.gradients, NULL);
+    for (int sample = 2; sample < SAMPLES; sample++) {
+        const cell_map map = all_map(&run.labels, 0, sample);
+        for (ptrdiff_t i = 0; i < map.cells; i++)
+            assert_int_equal(run.gradients[0][map.first + CELL_FIRST_CLASS * map.cells + i] > 0,
+                             sample == 2);
+    }
+    const cell_map map = all_map(&run.labels, CELLS_HAZARDS_OUTPUT, 0);
+    for (int i = 0; i < map.cells; i++) {
+        const bool left = i % map.columns < map.columns / 2, top = i < map.cells / 2;
+        const float water =
+            run.gradients[CELLS_HAZARDS_OUTPUT][ALIGHT_HAZARD_WATER * map.cells + i];
+        assert_int_equal((water > 0) - (water < 0), left ? -top : 1);
+    }
+}
+
+TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
+{
+    enum { STEPS = 300 };
+    g_auto(trial) run = trial_with_noise(0.1);
+    for (int step = 0; step < STEPS; step++) {
+        task_loss(run.task, run.batch, OUTPUTS(run), run.gradients, NULL);
+        const float rate = 0.2F * (1 - (float)step / STEPS);
+        for (int i = 0; i < CELLS_OUTPUTS; i++)
+            for (ptrdiff_t j = 0; j < run.counts[i]; j++)
+                run.outputs[i][j] -=
+                    rate * (float)((run.gradients[i][j] > 0) - (run.gradients[i][j] < 0));
+    }
+    task_tally(run.task, run.batch, OUTPUTS(run));
+    const task_score score = task_tally_score(run.task);
+    assert_true(figure_named(&score, "map50_95") > 0.99);
+    assert_near(figure_named(&score, "slope_within_5_deg"), 1, 0);
+    assert_near(figure_named(&score, "hazard_iou"), 1, 0);
+    assert_true(figure_named(&score, "scale_error") < 0.01);
+
+    tensor maps[CELLS_OUTPUTS];
+    for (int i = 0; i < CELLS_OUTPUTS; i++) {
+        const cell_map map = all_map(&run.labels, i, 0);
+        maps[i] = (tensor){run.outputs[i], 4, {1, map.channels, map.rows, map.columns}};
+    }
+    find_list finds = {0};
+    assert_int_equal(cells_find(&(network_result){maps, CELLS_OUTPUTS, SIDE_PX, SIDE_PX, NULL, 0},
+                                (box_limits){0.5F, 0.5F, 10}, &finds, NULL),
+                     ALIGHT_OK);
+    assert_int_equal(finds.count, 3);
+    for (const cell_find *each = finds.items; each < finds.items + finds.count; each++)
+        if (each->box.class_index == 1)
+            assert_near(hypot(each->centre_x_px - 80, each->centre_y_px - 140), 0, 0.5);
+    find_list_clear(&finds);
+}
+
+static const uint8_t *pixel_at(const train_task *task, const task_batch *batch, int slot,
+                               double x_px, double y_px)
+{
+    return slot_pixels(task, batch, slot) + 3 * ((ptrdiff_t)y_px * SIDE_PX + (ptrdiff_t)x_px);
+}
+
+/* The red square spans 10 m, and is water. Its centre is said to be the green one's. */
+TEST(labels_follow_the_pixels_through_augmentation)
+{
+    enum { COUNT = 200 };
+    g_autoptr(dataset) set = empty_dataset();
+    const dataset_box boxes[] = {
+        {{80, 40, 40, 40}, 0, .fields = FIELDS(field_json("centre_px", "[136,94]"))},
+        {{130, 88, 12, 12}, .class_index = 1}};
+    add_rectangles(set, 240, 160,
+                   FIELDS(field_number("height_m", 30), field_number("fov_deg", 90),
+                          field_text("hazards", "6x4:8.1w15.")),
+                   boxes, 2);
+    task_options options = plain;
+    options.augment = "flip,turn,zoom,shift,mosaic";
+    g_autoptr(train_task) task = must_open(options, set);
+    g_autoptr(task_batch) batch = filled_batch(task, COUNT, 7);
+    int squares = 0, centres = 0, waters = 0;
+    for (int i = 0; i < COUNT; i++) {
+        const task_slot *slot = &batch->labels->slots[i];
+        const ground_cell *ground = (void *)slot->ground->data;
+        for (guint j = 0; j < slot->targets->len; j++) {
+            const target *each = &g_array_index(slot->targets, target, j);
+            const scored_box *box = &each->box;
+            if (each->role != TARGET_OBJECT || box->class_index)
+                continue;
+            assert_true(pixel_at(task, batch, i, box->x1_px + 2, box->y1_px + 2)[0] > 200);
+            assert_true(pixel_at(task, batch, i, box->x2_px - 2, box->y2_px - 2)[0] > 200);
+            const ground_cell *cell =
+                &ground[(int)(box->y1_px + 2) / 32 * 4 + (int)(box->x1_px + 2) / 32];
+            const double side_px = box->x2_px - box->x1_px;
+            if (fabs(side_px - (box->y2_px - box->y1_px)) < 1e-3 && ground[15].pane == 0 &&
+                !isnan(cell->log_size) && box->x1_px > 0 && box->x2_px < SIDE_PX) {
+                assert_near(side_px * expf(cell->log_size - SCALE_LOG_OFFSET), 10, 0.01);
+                squares++;
+            }
+            const vec2 at = each->centre_px;
+            if (ground[15].pane == 0 && fmin(at.x, at.y) > 0 && fmax(at.x, at.y) < SIDE_PX) {
+                assert_true(pixel_at(task, batch, i, at.x, at.y)[1] > 200);
+                centres++;
+            }
+        }
+        for (int y = 0; y < SIDE_PX / 16; y++)
+            for (int x = 0; x < SIDE_PX / 16; x++) {
+                const float water =
+                    ground[y / 2 * 4 + x / 2].hazards[y % 2][x % 2][ALIGHT_HAZARD_WATER];
+                if (water == 0 || water == 1)
+                    assert_int_equal(pixel_at(task, batch, i, 16 * x + 8, 16 * y + 8)[0] > 120,
+                                     water == 1);
+                waters += water == 1;
+            }
+    }
+    assert_true(squares > 20 && centres > 20 && waters > 200);
+}
+
+TEST(pictures_are_drawn_by_their_weights)
+{
+    enum { COUNT = 400 };
+    g_autoptr(dataset) set = empty_dataset();
+    const double weights[] = {3, 0, 1};
+    for (int i = 0; i < 3; i++)
+        add_rectangles(set, SIDE_PX, SIDE_PX, FIELDS(field_number("weight", weights[i])),
+                       &(dataset_box){{10, 10, 20 + 10 * i, 20}, .class_index = 0}, 1);
+    task_options options = plain;
+    options.augment = "flip";
+    g_autoptr(train_task) task = must_open(options, set);
+    g_autoptr(task_batch) batch = filled_batch(task, COUNT, 3);
+    int drawn[3] = {0};
+    for (int i = 0; i < COUNT; i++) {
+        const scored_box *box = &g_array_index(batch->labels->slots[i].targets, target, 0).box;
+        drawn[lroundf((box->x2_px - box->x1_px - 20) / 10)]++;
+    }
+    assert_int_equal(drawn[1], 0);
+    assert_near(drawn[0], 300, 30);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(gradients_equal_finite_differences),
+        SCRATCH_TEST(what_is_not_labelled_is_not_taught),
+        SCRATCH_TEST(outputs_that_minimise_the_loss_decode_to_the_labels),
+        SCRATCH_TEST(labels_follow_the_pixels_through_augmentation),
+        SCRATCH_TEST(pictures_are_drawn_by_their_weights)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
