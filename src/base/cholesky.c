@@ -1,9 +1,11 @@
 #include "base/cholesky.h"
 
-#include <math.h>
-#include <stddef.h>
+#include "base/dot.h"
+#include "base/simd.h"
 
-bool cholesky_factor(double *matrix, int size)
+#include <math.h>
+
+ALIGHT_VECTORISED bool cholesky_factor(double *matrix, int size)
 {
     for (ptrdiff_t i = 0; i < size; i++) {
         double *row = matrix + i * size;
@@ -12,9 +14,7 @@ bool cholesky_factor(double *matrix, int size)
             first++;
         for (ptrdiff_t j = first; j <= i; j++) {
             const double *other = matrix + j * size;
-            double rest = row[j];
-            for (ptrdiff_t k = first; k < j; k++)
-                rest -= row[k] * other[k];
+            const double rest = row[j] - dot(row + first, other + first, j - first);
             if (j == i && !(rest > 0.0 && isfinite(rest)))
                 return false;
             row[j] = j == i ? sqrt(rest) : rest / other[j];
@@ -23,7 +23,7 @@ bool cholesky_factor(double *matrix, int size)
     return true;
 }
 
-void cholesky_back_substitute(const double *factor, int size, double *vector)
+ALIGHT_VECTORISED void cholesky_back_substitute(const double *factor, int size, double *vector)
 {
     for (ptrdiff_t i = size - 1; i >= 0; i--) {
         const double *row = factor + i * size;
@@ -34,14 +34,11 @@ void cholesky_back_substitute(const double *factor, int size, double *vector)
     }
 }
 
-void cholesky_solve(const double *factor, int size, double *vector)
+ALIGHT_VECTORISED void cholesky_solve(const double *factor, int size, double *vector)
 {
     for (ptrdiff_t i = 0; i < size; i++) {
         const double *row = factor + i * size;
-        double rest = vector[i];
-        for (ptrdiff_t k = 0; k < i; k++)
-            rest -= row[k] * vector[k];
-        vector[i] = rest / row[i];
+        vector[i] = (vector[i] - dot(row, vector, i)) / row[i];
     }
     cholesky_back_substitute(factor, size, vector);
 }

@@ -1,27 +1,13 @@
 #include "base/least_squares.h"
 
 #include "base/cholesky.h"
+#include "base/dot.h"
 #include "base/simd.h"
 #include "base/vec.h"
 
 #include <string.h>
 
-enum { LANES = 8, MATRIX_SIZE = FIT_MAX_PARAMETERS * FIT_MAX_PARAMETERS };
-
-/* A fixed number of partial sums gives one result on every vector width. */
-static inline double dot(const double *a, const double *b, int count)
-{
-    double lanes[LANES] = {0}, sum = 0.0;
-    int i = 0;
-    for (; i + LANES <= count; i += LANES)
-        for (int lane = 0; lane < LANES; lane++)
-            lanes[lane] += a[i + lane] * b[i + lane];
-    for (; i < count; i++)
-        sum += a[i] * b[i];
-    for (int lane = 0; lane < LANES; lane++)
-        sum += lanes[lane];
-    return sum;
-}
+enum { MATRIX_SIZE = FIT_MAX_PARAMETERS * FIT_MAX_PARAMETERS };
 
 /* Fills the residuals and the square roots of their weights, and returns the cost. */
 ALIGHT_VECTORISED static double evaluate(const fit_problem *problem, const double *parameters,
@@ -29,7 +15,7 @@ ALIGHT_VECTORISED static double evaluate(const fit_problem *problem, const doubl
 {
     const int data_count = problem->data_count, count = data_count + problem->prior_count;
     const double per_scale = 1.0 / problem->outlier_scale, per_sigma = 1.0 / problem->data_sigma;
-    double weighted[FIT_MAX_RESIDUALS] = {0};
+    ALIGHT_ALIGNED double weighted[FIT_MAX_RESIDUALS];
     ASSUME(data_count >= 0 && count >= data_count);
     problem->residuals(problem->context, parameters, residuals);
     for (int i = 0; i < data_count; i++) {
@@ -49,7 +35,8 @@ ALIGHT_VECTORISED static void linearise(const fit_problem *problem, const double
 {
     const int size = problem->parameter_count, count = problem->data_count + problem->prior_count;
     const double step = 1e-7;
-    double jacobian[FIT_MAX_PARAMETERS][FIT_MAX_RESIDUALS], weighted[FIT_MAX_RESIDUALS];
+    ALIGHT_ALIGNED double jacobian[FIT_MAX_PARAMETERS][FIT_MAX_RESIDUALS],
+        weighted[FIT_MAX_RESIDUALS];
     double moved[FIT_MAX_PARAMETERS];
     for (int i = 0; i < count; i++)
         weighted[i] = residuals[i] * weights[i];
@@ -68,7 +55,7 @@ ALIGHT_VECTORISED static void linearise(const fit_problem *problem, const double
 double fit_minimise(const fit_problem *problem, double *parameters, int max_iterations)
 {
     const int size = problem->parameter_count;
-    double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
+    ALIGHT_ALIGNED double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
     double information[MATRIX_SIZE] = {0}, gradient[FIT_MAX_PARAMETERS] = {0};
     double cost = evaluate(problem, parameters, residuals, weights), damping = 1e-7;
     bool linearised = false;
@@ -104,7 +91,7 @@ double fit_minimise(const fit_problem *problem, double *parameters, int max_iter
 
 bool fit_information_factor(const fit_problem *problem, const double *parameters, double *factor)
 {
-    double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
+    ALIGHT_ALIGNED double residuals[FIT_MAX_RESIDUALS] = {0}, weights[FIT_MAX_RESIDUALS] = {0};
     double gradient[FIT_MAX_PARAMETERS];
     evaluate(problem, parameters, residuals, weights);
     linearise(problem, parameters, residuals, weights, factor, gradient);

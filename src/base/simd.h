@@ -15,6 +15,9 @@
 #define ALIGHT_HAS_VECTOR_POPCOUNT() 0
 #endif
 
+/* To a cache line, which is also the widest vector. Not for what calloc gives. */
+#define ALIGHT_ALIGNED _Alignas(64)
+
 /* Unlike fminf and fmaxf these vectorise. Both give b where a is NAN. */
 static inline float min_float(float a, float b)
 {

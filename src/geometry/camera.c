@@ -1,5 +1,6 @@
 #include "geometry/camera.h"
 
+#include "base/simd.h"
 #include "base/status.h"
 #include "geometry/distortion.h"
 
@@ -37,41 +38,93 @@ bool camera_same_aspect(int width_px, int height_px, int other_width_px, int oth
     return fabs(ratio - 1.0) <= rounding;
 }
 
-static vec2 distort(const alight_camera *camera, vec2 p)
+enum { NEWTON_STEPS = 20 };
+
+static inline vec2 distort(alight_lens_model model, const double *k, vec2 p)
 {
-    return camera->lens_model == ALIGHT_LENS_FISHEYE
-               ? distort_fisheye(camera->distortion, p)
-               : distort_radial_tangential(camera->distortion, p);
+    return model == ALIGHT_LENS_FISHEYE ? distort_fisheye(k, p) : distort_radial_tangential(k, p);
 }
 
 vec2 camera_pixel_from_ideal(const alight_camera *camera, vec2 ideal)
 {
-    const vec2 p = distort(camera, ideal);
+    const vec2 p = distort(camera->lens_model, camera->distortion, ideal);
     return (vec2){camera->fx_px * p.x + camera->cx_px, camera->fy_px * p.y + camera->cy_px};
 }
 
-/* Newton's method; a Jacobian that is not positive means that the model has folded over. */
+static inline vec2 distorted_at(const alight_camera *camera, vec2 pixel)
+{
+    return (vec2){(pixel.x - camera->cx_px) / camera->fx_px,
+                  (pixel.y - camera->cy_px) / camera->fy_px};
+}
+
+static inline bool misses(vec2 at, vec2 goal) /* false for NAN */
+{
+    return square(goal.x - at.x) + square(goal.y - at.y) >= 1e-14;
+}
+
+/* Newton's method, from p, which distorts to `at`. A Jacobian that is not positive means that the
+ * model has folded over, and gives NAN. */
+static inline vec2 step_toward(alight_lens_model model, const double *k, vec2 p, vec2 at, vec2 goal)
+{
+    const double step = 1e-6, ex = goal.x - at.x, ey = goal.y - at.y;
+    const vec2 right = distort(model, k, (vec2){p.x + step, p.y});
+    const vec2 below = distort(model, k, (vec2){p.x, p.y + step});
+    const double a = right.x - at.x, b = below.x - at.x, c = right.y - at.y, d = below.y - at.y;
+    const double determinant = a * d - b * c;
+    const double gain = ((determinant > 0.0) & (a + d > 0.0)) ? step / determinant : NAN;
+    return (vec2){p.x + (d * ex - b * ey) * gain, p.y + (a * ey - c * ex) * gain};
+}
+
 vec2 camera_ideal_from_pixel(const alight_camera *camera, vec2 pixel)
 {
-    const vec2 goal = {(pixel.x - camera->cx_px) / camera->fx_px,
-                       (pixel.y - camera->cy_px) / camera->fy_px};
-    const double step = 1e-6;
+    const vec2 goal = distorted_at(camera, pixel);
     vec2 p = goal;
-    for (int iteration = 0; iteration < 20; iteration++) {
-        const vec2 at = distort(camera, p);
-        const double ex = goal.x - at.x, ey = goal.y - at.y;
-        if (ex * ex + ey * ey < 1e-14)
-            return p;
-        const vec2 right = distort(camera, (vec2){p.x + step, p.y});
-        const vec2 below = distort(camera, (vec2){p.x, p.y + step});
-        const double a = right.x - at.x, b = below.x - at.x, c = right.y - at.y, d = below.y - at.y;
-        const double determinant = a * d - b * c;
-        if (!(determinant > 0.0 && a + d > 0.0))
+    for (int step = 0; step < NEWTON_STEPS; step++) {
+        const vec2 at = distort(camera->lens_model, camera->distortion, p);
+        if (isnan(at.x + at.y))
             break;
-        p.x += (d * ex - b * ey) * step / determinant;
-        p.y += (a * ey - c * ex) * step / determinant;
+        if (!misses(at, goal))
+            return p;
+        p = step_toward(camera->lens_model, camera->distortion, p, at, goal);
     }
     return (vec2){NAN, NAN};
+}
+
+/* Steps all of a batch together. Whatever is slow to settle is left to the plain function. */
+ALIGHT_VECTORISED void camera_ideals_from_pixels(const alight_camera *camera, double *x, double *y,
+                                                 int count)
+{
+    enum { BATCH = 32, SHARED_STEPS = 4 };
+    const alight_lens_model model = ALIGHT_LENS_RADIAL_TANGENTIAL;
+    const alight_camera local = *camera;
+    for (; count > 0; count -= BATCH, x += BATCH, y += BATCH) {
+        double goal_x[BATCH] = {0}, goal_y[BATCH] = {0}, px[BATCH] = {0}, py[BATCH] = {0};
+        int64_t open[BATCH] = {0}, any_open = local.lens_model == model;
+        for (int i = 0; i < min_int(count, BATCH); i++) {
+            const vec2 goal = distorted_at(&local, (vec2){x[i], y[i]});
+            px[i] = goal_x[i] = goal.x;
+            py[i] = goal_y[i] = goal.y;
+            open[i] = 1;
+        }
+        for (int step = 0; step < SHARED_STEPS && any_open; step++) {
+            any_open = 0;
+            for (int i = 0; i < BATCH; i++) {
+                const vec2 p = {px[i], py[i]}, goal = {goal_x[i], goal_y[i]};
+                const vec2 at = distort(model, local.distortion, p);
+                const vec2 next = step_toward(model, local.distortion, p, at, goal);
+                open[i] = misses(at, goal) | (isnan(at.x + at.y) != 0);
+                any_open |= open[i];
+                px[i] = open[i] ? next.x : p.x;
+                py[i] = open[i] ? next.y : p.y;
+            }
+        }
+        for (int i = 0; i < min_int(count, BATCH); i++) {
+            const vec2 p = open[i] ? camera_ideal_from_pixel(camera, (vec2){x[i], y[i]})
+                                   : (vec2){px[i], py[i]};
+            x[i] = p.x;
+            y[i] = p.y;
+        }
+    }
 }
 
 alight_status camera_check(const alight_camera *camera, alight_error *error)

@@ -20,4 +20,7 @@ vec2 camera_pixel_from_ideal(const alight_camera *camera, vec2 ideal);
 /* NAN where the lens model has no inverse. */
 vec2 camera_ideal_from_pixel(const alight_camera *camera, vec2 pixel);
 
+/* The same for many, in place. */
+void camera_ideals_from_pixels(const alight_camera *camera, double *x, double *y, int count);
+
 #endif

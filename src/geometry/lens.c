@@ -3,13 +3,29 @@
 #include "base/simd.h"
 #include "geometry/distortion.h"
 
+static inline vec2 straighten_usable(vec2 bent, double bend)
+{
+    const vec2 ideal = lens_straighten(bent, bend);
+    const bool usable = (ideal.x * bent.x + ideal.y * bent.y >= 0.0) &
+                        (square(ideal.x) + square(ideal.y) <= square(LENS_MAX_IDEAL_RADIUS));
+    return (vec2){usable ? ideal.x : NAN, usable ? ideal.y : NAN};
+}
+
 vec2 lens_ideal(const lens *optics, vec2 pixel)
 {
-    const vec2 bent = camera_ideal_from_pixel(&optics->camera, pixel);
-    const vec2 ideal = lens_straighten(bent, optics->bend);
-    const bool usable = ideal.x * bent.x + ideal.y * bent.y >= 0.0 &&
-                        square(ideal.x) + square(ideal.y) <= square(LENS_MAX_IDEAL_RADIUS);
-    return usable ? ideal : (vec2){NAN, NAN};
+    return straighten_usable(camera_ideal_from_pixel(&optics->camera, pixel), optics->bend);
+}
+
+ALIGHT_VECTORISED void lens_ideals(const lens *optics, double *restrict x, double *restrict y,
+                                   int count)
+{
+    const double bend = optics->bend;
+    camera_ideals_from_pixels(&optics->camera, x, y, count);
+    for (int i = 0; i < count; i++) {
+        const vec2 ideal = straighten_usable((vec2){x[i], y[i]}, bend);
+        x[i] = ideal.x;
+        y[i] = ideal.y;
+    }
 }
 
 vec2 lens_pixel(const lens *optics, vec2 ideal)
@@ -22,11 +38,12 @@ vec2 lens_pixel_clamped(const lens *optics, vec3 point)
     /* Past the picture's corners the lens model is not to be trusted, so go on in a straight line.
      */
     const alight_camera *camera = &optics->camera;
-    const double corner = 0.55 * hypot(camera->width_px, camera->height_px) / camera->fx_px;
-    const double across = hypot(point.x, point.y);
-    const vec2 ideal = vec3_project((vec3){point.x, point.y, fmax(point.z, 0.05 * across + 1e-12)});
-    const double beyond = fmax(hypot(ideal.x, ideal.y) / corner, 1.0);
-    const vec2 pixel = lens_pixel(optics, (vec2){ideal.x / beyond, ideal.y / beyond});
+    const double corner =
+        0.55 * sqrt(square(camera->width_px) + square(camera->height_px)) / camera->fx_px;
+    const double across = sqrt(square(point.x) + square(point.y)), nearest = 0.05 * across + 1e-12;
+    const double depth = point.z > nearest ? point.z : nearest;
+    const double beyond = across > corner * depth ? across / (corner * depth) : 1.0;
+    const vec2 pixel = lens_pixel(optics, vec3_project((vec3){point.x, point.y, depth * beyond}));
     return (vec2){camera->cx_px + (pixel.x - camera->cx_px) * beyond,
                   camera->cy_px + (pixel.y - camera->cy_px) * beyond};
 }

@@ -35,7 +35,8 @@ vec2 lens_pixel(const lens *optics, vec2 ideal);
  */
 vec2 lens_pixel_clamped(const lens *optics, vec3 point);
 
-/* Turns ideal points into pixels, in place. */
+/* Turn pixels into ideal points, and back, in place. */
+void lens_ideals(const lens *optics, double *x, double *y, int count);
 void lens_pixels(const lens *optics, float *x, float *y, int count);
 
 /* Whether a point of the camera's frame shows in the picture, at least margin_px from its edge. */

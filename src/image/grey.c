@@ -16,13 +16,35 @@ int alight_shrink_factor(int width_px, int height_px)
 
 enum { STRIP_PX = 2048 }; /* of input columns summed at a time */
 
+static inline uint8_t luma(const uint8_t *rgb) /* Rec. 601 */
+{
+    return (uint16_t)(77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8;
+}
+
+static inline void copy_row(const uint8_t *restrict row, alight_pixel_format format, int count,
+                            uint8_t *restrict out)
+{
+    if (format == ALIGHT_RGB8) {
+        for (ptrdiff_t x = 0; x < count; x++)
+            out[x] = luma(row + 3 * x);
+    } else {
+        memcpy(out, row, count);
+    }
+}
+
+static inline void halve_rows(const uint8_t *restrict upper, const uint8_t *restrict lower,
+                              int count, uint8_t *restrict out)
+{
+    for (ptrdiff_t x = 0; x < count; x++)
+        out[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 1) >> 2;
+}
+
 static inline void add_row(const uint8_t *restrict row, alight_pixel_format format, int count,
                            uint16_t *restrict sums)
 {
     if (format == ALIGHT_RGB8) {
-        for (ptrdiff_t x = 0; x < count; x++) /* Rec. 601 luma */
-            sums[x] +=
-                (uint16_t)(77 * row[3 * x] + 150 * row[3 * x + 1] + 29 * row[3 * x + 2] + 128) >> 8;
+        for (ptrdiff_t x = 0; x < count; x++)
+            sums[x] += luma(row + 3 * x);
     } else {
         for (int x = 0; x < count; x++)
             sums[x] += row[x];
@@ -41,31 +63,40 @@ static inline void fold_columns(const uint16_t *restrict sums, int factor, int c
     }
 }
 
+static inline void average_rows(const alight_image *image, const uint8_t *first_row, int factor,
+                                int width_px, uint8_t *out)
+{
+    const size_t pixel_bytes = image->format == ALIGHT_RGB8 ? 3 : 1;
+    uint16_t sums[STRIP_PX];
+    for (int x = 0; x < width_px; x += STRIP_PX / factor) {
+        const int count = min_int(STRIP_PX / factor, width_px - x);
+        memset(sums, 0, sizeof *sums * count * factor);
+        for (int i = 0; i < factor; i++)
+            add_row(first_row + image->stride_bytes * i + pixel_bytes * x * factor, image->format,
+                    count * factor, sums);
+        /* A constant factor lets the common cases vectorise. */
+        if (factor == 2)
+            fold_columns(sums, 2, count, out + x);
+        else if (factor == 3)
+            fold_columns(sums, 3, count, out + x);
+        else if (factor == 4)
+            fold_columns(sums, 4, count, out + x);
+        else
+            fold_columns(sums, factor, count, out + x);
+    }
+}
+
 ALIGHT_VECTORISED grey grey_shrink(const alight_image *image, int factor, uint8_t *storage)
 {
     const grey out = {storage, image->width_px / factor, image->height_px / factor};
-    const size_t pixel_bytes = image->format == ALIGHT_RGB8 ? 3 : 1;
-    uint16_t sums[STRIP_PX];
     for (int y = 0; y < out.height_px; y++) {
-        for (int x = 0; x < out.width_px; x += STRIP_PX / factor) {
-            const int count = min_int(STRIP_PX / factor, out.width_px - x);
-            memset(sums, 0, sizeof *sums * count * factor);
-            for (int i = 0; i < factor; i++)
-                add_row(image->pixels + image->stride_bytes * (y * factor + i) +
-                            pixel_bytes * x * factor,
-                        image->format, count * factor, sums);
-            /* A constant factor lets the common cases vectorise. */
-            if (factor == 1)
-                fold_columns(sums, 1, count, grey_row(out, y) + x);
-            else if (factor == 2)
-                fold_columns(sums, 2, count, grey_row(out, y) + x);
-            else if (factor == 3)
-                fold_columns(sums, 3, count, grey_row(out, y) + x);
-            else if (factor == 4)
-                fold_columns(sums, 4, count, grey_row(out, y) + x);
-            else
-                fold_columns(sums, factor, count, grey_row(out, y) + x);
-        }
+        const uint8_t *row = image->pixels + image->stride_bytes * y * factor;
+        if (factor == 1)
+            copy_row(row, image->format, out.width_px, grey_row(out, y));
+        else if (factor == 2 && image->format == ALIGHT_GREY8)
+            halve_rows(row, row + image->stride_bytes, out.width_px, grey_row(out, y));
+        else
+            average_rows(image, row, factor, out.width_px, grey_row(out, y));
     }
     return out;
 }

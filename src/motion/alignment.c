@@ -10,17 +10,18 @@
 #include "motion/alignment.h"
 
 #include "base/cholesky.h"
+#include "base/simd.h"
 #include "base/statistics.h"
 #include "motion/first_guess.h"
 
 #include <string.h>
 
 /* Per key: position (3), turn in NED (3), log of the scale. Then the biases, the lag and the lens's
- * bend, in deviations. */
-enum { PER_KEY = 7, BIASES = 6, LAG = 4, BEND = 5, LOCAL = 2 * PER_KEY + BIASES, MAX_STEPS = 8 };
+ * bend, in deviations. A turn is taken into the key's rotation after every step. */
+enum { PER_KEY = 7, TURN = 3, SCALE = 6, BIASES = 6, LAG = 4, BEND = 5, MAX_STEPS = 8 };
 
-/* One key's residuals. */
-enum { LINK = 0, TILT = 8, YAW = 10, FIXES = 11, RESIDUALS = FIXES + 3 * KEY_STRETCHES };
+/* One key's residuals depend on the key before, the key itself and the biases. */
+enum { OLD = 0, OWN = PER_KEY, SHARED = 2 * PER_KEY, LOCAL = SHARED + BIASES };
 
 static const double lag_sigma_s = 0.5;
 static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
@@ -30,78 +31,171 @@ typedef struct {
     first_guess guess;
     telemetry_doubt doubt;
     double unknowns[ALIGNMENT_UNKNOWNS];
+    mat3 ned_from_keys[LOG_KEYS];
     int size;
     bool scaled;
 } smoother;
 
-static mat3 key_rotation(const smoother *s, int key, const double *unknowns)
+typedef enum { OF_HORIZONTAL, OF_VERTICAL, OF_TILT, OF_YAW, OF_LINK } miss_kind;
+
+typedef struct {
+    double squares[OF_YAW], counts[OF_YAW];
+} scatter;
+
+/* One key's part of the normal equations. */
+typedef struct {
+    const smoother *s;
+    int index;
+    double at[LOCAL], gradient[LOCAL], information[LOCAL][LOCAL];
+    scatter *sums;
+} key_terms;
+
+typedef struct {
+    double miss, by[LOCAL]; /* and its derivatives */
+} residual;
+
+static vec3 axis_vector(int axis)
 {
-    return mat3_mul(rotation_from_vector((vec3){unknowns[3], unknowns[4], unknowns[5]}),
-                    s->guess.ned_from_keys[key].rotation);
+    return mat3_row(mat3_identity(), axis);
 }
 
-static void link_residuals(const smoother *s, int index, const double *old, const double *new,
-                           mat3 ned_from_new, double *out)
+/* For a miss of dot(along, vector), where the vector turns with a key. */
+static void set_by_turn(residual *r, int key, vec3 vector, vec3 along)
+{
+    const vec3 by = vec3_cross(vector, along);
+    r->by[key + TURN] = by.x;
+    r->by[key + TURN + 1] = by.y;
+    r->by[key + TURN + 2] = by.z;
+}
+
+ALIGHT_VECTORISED static void add_residual(key_terms *restrict terms, const residual *restrict r,
+                                           double sigma, miss_kind kind)
+{
+    const double deviations = r->miss / sigma;
+    if (kind < OF_YAW && deviations != 0.0) {
+        terms->sums->squares[kind] += square(deviations) < 25.0 ? square(deviations) : 25.0;
+        terms->sums->counts[kind] += 1.0;
+    }
+    /* Cauchy's weights on telemetry. */
+    const double excess = kind == OF_LINK ? 0.0 : deviations / (kind == OF_YAW ? 1.0 : 4.0);
+    const double weight = 1.0 / (square(sigma) * (1.0 + square(excess)));
+    for (int p = 0; p < LOCAL; p++) {
+        if (r->by[p] == 0.0)
+            continue;
+        terms->gradient[p] += weight * r->by[p] * r->miss;
+        for (int q = 0; q < LOCAL; q++)
+            terms->information[p][q] += weight * r->by[p] * r->by[q];
+    }
+}
+
+static double travel_sigma_m(const smoother *s, int index, int axis)
 {
     const key_record *key = &s->log->keys[index];
-    const mat3 ned_from_old = key_rotation(s, index - 1, old);
     const key_link *link = &key->link;
-    const double bend_change = NOMINAL_BEND_SIGMA * new[PER_KEY + BEND] - link->bend;
-    const vec3 travel =
-        vec3_step(link->old_from_new.translation, link->travel_per_bend, bend_change);
-    const vec3 travel_m = vec3_scale(mat3_apply(ned_from_old, travel), exp(new[6]));
-    const mat3 expected = mat3_mul(ned_from_old, link->old_from_new.rotation);
-    const vec3 turn =
-        vec3_step(rotation_to_vector(mat3_mul(expected, mat3_transpose(ned_from_new))),
-                  mat3_apply(ned_from_old, link->turn_per_bend_rad), bend_change);
-    const double travels_m[3] = {travel_m.x, travel_m.y, travel_m.z};
-    const double turns_rad[3] = {turn.x, turn.y, turn.z};
+    const axis_readings *first = &key->positions[0][axis];
     const double elapsed_s = key->time_s - s->log->keys[index - 1].time_s;
+    const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
+    const double drift_m2 = square(sigma_m) * fmin(elapsed_s / DRIFT_TIME_S, 2.0);
     const vec3 heading = vec3_unit(vec3_add(link->old_from_new.translation, (vec3){0, 0, 1e-12}));
+    const double along =
+        square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
     const double unit_m = s->scaled ? s->guess.metres_per_unit : 1.0;
+    return sqrt(drift_m2 + square(unit_m) * (along * square(link->along_sigma) +
+                                             (1.0 - along) * square(link->across_sigma)));
+}
+
+static void add_link(key_terms *terms)
+{
+    const smoother *s = terms->s;
+    const double *at = terms->at;
+    const key_link *link = &s->log->keys[terms->index].link;
+    const mat3 ned_from_old = s->ned_from_keys[terms->index - 1];
+    const double scale = exp(at[OWN + SCALE]);
+    const double bend_change = NOMINAL_BEND_SIGMA * at[SHARED + BEND] - link->bend;
+    const vec3 travel_per_bend_m =
+        vec3_scale(mat3_apply(ned_from_old, link->travel_per_bend), scale);
+    const vec3 travel_m =
+        vec3_step(vec3_scale(mat3_apply(ned_from_old, link->old_from_new.translation), scale),
+                  travel_per_bend_m, bend_change);
+    const mat3 expected = mat3_mul(ned_from_old, link->old_from_new.rotation);
+    const vec3 turn_per_bend_rad = mat3_apply(ned_from_old, link->turn_per_bend_rad);
+    const vec3 turn_rad = vec3_step(
+        rotation_to_vector(mat3_mul(expected, mat3_transpose(s->ned_from_keys[terms->index]))),
+        turn_per_bend_rad, bend_change);
     for (int axis = 0; axis < 3; axis++) {
-        const axis_readings *first = &key->positions[0][axis];
-        const double sigma_m = s->scaled && first->count ? first->sigma_m / first->count : 0.0;
-        const double drift_m2 = square(sigma_m) * fmin(elapsed_s / DRIFT_TIME_S, 2.0);
-        const double along =
-            square(vec3_dot(mat3_row(s->guess.ned_from_keys[index - 1].rotation, axis), heading));
-        const double travel_m2 = square(unit_m) * (along * square(link->along_sigma) +
-                                                   (1.0 - along) * square(link->across_sigma));
-        out[axis] = (new[axis] - old[axis] - travels_m[axis]) / sqrt(travel_m2 + drift_m2);
-        out[3 + axis] = turns_rad[axis] / key->link.turn_sigma_rad;
+        const vec3 along = axis_vector(axis);
+        residual r = {.miss = vec3_dot(along, travel_m) - (at[OWN + axis] - at[OLD + axis])};
+        r.by[OLD + axis] = 1.0;
+        r.by[OWN + axis] = -1.0;
+        r.by[OWN + SCALE] = vec3_dot(along, travel_m);
+        r.by[SHARED + BEND] = NOMINAL_BEND_SIGMA * vec3_dot(along, travel_per_bend_m);
+        set_by_turn(&r, OLD, travel_m, along);
+        add_residual(terms, &r, travel_sigma_m(s, terms->index, axis), OF_LINK);
+
+        r = (residual){.miss = vec3_dot(along, turn_rad)};
+        r.by[OLD + TURN + axis] = 1.0;
+        r.by[OWN + TURN + axis] = -1.0;
+        r.by[SHARED + BEND] = NOMINAL_BEND_SIGMA * vec3_dot(along, turn_per_bend_rad);
+        add_residual(terms, &r, link->turn_sigma_rad, OF_LINK);
     }
-    out[6] = (new[6] - old[6]) / link->unit_sigma;
+    const residual unit = {at[OWN + SCALE] - at[OLD + SCALE],
+                           {[OLD + SCALE] = -1.0, [OWN + SCALE] = 1.0}};
+    add_residual(terms, &unit, link->unit_sigma, OF_LINK);
     if (link->bend_sigma > 0.0) /* every pair errs alike on the lens */
-        out[7] = bend_change / (link->bend_sigma * sqrt(s->log->count - 1.0));
+        add_residual(terms, &(residual){bend_change, {[SHARED + BEND] = NOMINAL_BEND_SIGMA}},
+                     link->bend_sigma * sqrt(s->log->count - 1.0), OF_LINK);
 }
 
-static void attitude_residuals(const smoother *s, const key_record *key, mat3 ned_from_key,
-                               const double *biases, double *out)
+static void add_tilt(key_terms *terms)
 {
+    const smoother *s = terms->s;
+    const key_record *key = &s->log->keys[terms->index];
     const vec3 down_key = s->guess.has_tilt ? key->down.direction_key : key->mounted_down_key;
-    if (vec3_norm(down_key) > 1e-6) {
-        const double sigma_rad = s->guess.has_tilt
-                                     ? s->doubt.tilt * key->down.sigma_rad / key->down.count
-                                     : s->doubt.untold_tilt_rad;
-        const vec3 told = vec3_unit(down_key), u = vec3_unit(vec3_cross((vec3){1, 0, 1e-3}, told));
-        const vec3 bias = vec3_step(vec3_scale(u, biases[0]), vec3_cross(told, u), biases[1]);
-        const double bias_rad =
-            s->guess.has_tilt ? hypot(sigma_rad, s->doubt.tilt_bias_rad) : sigma_rad;
-        const vec3 down = mat3_apply(ned_from_key, vec3_step(told, bias, 0.7 * bias_rad));
-        out[TILT] = (down.x + 0.5 * bias_rad * biases[2]) / (0.6 * sigma_rad);
-        out[TILT + 1] = (down.y + 0.5 * bias_rad * biases[3]) / (0.6 * sigma_rad);
-    }
-    if (key->north.count > 0) { /* a compass errs alike at every key */
-        const vec3 north = mat3_apply(ned_from_key, key->north.direction_key);
-        out[YAW] = atan2(north.y, north.x) /
-                   (key->north.sigma_rad / key->north.count * sqrt(s->log->count));
+    if (!(vec3_norm(down_key) > 1e-6))
+        return;
+    const double sigma_rad = s->guess.has_tilt
+                                 ? s->doubt.tilt * key->down.sigma_rad / key->down.count
+                                 : s->doubt.untold_tilt_rad;
+    const double bias_rad =
+        s->guess.has_tilt ? hypot(sigma_rad, s->doubt.tilt_bias_rad) : sigma_rad;
+    const double *biases = terms->at + SHARED;
+    const mat3 ned_from_key = s->ned_from_keys[terms->index];
+    const vec3 told_key = vec3_unit(down_key), told = mat3_apply(ned_from_key, told_key);
+    const vec3 u_key = vec3_unit(vec3_cross((vec3){1, 0, 1e-3}, told_key));
+    const vec3 u = vec3_scale(mat3_apply(ned_from_key, u_key), 0.7 * bias_rad);
+    const vec3 v = vec3_cross(told, u);
+    const vec3 down = vec3_step(vec3_step(told, u, biases[0]), v, biases[1]);
+    for (int axis = 0; axis < 2; axis++) {
+        const vec3 along = axis_vector(axis);
+        residual r = {.miss = vec3_dot(along, down) + 0.5 * bias_rad * biases[2 + axis]};
+        r.by[SHARED] = vec3_dot(along, u);
+        r.by[SHARED + 1] = vec3_dot(along, v);
+        r.by[SHARED + 2 + axis] = 0.5 * bias_rad;
+        set_by_turn(&r, OWN, down, along);
+        add_residual(terms, &r, 0.6 * sigma_rad, OF_TILT);
     }
 }
 
-static void position_residuals(const smoother *s, const key_record *key, mat3 ned_from_key,
-                               const double *unknowns, double *out)
+static void add_yaw(key_terms *terms)
 {
-    const double scale = exp(unknowns[6]);
+    const smoother *s = terms->s;
+    const direction_readings *told = &s->log->keys[terms->index].north;
+    if (told->count == 0)
+        return;
+    const vec3 north = mat3_apply(s->ned_from_keys[terms->index], told->direction_key);
+    const double level2 = square(north.x) + square(north.y) + 1e-12;
+    residual r = {.miss = atan2(north.y, north.x)};
+    set_by_turn(&r, OWN, north, (vec3){-north.y / level2, north.x / level2, 0});
+    /* A compass errs alike at every key. */
+    add_residual(terms, &r, told->sigma_rad / told->count * sqrt(s->log->count), OF_YAW);
+}
+
+static void add_positions(key_terms *terms)
+{
+    const smoother *s = terms->s;
+    const key_record *key = &s->log->keys[terms->index];
+    const mat3 ned_from_key = s->ned_from_keys[terms->index];
+    const double scale = exp(terms->at[OWN + SCALE]);
     for (int i = 0; i < 3 * KEY_STRETCHES; i++) {
         const int axis = i % 3;
         const axis_readings *readings = &key->positions[i / 3][axis];
@@ -111,69 +205,55 @@ static void position_residuals(const smoother *s, const key_record *key, mat3 ne
         const double samples = fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) /
                                                                reading_interval_s);
         const double drift = 0.5 * (readings->last_s - key->time_s) / DRIFT_TIME_S;
-        const vec3 offset_key = vec3_step(readings->offset_key, readings->velocity_key,
-                                          -lag_sigma_s * unknowns[PER_KEY + LAG]);
-        const double offset_m = scale * share * vec3_dot(mat3_row(ned_from_key, axis), offset_key);
-        out[FIXES + i] = (unknowns[axis] + offset_m - share * readings->position_m) /
-                         (share * readings->sigma_m * axis_doubt(&s->doubt, axis) *
-                          sqrt(1.0 / samples + fmin(drift, 1.0)));
-    }
-}
-
-/* local holds the key before, this key and the biases. */
-static void key_residuals(const smoother *s, int index, const double *local, double *out)
-{
-    const double *own = local + PER_KEY;
-    const mat3 ned_from_key = key_rotation(s, index, own);
-    memset(out, 0, RESIDUALS * sizeof *out);
-    if (index > 0)
-        link_residuals(s, index, local, own, ned_from_key, out);
-    attitude_residuals(s, &s->log->keys[index], ned_from_key, own + PER_KEY, out);
-    if (s->scaled)
-        position_residuals(s, &s->log->keys[index], ned_from_key, own, out);
-}
-
-typedef struct {
-    double squares[3], counts[3]; /* horizontal, vertical, tilt */
-} scatter;
-
-static void add_scatter(scatter *sums, const double *residuals)
-{
-    for (int r = TILT; r < RESIDUALS; r++) {
-        const int kind = r < YAW ? 2 : (r - FIXES) % 3 == 2;
-        if (r != YAW && residuals[r] != 0.0) {
-            sums->squares[kind] += fmin(square(residuals[r]), 25.0);
-            sums->counts[kind] += 1.0;
-        }
+        const vec3 along = axis_vector(axis);
+        const vec3 per_lag_m = vec3_scale(mat3_apply(ned_from_key, readings->velocity_key),
+                                          -lag_sigma_s * scale * share);
+        const vec3 offset_m =
+            vec3_step(vec3_scale(mat3_apply(ned_from_key, readings->offset_key), scale * share),
+                      per_lag_m, terms->at[SHARED + LAG]);
+        residual r = {.miss = terms->at[OWN + axis] + vec3_dot(along, offset_m) -
+                              share * readings->position_m};
+        r.by[OWN + axis] = 1.0;
+        r.by[OWN + SCALE] = vec3_dot(along, offset_m);
+        r.by[SHARED + LAG] = vec3_dot(along, per_lag_m);
+        set_by_turn(&r, OWN, offset_m, along);
+        add_residual(terms, &r,
+                     share * readings->sigma_m * axis_doubt(&s->doubt, axis) *
+                         sqrt(1.0 / samples + fmin(drift, 1.0)),
+                     axis < 2 ? OF_HORIZONTAL : OF_VERTICAL);
     }
 }
 
 static void add_key(const smoother *s, int index, double *information, double *gradient,
                     scatter *sums)
 {
-    const int first = index ? 0 : PER_KEY;
-    const double step = 1e-6;
+    const int first = index ? OLD : OWN;
     int places[LOCAL] = {0};
-    double local[LOCAL] = {0}, residuals[RESIDUALS], weights[RESIDUALS], jacobian[LOCAL][RESIDUALS];
+    key_terms terms = {.s = s, .index = index, .sums = sums};
     for (int p = first; p < LOCAL; p++) {
-        places[p] = p < 2 * PER_KEY ? (index - 1) * PER_KEY + p : s->size - LOCAL + p;
-        local[p] = s->unknowns[places[p]];
+        places[p] = p < SHARED ? (index - 1) * PER_KEY + p : s->size - LOCAL + p;
+        terms.at[p] = s->unknowns[places[p]];
     }
-    key_residuals(s, index, local, residuals);
-    add_scatter(sums, residuals);
-    for (int r = 0; r < RESIDUALS; r++) /* Cauchy's weights on telemetry */
-        weights[r] = r < TILT ? 1.0 : 1.0 / (1.0 + square(residuals[r] / (r == YAW ? 1.0 : 4.0)));
+    if (index > 0)
+        add_link(&terms);
+    add_tilt(&terms);
+    add_yaw(&terms);
+    if (s->scaled)
+        add_positions(&terms);
     for (int p = first; p < LOCAL; p++) {
-        local[p] += step;
-        key_residuals(s, index, local, jacobian[p]);
-        local[p] = s->unknowns[places[p]];
-        for (int r = 0; r < RESIDUALS; r++) {
-            const double slope = (jacobian[p][r] - residuals[r]) / step;
-            jacobian[p][r] = slope;
-            gradient[places[p]] += weights[r] * slope * residuals[r];
-            for (int q = first; q <= p && slope != 0.0; q++)
-                information[places[p] * s->size + places[q]] += weights[r] * slope * jacobian[q][r];
-        }
+        gradient[places[p]] += terms.gradient[p];
+        for (int q = first; q <= p; q++)
+            information[places[p] * s->size + places[q]] += terms.information[p][q];
+    }
+}
+
+static void take_turns(smoother *s)
+{
+    for (ptrdiff_t i = 0; i < s->log->count; i++) {
+        double *turn = s->unknowns + i * PER_KEY + TURN;
+        s->ned_from_keys[i] =
+            mat3_mul(rotation_from_vector((vec3){turn[0], turn[1], turn[2]}), s->ned_from_keys[i]);
+        turn[0] = turn[1] = turn[2] = 0.0;
     }
 }
 
@@ -209,6 +289,7 @@ static double improve(smoother *s, telemetry_doubt expected, bool judge_telemetr
         moved = fmax(moved, fabs(gradient[p]));
     for (int p = 0; p < size; p++)
         s->unknowns[p] -= gradient[p] / fmax(moved / 0.3, 1.0);
+    take_turns(s);
     if (!judge_telemetry)
         return 1.0;
     const telemetry_doubt was = s->doubt;
@@ -238,7 +319,7 @@ static alignment read_newest(const smoother *s, const double *factor)
         cholesky_solve(factor, s->size, column);
         memcpy(covariance[p], column + first, sizeof covariance[p]);
     }
-    alignment world = {.ned_from_key = key_rotation(s, s->log->count - 1, newest),
+    alignment world = {.ned_from_key = s->ned_from_keys[s->log->count - 1],
                        .has_tilt = s->guess.has_tilt,
                        .metres_per_unit = s->scaled ? exp(newest[6]) : NAN,
                        .scale_sigma = s->scaled ? sqrt(covariance[6][6]) : NAN,
@@ -264,6 +345,7 @@ alignment alignment_solve(const track_log *keys, telemetry_doubt expected, align
     for (ptrdiff_t i = 0; i < keys->count; i++) {
         double *unknowns = s.unknowns + i * PER_KEY;
         const vec3 position = s.guess.ned_from_keys[i].translation;
+        s.ned_from_keys[i] = s.guess.ned_from_keys[i].rotation;
         unknowns[0] = position.x;
         unknowns[1] = position.y;
         unknowns[2] = position.z;

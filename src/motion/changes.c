@@ -2,102 +2,150 @@
 
 #include "base/simd.h"
 
-enum { BLOCK_AREA = CHANGE_BLOCK_PX * CHANGE_BLOCK_PX };
+#include <string.h>
+
+enum {
+    ROW_BLOCKS = (GREY_MAX_SIDE_PX >> CHANGE_LEVEL) / CHANGE_BLOCK_PX,
+    BATCH = 16, /* blocks compared at a time */
+    BORDER_PX = 2
+};
 
 static const float least_likeness = 0.3F;
 static const float textured_rms = 18.0F; /* fainter detail may be noise, which never correlates */
 
-static vec2 block_ideal(const lens *optics, int left_px, int top_px, double x_px, double y_px)
+/* Watches the blocks on a surface, and those that the newest sheet has not seen, taken to be on the
+ * main plane: straight below in a descent, an older sheet's site may be there. x and y are the
+ * ideal points of the block's three marks. */
+static void watch_block(change_watch *watch, const sheet *layer, const rigid *sheet_from_key,
+                        const double *x, const double *y, const uint8_t *corner, int width_px)
 {
-    return lens_ideal(optics,
-                      pyramid_rescale((vec2){left_px + x_px, top_px + y_px}, -CHANGE_LEVEL));
+    vec3 point_sheet;
+    const int cell = sheet_cast(layer, sheet_from_key, (vec3){x[0], y[0], 1.0}, &point_sheet);
+    const int label = cell < 0 ? NO_REGION : layer->faces.labels[cell];
+    const vec3 point = rigid_apply(layer->key_from_sheet, point_sheet);
+    if (!(point.z > 0.0) ||
+        (cell >= 0 && label == NO_REGION && layer->ground.states[cell] > CELL_VAGUE))
+        return;
+    const int block = watch->block_count++;
+    const vec3 normal =
+        mat3_apply(layer->key_from_sheet.rotation,
+                   label == NO_REGION ? layer->view.plane : layer->faces.facets[label].plane);
+    const vec3 plane = vec3_scale(normal, 1.0 / vec3_dot(normal, point));
+    for (int k = 0; k < 3; k++) {
+        const vec3 mark = k ? plane_point(plane, (vec2){x[k], y[k]}) : point;
+        watch->marks_key[0][3 * block + k] = mark.x;
+        watch->marks_key[1][3 * block + k] = mark.y;
+        watch->marks_key[2][3 * block + k] = mark.z;
+    }
+    for (ptrdiff_t row = 0; row < CHANGE_BLOCK_PX; row++)
+        memcpy(&watch->pixels[block][row * CHANGE_BLOCK_PX], corner + row * width_px,
+               CHANGE_BLOCK_PX);
 }
 
-/* Watches the blocks on a surface, and those that the newest sheet has not seen, taken to be on the
- * main plane: straight below in a descent, an older sheet's site may be there. */
 static void prepare(change_watch *watch, const relief_map *map, const lens *optics, grey key)
 {
     const sheet *layer = &map->sheets[map->newest];
     const rigid sheet_from_key = rigid_inverse(layer->key_from_sheet);
     const double middle = 0.5 * (CHANGE_BLOCK_PX - 1);
+    const int columns = (key.width_px - 2 * BORDER_PX) / CHANGE_BLOCK_PX;
     watch->prepared = true;
     watch->block_count = 0;
     watch->reach = 0.75 * (CHANGE_BLOCK_PX << CHANGE_LEVEL) / optics->camera.fx_px;
-    for (int top = 2; top + CHANGE_BLOCK_PX < key.height_px - 1; top += CHANGE_BLOCK_PX) {
-        for (int left = 2; left + CHANGE_BLOCK_PX < key.width_px - 1; left += CHANGE_BLOCK_PX) {
-            const vec2 ideal = block_ideal(optics, left, top, middle, middle);
-            vec3 point_sheet;
-            const int cell = sheet_cast(layer, &sheet_from_key, vec2_ray(ideal), &point_sheet);
-            if (cell < 0 ||
-                (layer->faces.labels[cell] == NO_REGION && layer->ground.states[cell] > CELL_VAGUE))
-                continue;
-            const int label = layer->faces.labels[cell];
-            const vec3 point = rigid_apply(layer->key_from_sheet, point_sheet);
-            const vec3 normal = mat3_apply(layer->key_from_sheet.rotation,
-                                           label == NO_REGION ? layer->view.plane
-                                                              : layer->faces.facets[label].plane);
-            const vec3 plane = vec3_scale(normal, 1.0 / vec3_dot(normal, point));
-            watch->blocks[watch->block_count++] = (watched_block){
-                (int16_t)left, (int16_t)top, point,
-                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle + 1, middle)),
-                         point),
-                vec3_sub(plane_point(plane, block_ideal(optics, left, top, middle, middle + 1)),
-                         point)};
+    for (int top = BORDER_PX; top + CHANGE_BLOCK_PX < key.height_px - 1; top += CHANGE_BLOCK_PX) {
+        double x[3 * ROW_BLOCKS] = {0}, y[3 * ROW_BLOCKS] = {0};
+        for (int i = 0; i < 3 * columns; i++) {
+            const int left = BORDER_PX + i / 3 * CHANGE_BLOCK_PX;
+            const vec2 pixel = pyramid_rescale(
+                (vec2){left + middle + (i % 3 == 1), top + middle + (i % 3 == 2)}, -CHANGE_LEVEL);
+            x[i] = pixel.x;
+            y[i] = pixel.y;
         }
+        lens_ideals(optics, x, y, 3 * columns);
+        for (ptrdiff_t i = 0; i < columns; i++)
+            watch_block(watch, layer, &sheet_from_key, x + 3 * i, y + 3 * i,
+                        grey_row(key, top) + BORDER_PX + i * CHANGE_BLOCK_PX, key.width_px);
     }
 }
 
-static vec2 seen_at(const lens *optics, const rigid *now_from_key, vec3 point_key)
+static inline vec3 mark_at(const change_watch *watch, int index)
 {
-    return pyramid_rescale(lens_pixel(optics, vec3_project(rigid_apply(*now_from_key, point_key))),
-                           CHANGE_LEVEL);
+    return (vec3){watch->marks_key[0][index], watch->marks_key[1][index],
+                  watch->marks_key[2][index]};
 }
 
-ALIGHT_VECTORISED static bool has_changed(const watched_block *block, const lens *optics, grey key,
-                                          grey now, const rigid *now_from_key)
+/* One coordinate of a block's samples at CHANGE_LEVEL, from that of its marks at level 0. */
+static inline void spread_marks(const float *marks_px, float *restrict out)
 {
-    const vec2 centre = seen_at(optics, now_from_key, block->point_key);
-    const vec2 right = seen_at(optics, now_from_key, vec3_add(block->point_key, block->right));
-    const vec2 down = seen_at(optics, now_from_key, vec3_add(block->point_key, block->down));
-    const double margin_px = CHANGE_BLOCK_PX;
-    if (!(centre.x > margin_px && centre.y > margin_px && centre.x < now.width_px - margin_px &&
-          centre.y < now.height_px - margin_px))
-        return false;
-    float x_px[BLOCK_AREA], y_px[BLOCK_AREA];
-    uint8_t seen[BLOCK_AREA];
-    for (int i = 0; i < BLOCK_AREA; i++) {
+    const float scale = 1.0F / (1 << CHANGE_LEVEL), centre = (marks_px[0] + 0.5F) * scale - 0.5F;
+    const float right = (marks_px[1] - marks_px[0]) * scale;
+    const float down = (marks_px[2] - marks_px[0]) * scale;
+    for (int i = 0; i < CHANGE_BLOCK_AREA; i++) {
         const int row = i / CHANGE_BLOCK_PX;
-        const float u = (float)(i % CHANGE_BLOCK_PX) - 3.5F, v = (float)row - 3.5F;
-        x_px[i] =
-            (float)centre.x + u * (float)(right.x - centre.x) + v * (float)(down.x - centre.x);
-        y_px[i] =
-            (float)centre.y + u * (float)(right.y - centre.y) + v * (float)(down.y - centre.y);
+        out[i] =
+            centre + ((float)(i % CHANGE_BLOCK_PX) - 3.5F) * right + ((float)row - 3.5F) * down;
     }
-    warp_sample(now, x_px, y_px, BLOCK_AREA, seen);
+}
+
+static inline bool differ(const uint8_t *before, const uint8_t *after)
+{
     int was2 = 0, is2 = 0, shared = 0;
-    for (int y = 0; y < CHANGE_BLOCK_PX; y++) {
-        const uint8_t *row = grey_row(key, block->top_px + y) + block->left_px;
-        for (int x = 0; x < CHANGE_BLOCK_PX; x++) {
-            const int was = row[x] - DETAIL_ZERO, is = seen[y * CHANGE_BLOCK_PX + x] - DETAIL_ZERO;
-            was2 += was * was;
-            is2 += is * is;
-            shared += was * is;
-        }
+#pragma GCC unroll 1
+    for (int i = 0; i < CHANGE_BLOCK_AREA; i++) {
+        const int16_t was = (int16_t)(before[i] - DETAIL_ZERO),
+                      is = (int16_t)(after[i] - DETAIL_ZERO);
+        was2 += was * was;
+        is2 += is * is;
+        shared += was * is;
     }
-    return (float)max_int(was2, is2) > BLOCK_AREA * textured_rms * textured_rms &&
-           (float)shared <= least_likeness * sqrtf((float)was2 * (float)is2);
+    return ((float)max_int(was2, is2) > CHANGE_BLOCK_AREA * textured_rms * textured_rms) &
+           ((float)shared <= least_likeness * sqrtf((float)was2 * (float)is2));
+}
+
+ALIGHT_VECTORISED static void compare_blocks(change_watch *watch, int first, const lens *optics,
+                                             grey now, rigid now_from_key)
+{
+    const int count = min_int(BATCH, watch->block_count - first);
+    float marks_x[3 * BATCH] = {0}, marks_y[3 * BATCH] = {0};
+    for (int i = 0; i < 3 * count; i++) {
+        const vec2 ideal = vec3_project(rigid_apply(now_from_key, mark_at(watch, 3 * first + i)));
+        marks_x[i] = (float)ideal.x;
+        marks_y[i] = (float)ideal.y;
+    }
+    lens_pixels(optics, marks_x, marks_y, 3 * BATCH);
+    ALIGHT_ALIGNED float x_px[BATCH * CHANGE_BLOCK_AREA], y_px[BATCH * CHANGE_BLOCK_AREA];
+    uint8_t seen[BATCH * CHANGE_BLOCK_AREA];
+    int blocks[BATCH], in_view = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const vec2 centre = pyramid_rescale((vec2){marks_x[3 * i], marks_y[3 * i]}, CHANGE_LEVEL);
+        const double margin_px = CHANGE_BLOCK_PX;
+        if (!(centre.x > margin_px && centre.y > margin_px && centre.x < now.width_px - margin_px &&
+              centre.y < now.height_px - margin_px))
+            continue;
+        spread_marks(marks_x + 3 * i, x_px + (ptrdiff_t)in_view * CHANGE_BLOCK_AREA);
+        spread_marks(marks_y + 3 * i, y_px + (ptrdiff_t)in_view * CHANGE_BLOCK_AREA);
+        blocks[in_view++] = first + (int)i;
+    }
+    if (in_view > 0)
+        warp_sample(now, x_px, y_px, in_view * CHANGE_BLOCK_AREA, seen);
+    for (ptrdiff_t i = 0; i < in_view; i++)
+        if (differ(watch->pixels[blocks[i]], seen + i * CHANGE_BLOCK_AREA))
+            watch->points_key[watch->count++] = mark_at(watch, 3 * blocks[i]);
 }
 
 void changes_find(change_watch *watch, const relief_map *map, const lens *optics,
                   const pyramid *key, const pyramid *now, rigid key_from_now)
 {
-    const rigid now_from_key = rigid_inverse(key_from_now);
     if (!watch->prepared)
         prepare(watch, map, optics, key->levels[CHANGE_LEVEL]);
-    watch->count = 0;
-    for (const watched_block *block = watch->blocks; block < watch->blocks + watch->block_count;
-         block++)
-        if (has_changed(block, optics, key->levels[CHANGE_LEVEL], now->levels[CHANGE_LEVEL],
-                        &now_from_key))
-            watch->points_key[watch->count++] = block->point_key;
+    watch->count = watch->carried_count;
+    for (int first = 0; first < watch->block_count; first += BATCH)
+        compare_blocks(watch, first, optics, now->levels[CHANGE_LEVEL],
+                       rigid_inverse(key_from_now));
+}
+
+void changes_carry(change_watch *watch, rigid key_from_now)
+{
+    for (int i = 0; i < watch->count; i++)
+        watch->points_key[i] = rigid_apply(rigid_inverse(key_from_now), watch->points_key[i]);
+    watch->carried_count = watch->count;
 }

@@ -7,26 +7,32 @@
 #include "image/pyramid.h"
 #include "motion/map.h"
 
-enum { CHANGE_LEVEL = 1, CHANGE_BLOCK_PX = 8, MAX_CHANGE_BLOCKS = GREY_MAX_PIXELS / (16 * 16) };
+enum {
+    CHANGE_LEVEL = 1,
+    CHANGE_BLOCK_PX = 8,
+    CHANGE_BLOCK_AREA = CHANGE_BLOCK_PX * CHANGE_BLOCK_PX,
+    MAX_CHANGE_BLOCKS = GREY_MAX_PIXELS / (16 * 16)
+};
 
 typedef struct {
-    int16_t left_px, top_px;     /* at CHANGE_LEVEL */
-    vec3 point_key, right, down; /* its centre, and the ground's step for one pixel each way */
-} watched_block;
-
-typedef struct {
-    bool prepared; /* clear it when the key changes */
+    bool prepared; /* clear it when the key or the newest sheet changes */
     int block_count;
-    watched_block blocks[MAX_CHANGE_BLOCKS];
+    uint8_t pixels[MAX_CHANGE_BLOCKS][CHANGE_BLOCK_AREA]; /* the key's, at CHANGE_LEVEL */
+    /* The ground at each block's centre, a pixel right of it, and a pixel down: x, y and z. */
+    double marks_key[3][3 * MAX_CHANGE_BLOCKS];
+    int carried_count; /* the first points are from the key before; clear it once a sheet has them
+                        */
 
     /* The result: */
     int count;
-    vec3 points_key[MAX_CHANGE_BLOCKS];
+    vec3 points_key[2 * MAX_CHANGE_BLOCKS];
     double reach; /* of a change around its point, as a share of the point's depth */
-
 } change_watch;
 
 void changes_find(change_watch *watch, const relief_map *map, const lens *optics,
                   const pyramid *key, const pyramid *now, rigid key_from_now);
+
+/* Keeps what was just found, when this frame becomes the key. It would not be found again. */
+void changes_carry(change_watch *watch, rigid key_from_now);
 
 #endif

@@ -103,14 +103,21 @@ int creases_split(const relief *ground, regions_memory *memory, uint8_t *labels,
         unsettled[r] = true;
     for (int round = 0; round < 2; round++) { /* a hip roof has four faces */
         int ends[NO_REGION + 2] = {0};
-        for (int i = 0; i < cell_count; i++)
-            if (unsettled[labels[i]])
-                ends[labels[i] + 1]++;
+        for (int i = 0, end = 0; i < cell_count; i = end) {
+            end = region_run_end(labels, i, cell_count);
+            ends[labels[i] + 1] += unsettled[labels[i]] ? end - i : 0;
+        }
         for (int r = 0; r < count; r++)
             ends[r + 1] += ends[r];
-        for (int i = 0; i < cell_count; i++)
-            if (unsettled[labels[i]])
-                memory->queue[ends[labels[i]]++] = i;
+        for (int i = 0, end = 0; i < cell_count; i = end) {
+            end = region_run_end(labels, i, cell_count);
+            if (!unsettled[labels[i]])
+                continue;
+            int32_t *run = memory->queue + ends[labels[i]];
+            ends[labels[i]] += end - i;
+            for (int k = 0; k < end - i; k++)
+                run[k] = i + k;
+        }
         for (int r = 0, listed = count; r < listed && count < MAX_REGIONS; r++) {
             const int first = r ? ends[r - 1] : 0, before = count;
             split_cells(ground, memory, memory->queue + first, ends[r] - first, labels, &count);

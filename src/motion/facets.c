@@ -3,7 +3,7 @@
 #include "base/simd.h"
 
 typedef struct {
-    plane_sums all, inner; /* inner cells' windows do not reach over the edge */
+    plane_sums all, inner, rim; /* inner cells' windows do not reach over the edge */
     double bumps, noise, depth, likeness_percent;
     int bump_count, lag;
     float reach[HULL_POINTS];
@@ -28,36 +28,49 @@ roughness facet_roughness(double variance, double noise_variance, int cell_count
 
 static void extend_hull(tally *t, int cell, float x, float y)
 {
-    static const float directions[HULL_POINTS / 2][2] = {{1, 0}, {5, 2},  {1, 1},  {2, 5},
-                                                         {0, 1}, {-2, 5}, {-1, 1}, {-5, 2}};
+    static const float along_x[HULL_POINTS] = {1, -1, 5,  -5, 1,  -1, 2,  -2,
+                                               0, 0,  -2, 2,  -1, 1,  -5, 5};
+    static const float along_y[HULL_POINTS] = {0, 0,  2, -2, 1, -1, 5, -5,
+                                               1, -1, 5, -5, 1, -1, 2, -2};
+#pragma GCC unroll 4
     for (int k = 0; k < HULL_POINTS; k++) {
-        const float reach =
-            (k % 2 ? -1.0F : 1.0F) * (directions[k / 2][0] * x + directions[k / 2][1] * y);
-        if (t->all.count == 1 || reach > t->reach[k]) {
-            t->reach[k] = reach;
-            t->hull[k] = cell;
-        }
+        const float reach = along_x[k] * x + along_y[k] * y;
+        const bool further = (t->rim.count == 1) | (reach > t->reach[k]);
+        t->reach[k] = further ? reach : t->reach[k];
+        t->hull[k] = further ? cell : t->hull[k];
     }
 }
 
-static void tally_planes(const relief *ground, const regions_memory *memory, const uint8_t *labels,
-                         tally *tallies)
+ALIGHT_VECTORISED static void tally_planes(const relief *ground, const regions_memory *memory,
+                                           const uint8_t *labels, tally *tallies)
 {
-    const int columns = ground->grid.columns;
-    for (int i = 0; i < columns * ground->grid.rows; i++) {
-        if (labels[i] == NO_REGION)
+    const int columns = ground->grid.columns, count = columns * ground->grid.rows;
+    for (int first = 0, end = 0; first < count; first = end) {
+        end = region_run_end(labels, first, count);
+        if (labels[first] == NO_REGION)
             continue;
-        tally *t = &tallies[labels[i]];
-        const vec2 ideal = {memory->x[i], memory->y[i]};
-        const double w = ground->inverse_depths[i], weight = 1.0 / square(ground->sigmas[i]);
-        plane_sums_add(&t->all, ideal, w, weight);
-        t->depth += 1.0 / w;
-        t->likeness_percent += ground->likeness_percent[i];
-        t->noise += square(ground->sigmas[i] / w);
-        if (region_surrounds(labels, i, columns, 1))
-            plane_sums_add(&t->inner, ideal, w, weight);
-        else
-            extend_hull(t, i, memory->x[i], memory->y[i]);
+        tally *t = &tallies[labels[first]];
+        plane_sums inner = t->inner;
+        double depth = 0.0, noise = 0.0;
+        int likeness_percent = 0;
+        for (int i = first; i < end; i++) {
+            const vec2 ideal = {memory->x[i], memory->y[i]};
+            const float w = ground->inverse_depths[i], sigma = ground->sigmas[i], z = 1.0F / w;
+            const double weight = 1.0 / square(sigma);
+            depth += z;
+            noise += square(sigma * z);
+            likeness_percent += ground->likeness_percent[i];
+            if (region_surrounds(labels, i, columns, 1)) {
+                plane_sums_add(&inner, ideal, w, weight);
+            } else {
+                plane_sums_add(&t->rim, ideal, w, weight);
+                extend_hull(t, i, memory->x[i], memory->y[i]);
+            }
+        }
+        t->inner = inner;
+        t->depth += depth;
+        t->noise += noise;
+        t->likeness_percent += likeness_percent;
     }
 }
 
@@ -66,46 +79,53 @@ static void tally_bumps(const relief *ground, const uint8_t *labels, tally *tall
 {
     const int columns = ground->grid.columns, rows = ground->grid.rows;
     const float *w = ground->inverse_depths;
-    for (int row = 0, i = 0; row < rows; row++) {
-        for (int column = 0; column < columns; column++, i++) {
-            if (labels[i] == NO_REGION)
+    for (int first = 0, end = 0; first < columns * rows; first = end) {
+        end = region_run_end(labels, first, columns * rows);
+        if (labels[first] == NO_REGION)
+            continue;
+        tally *t = &tallies[labels[first]];
+        const int lag = t->lag, down = lag * columns;
+        /* The grid's border has no label, so a run stays in its row. */
+        const int left = first - first % columns;
+        const int last = min_int(min_int(end, left + columns - lag), columns * rows - down);
+        double bumps = 0.0;
+        int count = 0;
+        for (int i = max_int(max_int(first, left + lag), down); i < last; i++) {
+            if (!region_surrounds(labels, i, columns, lag))
                 continue;
-            tally *t = &tallies[labels[i]];
-            const int lag = t->lag, down = lag * columns;
-            if (min_int(column, row) < lag || column >= columns - lag || row >= rows - lag ||
-                !region_surrounds(labels, i, columns, lag))
-                continue;
-            const double mean = 0.25 * (w[i - lag] + w[i + lag] + w[i - down] + w[i + down]);
-            t->bumps += square(1.0 - mean / w[i]) / 1.25;
-            t->bump_count++;
+            bumps +=
+                square(1.0 - 0.25 * (w[i - lag] + w[i + lag] + w[i - down] + w[i + down]) / w[i]);
+            count++;
         }
+        t->bumps += bumps / 1.25;
+        t->bump_count += count;
     }
 }
 
 /* From afar a window averages a stone or a ditch with the ground around it, and leaves a low bump
  * well inside the plane's tolerance. Against the cells just around it, it still stands out. */
-static void drop_bumps(const relief *ground, double flatness, uint8_t *labels)
+ALIGHT_VECTORISED static void drop_bumps(const relief *ground, double flatness,
+                                         uint8_t *restrict labels)
 {
-    const int c = ground->grid.columns;
+    const int c = ground->grid.columns, count = c * ground->grid.rows;
     const float *w = ground->inverse_depths;
     const float least = (float)(0.6 * flatness),
                 resolved_w = (float)(ground->grid.pitch / flatness);
     uint8_t bumps[RELIEF_MAX_CELLS] = {0};
-    for (int i = 3 * c + 3; i < c * (ground->grid.rows - 3) - 3; i++) {
-        if (labels[i] == NO_REGION || w[i] > resolved_w)
-            continue;
+    for (int i = 3 * c + 3; i < count - 3 * c - 3; i++) {
         const float across = w[i] - 0.5F * (w[i - 3] + w[i + 3]);
         const float along = w[i] - 0.5F * (w[i - 3 * c] + w[i + 3 * c]);
         const float limit = least * w[i] * w[i], noise2 = ground->sigmas[i] * ground->sigmas[i];
         const float round = 0.5F * (across + along),
                     long_way = max_float(fabsf(across), fabsf(along));
-        const bool stone = across * along > 0.25F * limit * limit &&
-                           round * round > limit * limit + 20.0F * noise2;
+        const bool stone = (across * along > 0.25F * limit * limit) &
+                           (round * round > limit * limit + 20.0F * noise2);
         const bool ditch = long_way * long_way > 6.0F * limit * limit + 30.0F * noise2;
-        bumps[i] = (stone || ditch) && labels[i - 3] != NO_REGION && labels[i + 3] != NO_REGION &&
-                   labels[i - 3 * c] != NO_REGION && labels[i + 3 * c] != NO_REGION;
+        const bool surrounded = (labels[i - 3] != NO_REGION) & (labels[i + 3] != NO_REGION) &
+                                (labels[i - 3 * c] != NO_REGION) & (labels[i + 3 * c] != NO_REGION);
+        bumps[i] = (stone | ditch) & surrounded & (w[i] <= resolved_w);
     }
-    for (int i = 0; i < c * ground->grid.rows; i++)
+    for (int i = 0; i < count; i++)
         labels[i] = bumps[i] ? NO_REGION : labels[i];
 }
 
@@ -144,16 +164,16 @@ static void doubt_strays(relief *ground, vec3 plane, const uint8_t *labels)
     }
 }
 
-void facets_find(relief *ground, const two_view *view, facet_lengths lengths,
-                 regions_memory *memory, facet_set *out)
+void facets_measure(relief *ground, const two_view *view, facet_lengths lengths,
+                    const regions_memory *memory, facet_set *out)
 {
     tally tallies[ALIGHT_MAX_SURFACES] = {0};
-    out->count = regions_find(ground, lengths.flatness, memory, out->labels);
     drop_bumps(ground, lengths.flatness, out->labels);
     doubt_strays(ground, view->plane, out->labels);
     tally_planes(ground, memory, out->labels, tallies);
     for (int i = 0; i < out->count; i++) {
         tally *t = &tallies[i];
+        t->all = plane_sums_joined(t->inner, t->rim);
         out->facets[i].cell_size = ground->grid.pitch * t->depth / t->all.count;
         const double lag = fmin(lengths.span / out->facets[i].cell_size, 0.15 * sqrt(t->all.count));
         t->lag = (int)fmax(lag, 2.0);

@@ -29,9 +29,10 @@ typedef struct {
     double span;     /* unevenness over more than this is the lie of the land, not roughness */
 } facet_lengths;
 
-/* Noisy cells that join no facet, and do not stand out from the main plane either, become vague. */
-void facets_find(relief *ground, const two_view *view, facet_lengths lengths,
-                 regions_memory *memory, facet_set *out);
+/* Of the regions that out's count and labels give, with the memory that found them. Noisy cells
+ * that join no facet, and do not stand out from the main plane either, become vague. */
+void facets_measure(relief *ground, const two_view *view, facet_lengths lengths,
+                    const regions_memory *memory, facet_set *out);
 
 /* The deviation of the direction of a plane that was fitted to cells. */
 double facet_fit_sigma_rad(const plane_sums *sums, vec3 plane);

@@ -8,14 +8,25 @@
 /* Less than any flying camera shakes, even on a gimbal. */
 static const double still_px = 0.12, longest_still_s = 1.0;
 
+static uint64_t stir(uint64_t hash, uint64_t more)
+{
+    return (hash ^ more ^ (hash >> 32)) * 0x9E3779B97F4A7C15U;
+}
+
 bool freeze_repeats(freeze_watch *watch, grey image)
 {
-    uint64_t fingerprint = 0;
-    for (ptrdiff_t i = 0; i + 8 <= (ptrdiff_t)image.width_px * image.height_px; i += 8) {
-        uint64_t eight = 0;
-        memcpy(&eight, image.pixels + i, sizeof eight);
-        fingerprint = (fingerprint ^ eight ^ (fingerprint >> 32)) * 0x9E3779B97F4A7C15U;
+    enum { LANES = 8 }; /* which do not wait for each other */
+    uint64_t lanes[LANES] = {0}, fingerprint = 0;
+    const size_t size = (size_t)image.width_px * image.height_px;
+    for (size_t i = 0; i + sizeof lanes <= size; i += sizeof lanes) {
+        for (int k = 0; k < LANES; k++) {
+            uint64_t eight = 0;
+            memcpy(&eight, image.pixels + i + k * sizeof eight, sizeof eight);
+            lanes[k] = stir(lanes[k], eight);
+        }
     }
+    for (int k = 0; k < LANES; k++)
+        fingerprint = stir(fingerprint, lanes[k]);
     const bool repeats = fingerprint == watch->fingerprint;
     watch->fingerprint = fingerprint;
     return repeats;

@@ -8,6 +8,14 @@ enum { LEAST_KNOWN_DEPTHS = 12 };
 
 static const double one_pair_bend_sigma = 0.02; /* real lenses are not quite of the model's shape */
 
+static double key_inverse_depth(odometry *o, int index)
+{
+    if (o->key_inverse_depths[index] == 0.0)
+        o->key_inverse_depths[index] =
+            map_inverse_depth(&o->map, o->follower.tracks[index].key_ideal);
+    return o->key_inverse_depths[index];
+}
+
 bool key_pair_locate(odometry *o, bool measured_only)
 {
     const tracker *t = &o->follower;
@@ -18,7 +26,7 @@ bool key_pair_locate(odometry *o, bool measured_only)
         pairs.count = 0;
         for (int i = 0; i < t->pairs.count; i++) {
             const vec2 key = {t->pairs.from_x[i], t->pairs.from_y[i]};
-            const double w = o->key_inverse_depths[t->pair_features[i]];
+            const double w = key_inverse_depth(o, t->pair_features[i]);
             inverse_depths[pairs.count] = isnan(w) ? plane_inverse_depth(plane_key, key) : w;
             if (attempt > 0 || !isnan(w))
                 point_pairs_add(&pairs, key, (vec2){t->pairs.to_x[i], t->pairs.to_y[i]});
@@ -72,7 +80,7 @@ static two_view_priors priors_for(odometry *o, const alight_pose *pose)
 
 /* The length of the new travel in the chain's unit, from ground that both this pair and the map
  * have measured. Photos that overlap by half share none; then the main plane is taken to go on. */
-static double carry_unit(const odometry *o, const two_view *view, const vec3 *points,
+static double carry_unit(odometry *o, const two_view *view, const vec3 *points,
                          const int16_t *features, int count, double *sigma)
 {
     *sigma = 1e-3;
@@ -83,7 +91,7 @@ static double carry_unit(const odometry *o, const two_view *view, const vec3 *po
     int measured_count = 0, assumed_count = 0;
     for (int i = 0; i < count; i++) {
         const vec3 point_key = rigid_apply(view->best.old_from_new, points[i]);
-        const double by_map = o->key_inverse_depths[features[i]] * point_key.z;
+        const double by_map = key_inverse_depth(o, features[i]) * point_key.z;
         if (by_map > 0.0)
             measured[measured_count++] = -log(by_map);
         if (vec3_dot(plane_key, point_key) > 0.0)

@@ -19,7 +19,7 @@ void map_advance(relief_map *map, rigid old_from_new, double turn_sigma_rad, dou
     }
 }
 
-sheet *map_add_sheet(relief_map *map)
+void map_add_sheet(relief_map *map, const sheet *measured)
 {
     int slot = -1;
     for (int i = 0; i < MAP_SHEETS; i++)
@@ -27,11 +27,11 @@ sheet *map_add_sheet(relief_map *map)
             slot = i;
     map->newest = max_int(slot, 0);
     sheet *layer = &map->sheets[map->newest];
+    *layer = *measured;
     layer->serial = ++map->serial;
     layer->contradicted = false;
     layer->key_from_sheet = rigid_identity();
     layer->drift_sigma = layer->turn_sigma_rad = 0.0;
-    return layer;
 }
 
 void map_contradict(relief_map *map, vec3 point_key, double reach)

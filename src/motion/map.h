@@ -36,8 +36,8 @@ void map_clear(relief_map *map);
 /* Makes the next key picture the map's reference. */
 void map_advance(relief_map *map, rigid old_from_new, double turn_sigma_rad, double travel_sigma);
 
-/* A sheet for the current key, to be filled: a free one, or else the oldest that is not held. */
-sheet *map_add_sheet(relief_map *map);
+/* Copies a sheet of the current key into a free slot, or else over the oldest that is not held. */
+void map_add_sheet(relief_map *map, const sheet *measured);
 
 /* Strikes out what every sheet has around a point; reach is a share of its depth. */
 void map_contradict(relief_map *map, vec3 point_key, double reach);

@@ -2,7 +2,8 @@
 
 #include "geometry/attitude.h"
 #include "motion/key_pair.h"
-#include "motion/polish.h"
+
+#include <string.h>
 
 /* Parallax is travel as a share of the distance to the ground. The first sheets come early, so that
  * there is an answer; later ones wait, as depth improves in proportion. */
@@ -10,6 +11,9 @@ static const double wanted_parallax[] = {0.08, 0.15, 0.2};
 static const double least_parallax_px = 14.0;
 
 static const double calibrated_bend_sigma = 0.008;
+
+/* More slices of a sheet would each cost less than its key frame does anyway. */
+enum { MOST_SLICES = 7 };
 
 static const double untimed_step_s = 1.0; /* for frames that have no time */
 
@@ -22,6 +26,7 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
     o->key = &o->pictures[0];
     o->now = &o->pictures[1];
     o->spare = &o->pictures[2];
+    o->former = &o->pictures[3];
     o->has_key = o->has_spare = false;
     anchor_reset(&o->tie);
     o->watch = (freeze_watch){0};
@@ -38,6 +43,13 @@ static void swap_pictures(picture **a, picture **b)
     *b = held;
 }
 
+/* What was worked out from the key and the newest sheet together. */
+static void forget_key_depths(odometry *o)
+{
+    memset(o->key_inverse_depths, 0, sizeof o->key_inverse_depths);
+    o->changes.prepared = false;
+}
+
 /* Makes *image the key, and leaves the old key's memory there. */
 static void adopt_key(odometry *o, picture **image, const alight_pose *pose, double time_s,
                       bool keep_moving)
@@ -45,20 +57,20 @@ static void adopt_key(odometry *o, picture **image, const alight_pose *pose, dou
     swap_pictures(&o->key, image);
     picture_find_features(o->key);
     tracker_start(&o->follower, o->key, &o->optics, keep_moving);
-    for (int i = 0; i < o->key->feature_count && o->map.newest >= 0; i++)
-        o->key_inverse_depths[i] = map_inverse_depth(&o->map, o->follower.tracks[i].key_ideal);
+    forget_key_depths(o);
     o->key_pose = *pose;
     o->last_followed_s = time_s;
     o->key_from_now = rigid_identity();
-    o->first_pair_count = 0;
+    o->first_pair_count = o->frames_since_key = 0;
     o->has_key = true;
-    o->watch.anchored = o->changes.prepared = false;
+    o->watch.anchored = false;
 }
 
 static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 {
     map_clear(&o->map);
-    o->chain_sheets = o->history.count = 0;
+    o->chain_sheets = o->history.count = o->draft.slices_left = 0;
+    o->changes.count = o->changes.carried_count = 0;
     anchor_start(&o->tie, pose, time_s);
 }
 
@@ -115,43 +127,71 @@ static bool follow(odometry *o, const alight_pose *pose, double previous_s)
     return followed;
 }
 
-static void measure_sheet(odometry *o, const parallax_task *task, shape_sigma shape)
+/* How many of the coming frames share the work on a sheet. It must be done within VIDEO_STEP_S, and
+ * before the next key is likely. The first of a chain is wanted at once, as nothing stands in. */
+static int count_slices(const odometry *o, double step_s)
 {
-    sheet *layer = map_add_sheet(&o->map);
-    layer->view = *task->view;
-    layer->time_s = o->time_s;
-    layer->shape = shape;
-    const grey detail = parallax_measure(task, &o->parallax, &layer->ground);
+    const int slices =
+        (int)fmin(VIDEO_STEP_S / step_s, min_int(MOST_SLICES, o->frames_since_key - 1));
+    return o->map.newest >= 0 && slices >= 2 ? slices : 1;
+}
+
+static void advance_draft(odometry *o, bool finish)
+{
+    if (!sheet_draft_advance(&o->draft, finish))
+        return;
+    map_add_sheet(&o->map, &o->draft.layer);
+    forget_key_depths(o);
+    o->changes.count = o->changes.carried_count = 0;
+}
+
+/* From the former key and the key. */
+static void start_draft(odometry *o, const key_pair *pair, int slices)
+{
     /* Without a scale, fmax leaves the shares of the distance. */
-    const double distance = 1.0 / vec3_norm(task->view->plane),
+    const double distance = 1.0 / vec3_norm(pair->view.plane),
                  unit_m = o->tie.world.metres_per_unit;
     const facet_lengths lengths = {
         fmin(fmax(o->flatness_m / unit_m, 0.002 * distance), 0.03 * distance),
         fmax(o->span_m / unit_m, 0.02 * distance)};
-    facets_find(&layer->ground, task->view, lengths, &o->scratch.regions, &layer->faces);
-    polish_facets(&(polish_task){detail, layer->ground.grid, task->optics, &o->history},
-                  o->scratch.regions.queue, &layer->faces);
+    const lens optics = {o->optics.camera, pair->view.best.bend};
+    const parallax_task task = {&o->former->detail, &o->key->detail, optics,
+                                pair->view,         pair->points,    pair->count};
+    sheet_draft_start(&o->draft, &task, lengths, &o->history, slices);
+    o->draft.layer.view = pair->view;
+    o->draft.layer.shape = pair->shape;
+    o->draft.layer.time_s = o->time_s;
     o->chain_sheets++;
+    if (slices == 1)
+        advance_draft(o, true);
+}
+
+static void find_changes(odometry *o, rigid key_from_now)
+{
+    changes_find(&o->changes, &o->map, &o->optics, &o->key->detail, &o->now->detail, key_from_now);
 }
 
 /* Makes this frame the key, with a sheet from its parallax against the old one. */
-static bool add_stereo_key(odometry *o, const alight_pose *pose, bool *telemetry_agrees)
+static bool add_stereo_key(odometry *o, const alight_pose *pose, double step_s,
+                           bool *telemetry_agrees)
 {
     key_pair pair;
     if (!key_pair_solve(o, pose, &pair))
         return false;
+    const int slices = count_slices(o, step_s);
+    if (slices > 1) {
+        find_changes(o, pair.link.old_from_new);
+        changes_carry(&o->changes, pair.link.old_from_new);
+    }
     anchor_place_held(&o->tie, plane_moved(pair.view.best.old_from_new, pair.view.plane));
     *telemetry_agrees = extend_chain(o, pair.link, pose);
     if (!o->optics.camera.calibrated && isfinite(o->tie.world.bend)) {
         o->optics.bend = fmin(fmax(o->tie.world.bend, -0.06), 0.6);
         o->bend_sigma = fmax(fmin(o->tie.world.bend_sigma, o->bend_sigma), calibrated_bend_sigma);
     }
-    const lens optics = {o->optics.camera, pair.view.best.bend};
-    measure_sheet(o,
-                  &(parallax_task){&o->key->detail, &o->now->detail, &optics, &pair.view,
-                                   pair.points, pair.count},
-                  pair.shape);
     adopt_key(o, &o->now, pose, o->time_s, true);
+    swap_pictures(&o->former, &o->now);
+    start_draft(o, &pair, slices);
     return true;
 }
 
@@ -210,12 +250,18 @@ static frame_standing weigh_frame(odometry *o)
     return s;
 }
 
-static alight_why place_frame(odometry *o, const alight_pose *pose)
+static alight_why place_frame(odometry *o, const alight_pose *pose, double step_s)
 {
-    const frame_standing s = weigh_frame(o);
+    frame_standing s = weigh_frame(o);
+    o->frames_since_key++;
+    if (o->draft.slices_left > 0) {
+        /* A key that comes early waits a frame, so that readers see each sheet as the newest. */
+        advance_draft(o, s.due);
+        s.due = s.fading = false;
+    }
     const int stretch = (int)fmin(s.progress * KEY_STRETCHES, KEY_STRETCHES);
     bool agrees = true;
-    if (s.due && s.measurable && add_stereo_key(o, pose, &agrees))
+    if (s.due && s.measurable && add_stereo_key(o, pose, step_s, &agrees))
         return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 
     const bool mapped = o->map.newest >= 0;
@@ -229,8 +275,7 @@ static alight_why place_frame(odometry *o, const alight_pose *pose)
         }
         return mapped ? ALIGHT_WHY_NO_MATCH : ALIGHT_WHY_NO_PARALLAX;
     }
-    changes_find(&o->changes, &o->map, &o->optics, &o->key->detail, &o->now->detail,
-                 o->key_from_now);
+    find_changes(o, o->key_from_now);
     agrees = s.fading ? add_turned_key(o, pose)
                       : anchor_add_frame(&o->tie, o->key_from_now, stretch, pose, o->time_s);
     return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
@@ -242,9 +287,9 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     const double previous_s = o->time_s, step_s = pose->time_s - o->last_told_s;
     o->time_s += isnan(step_s) ? untimed_step_s : step_s;
     o->last_told_s = pose->time_s;
-    pyramid_build(&o->now->detail, image, shrink_factor, o->scratch.pyramid);
+    pyramid_build(&o->now->detail, image, shrink_factor, o->plain_pyramid);
     o->now->has_features = false;
-    o->changes.count = 0;
+    o->changes.count = o->changes.carried_count;
     if (freeze_repeats(&o->watch, o->now->detail.levels[1]))
         return ALIGHT_WHY_FROZEN;
     if (!o->has_key) {
@@ -257,5 +302,5 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose,
                             o->time_s))
         return ALIGHT_WHY_FROZEN;
-    return place_frame(o, pose);
+    return place_frame(o, pose, o->time_s - previous_s);
 }

@@ -15,7 +15,7 @@
 
 #include <string.h>
 
-enum { REFINEMENTS = 3, BORDER_CELLS = 2 };
+enum { BORDER_CELLS = 2 };
 
 static const float least_correlation = 0.7F;       /* for a narrow window by itself */
 static const float least_wide_correlation = 0.55F; /* with least_inner_correlation in its middle */
@@ -45,7 +45,7 @@ ALIGHT_VECTORISED static mesh project_mesh(const job *j, rigid camera_from_new, 
 {
     parallax_memory *m = j->memory;
     const mat3 h =
-        mat3_add_outer(camera_from_new.rotation, camera_from_new.translation, j->task->view->plane);
+        mat3_add_outer(camera_from_new.rotation, camera_from_new.translation, j->task->view.plane);
     const cell_grid grid = j->grid;
     const float epipole_z = (float)j->epipole.z, far = 1e3F;
     for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
@@ -58,14 +58,14 @@ ALIGHT_VECTORISED static mesh project_mesh(const job *j, rigid camera_from_new, 
             m->mesh_y_px[first + column] = clamp_float((float)ray.y * per_z, -far, far);
         }
     }
-    lens_pixels(j->task->optics, m->mesh_x_px, m->mesh_y_px, j->cell_count);
+    lens_pixels(&j->task->optics, m->mesh_x_px, m->mesh_y_px, j->cell_count);
     return (mesh){m->mesh_x_px, m->mesh_y_px, grid.columns, grid.rows};
 }
 
 /* Marks the cells that the mesh puts outside the picture, or where the lens model has folded. */
 ALIGHT_VECTORISED static void drop_unseen(const job *j, mesh positions, bool check_fold)
 {
-    const alight_camera *camera = &j->task->optics->camera;
+    const alight_camera *camera = &j->task->optics.camera;
     const float margin_px = 5.0F, last_x = (float)camera->width_px - 1.0F - margin_px;
     const float last_y = (float)camera->height_px - 1.0F - margin_px;
     const float *x = positions.x_px, *y = positions.y_px;
@@ -84,7 +84,7 @@ ALIGHT_VECTORISED static void drop_unseen(const job *j, mesh positions, bool che
 ALIGHT_VECTORISED static void lay_out_cells(const job *j)
 {
     const cell_grid grid = j->grid;
-    const vec3 plane = j->task->view->plane, e = j->epipole;
+    const vec3 plane = j->task->view.plane, e = j->epipole;
     const double farthest = 0.1 * vec3_norm(plane);
     for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
         const int inner_row = row >= BORDER_CELLS && row < grid.rows - BORDER_CELLS;
@@ -112,7 +112,7 @@ static void choose_range(const job *j, sweep_task *sweep)
             longest_px2 = max_float(sweep->shift_x_px[i] * sweep->shift_x_px[i] +
                                         sweep->shift_y_px[i] * sweep->shift_y_px[i],
                                     longest_px2);
-    const vec3 plane = j->task->view->plane;
+    const vec3 plane = j->task->view.plane;
     const double step = fmin(2.0 / sqrt(longest_px2 + 1e-12), 0.02 * vec3_norm(plane));
     double steps[MAX_POINT_PAIRS] = {0};
     for (int i = 0; i < j->task->point_count; i++) {
@@ -209,44 +209,47 @@ static inline int unmatched_state(const parallax_memory *m, int i)
     return textured ? CELL_UNMATCHED : CELL_BLANK;
 }
 
-ALIGHT_VECTORISED static void judge_cells(const job *j)
+/* Leaves the main plane's inverse depths in the weights. */
+ALIGHT_VECTORISED static void judge_cells(const job *j, parallax_memory *restrict m,
+                                          relief *restrict out)
 {
     const cell_grid grid = j->grid;
-    const vec3 plane = j->task->view->plane;
+    const vec3 plane = j->task->view.plane;
     const float epipole_z = (float)j->epipole.z;
-    const parallax_memory *restrict m = j->memory;
-    relief *restrict out = j->out;
+    const int count = j->cell_count;
+    float *on_planes = m->weights;
     for (int row = 0, first = 0; row < grid.rows; row++, first += grid.columns) {
         for (int column = 0; column < grid.columns; column++) {
-            const int i = first + column;
-            const float on_plane = (float)plane_inverse_depth(plane, cell_ideal(grid, column, row));
-            const float w = on_plane + rise_to_excess(m->rises[i], epipole_z);
-            const float gain = 1.0F - epipole_z * m->rises[i], variance = out->sigmas[i];
-            const float sigma = sqrtf(max_float(variance, 0.0F)) / (gain * gain);
-            const bool usable = (sigma < vaguest_relative_sigma * w) & (w > 0.2F * on_plane);
-            const int precision = sigma < worst_relative_sigma * w ? CELL_MEASURED : CELL_VAGUE;
-            const int matched = usable ? precision : CELL_UNSEEN;
-            const int state = variance >= 0.0F ? matched : unmatched_state(m, i);
-            out->states[i] = out->states[i] == CELL_UNSEEN ? CELL_UNSEEN : state;
-            out->inverse_depths[i] = (usable & (variance >= 0.0F)) ? w : on_plane;
-            out->sigmas[i] = sigma;
-            out->likeness_percent[i] =
-                (uint8_t)(int)(100.0F * max_float(correlation_of(m->sums.narrow, i), 0.0F));
+            on_planes[first + column] =
+                (float)plane_inverse_depth(plane, cell_ideal(grid, column, row));
         }
+    }
+    for (int i = 0; i < count; i++) {
+        const float on_plane = on_planes[i], w = on_plane + rise_to_excess(m->rises[i], epipole_z);
+        const float gain = 1.0F - epipole_z * m->rises[i], variance = out->sigmas[i];
+        const float sigma = sqrtf(max_float(variance, 0.0F)) / (gain * gain);
+        const bool usable = (sigma < vaguest_relative_sigma * w) & (w > 0.2F * on_plane);
+        const int precision = sigma < worst_relative_sigma * w ? CELL_MEASURED : CELL_VAGUE;
+        const int matched = usable ? precision : CELL_UNSEEN, unmatched = unmatched_state(m, i);
+        const int state = variance >= 0.0F ? matched : unmatched;
+        out->states[i] = (out->states[i] != CELL_UNSEEN) * state;
+        out->inverse_depths[i] = (usable & (variance >= 0.0F)) ? w : on_plane;
+        out->sigmas[i] = sigma;
+        out->likeness_percent[i] =
+            (uint8_t)(int)(100.0F * max_float(correlation_of(m->sums.narrow, i), 0.0F));
     }
 }
 
 /* Noise correlates here and there by chance; a real thing is a few cells wide at one depth. */
-ALIGHT_VECTORISED static void drop_specks(const job *j)
+ALIGHT_VECTORISED static void drop_specks(cell_grid grid, parallax_memory *restrict m,
+                                          uint8_t *restrict states)
 {
-    const int columns = j->grid.columns;
-    parallax_memory *restrict m = j->memory;
-    uint8_t *restrict states = j->out->states;
-    for (int i = 0; i < j->cell_count; i++) {
-        const float gap = states[i] <= CELL_VAGUE ? -INFINITY : INFINITY;
-        m->smoothed[i] = states[i] == CELL_MEASURED ? m->rises[i] : gap;
+    const int columns = grid.columns, count = columns * grid.rows;
+    for (int i = 0; i < count; i++) {
+        const float gap = states[i] <= CELL_VAGUE ? -INFINITY : INFINITY, rise = m->rises[i];
+        m->smoothed[i] = states[i] == CELL_MEASURED ? rise : gap;
     }
-    for (int i = 2 * columns + 2; i < j->cell_count - 2 * columns - 2; i++) {
+    for (int i = 2 * columns + 2; i < count - 2 * columns - 2; i++) {
         const float shift_px2 =
             m->shift_x_px[i] * m->shift_x_px[i] + m->shift_y_px[i] * m->shift_y_px[i];
         int alike = 0, unseen = 0;
@@ -256,76 +259,94 @@ ALIGHT_VECTORISED static void drop_specks(const job *j)
             alike += apart * apart * shift_px2 < 16.0F;
             unseen += apart == -INFINITY;
         }
-        const int doubted = unseen > 25 / 3 ? CELL_VAGUE : unmatched_state(m, i);
+        const int unmatched = unmatched_state(m, i);
+        const int doubted = unseen > 25 / 3 ? CELL_VAGUE : unmatched;
         states[i] = ((states[i] == CELL_MEASURED) & (alike < 11)) ? doubted : states[i];
     }
 }
 
-static float find_nearest_ratio(const relief *ground, vec3 plane)
+/* Positive floats are in the order of their bits, and the greatest of integers vectorises. */
+ALIGHT_VECTORISED static float find_nearest_ratio(const relief *ground, const float *on_planes)
 {
-    float ratio = 1.0F;
-    for (int row = 0, i = 0; row < ground->grid.rows; row++) {
-        for (int column = 0; column < ground->grid.columns; column++, i++) {
-            const float w =
-                (float)plane_inverse_depth(plane, cell_ideal(ground->grid, column, row));
-            if (ground->inverse_depths[i] > ratio * w && ground->states[i] == CELL_MEASURED)
-                ratio = ground->inverse_depths[i] / w;
-        }
+    union {
+        float value;
+        int32_t bits;
+    } most = {1.0F}, ratio;
+    for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
+        ratio.value = ground->inverse_depths[i] / on_planes[i];
+        most.bits = max_int(most.bits, (ground->states[i] == CELL_MEASURED) * ratio.bits);
     }
-    return ratio;
+    return most.value;
 }
 
-grey parallax_measure(const parallax_task *task, parallax_memory *memory, relief *out)
+static job job_of(parallax_memory *memory)
 {
-    const alight_camera *camera = &task->optics->camera;
-    const rigid old_from_new = task->view->best.old_from_new;
+    const parallax_task *task = &memory->task;
+    const rigid old_from_new = task->view.best.old_from_new;
     const mat3 h =
-        mat3_add_outer(old_from_new.rotation, old_from_new.translation, task->view->plane);
+        mat3_add_outer(old_from_new.rotation, old_from_new.translation, task->view.plane);
+    const cell_grid grid = memory->out->grid;
+    return (job){task,
+                 memory,
+                 memory->out,
+                 grid,
+                 grid.columns * grid.rows,
+                 (float)task->optics.camera.fx_px,
+                 mat3_apply(mat3_inverse(h), old_from_new.translation)};
+}
+
+void parallax_start(parallax_memory *memory, const parallax_task *task, relief *out)
+{
+    const alight_camera *camera = &task->optics.camera;
+    memory->task = *task;
+    memory->task.points = memcpy(memory->points, task->points, task->point_count * sizeof(vec3));
+    memory->out = out;
     out->grid = (cell_grid){
         camera->width_px / MESH_PITCH_PX + 1,
         camera->height_px / MESH_PITCH_PX + 1,
         {(-0.5 - camera->cx_px) / camera->fx_px, (-0.5 - camera->cy_px) / camera->fx_px},
         MESH_PITCH_PX / camera->fx_px};
-    const job j = {task,
-                   memory,
-                   out,
-                   out->grid,
-                   out->grid.columns * out->grid.rows,
-                   (float)camera->fx_px,
-                   mat3_apply(mat3_inverse(h), old_from_new.translation)};
-    lay_out_cells(&j);
+}
 
-    mesh positions = project_mesh(&j, old_from_new, memory->rises);
+void parallax_align(parallax_memory *memory)
+{
+    const job j = job_of(memory);
+    const pyramid *old_detail = j.task->old_detail, *new_detail = j.task->new_detail;
+    sweep_task *search = &memory->search;
+    lay_out_cells(&j);
+    mesh positions = project_mesh(&j, j.task->view.best.old_from_new, memory->rises);
     drop_unseen(&j, positions, true);
-    sweep_task sweep = {
-        .old_half = warp_by_mesh(task->old_detail->levels[1], 1, positions, memory->old_pixels),
+    *search = (sweep_task){
+        .old_half = warp_by_mesh(old_detail->levels[1], 1, positions, memory->old_pixels),
         .columns = j.grid.columns,
         .rows = j.grid.rows,
-        .states = out->states,
+        .states = j.out->states,
         .shift_x_px = memory->shift_x_px,
         .shift_y_px = memory->shift_y_px};
     positions = project_mesh(&j, rigid_identity(), memory->rises);
     drop_unseen(&j, positions, true);
-    sweep.new_half = warp_by_mesh(task->new_detail->levels[1], 1, positions, memory->new_pixels);
-    choose_range(&j, &sweep);
-    sweep_rises(&sweep, &memory->sweep, memory->rises);
-
-    const grey new_image =
-        warp_by_mesh(task->new_detail->levels[0], 0, positions, memory->new_pixels);
+    search->new_half = warp_by_mesh(new_detail->levels[1], 1, positions, memory->new_pixels);
+    choose_range(&j, search);
+    sweep_start(search, &memory->sweep);
+    memory->new_image = warp_by_mesh(new_detail->levels[0], 0, positions, memory->new_pixels);
     for (int i = 0; i < j.cell_count; i++)
-        memory->weights[i] = out->states[i] == CELL_UNSEEN ? 0.0F : 1.0F;
-    for (int pass = 0; pass < REFINEMENTS; pass++) {
-        smooth_rises(&j);
-        positions = project_mesh(&j, old_from_new, memory->smoothed);
-        const grey old_image =
-            warp_by_mesh(task->old_detail->levels[0], 0, positions, memory->old_pixels);
-        correlate_windows(new_image, old_image, j.grid, memory->shift_x_px, memory->shift_y_px,
-                          &memory->sums);
-        correct_rises(&j);
-    }
+        memory->weights[i] = j.out->states[i] == CELL_UNSEEN ? 0.0F : 1.0F;
+}
+
+void parallax_refine(parallax_memory *memory, int pass)
+{
+    const job j = job_of(memory);
+    smooth_rises(&j);
+    const mesh positions = project_mesh(&j, j.task->view.best.old_from_new, memory->smoothed);
+    const grey old_image =
+        warp_by_mesh(j.task->old_detail->levels[0], 0, positions, memory->old_pixels);
+    correlate_windows(memory->new_image, old_image, j.grid, memory->shift_x_px, memory->shift_y_px,
+                      &memory->sums);
+    correct_rises(&j);
+    if (pass < REFINEMENTS - 1)
+        return;
     drop_unseen(&j, positions, false);
-    judge_cells(&j);
-    drop_specks(&j);
-    out->nearest_ratio = find_nearest_ratio(out, task->view->plane);
-    return new_image;
+    judge_cells(&j, memory, j.out);
+    drop_specks(j.grid, memory, j.out->states);
+    j.out->nearest_ratio = find_nearest_ratio(j.out, memory->weights);
 }

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-enum { SIDE = 8, BORDERED = SIDE + 2, SAMPLES = 128, MAX_STEPS = 8 };
+/* A patch is sampled with a border, less the four corners. */
+enum { SIDE = 8, BORDERED = SIDE + 2, SAMPLES = BORDERED * BORDERED - 4, MAX_STEPS = 8 };
 
 static const float least_correlation = 0.72F, least_coarse_correlation = 0.4F;
 
@@ -36,18 +37,20 @@ static inline void cut_stencil(grey level, vec2 centre_px, patch shape, stencil 
     float x_px[SAMPLES], y_px[SAMPLES];
     uint8_t samples[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
-        const int row = i / BORDERED;
-        const float u = (float)(i % BORDERED) - 4.5F, v = (float)row - 4.5F;
+        const int place = i + 1 + (i >= SIDE) + (i >= SAMPLES - SIDE), row = place / BORDERED;
+        const float u = (float)(place % BORDERED) - 4.5F, v = (float)row - 4.5F;
         x_px[i] = (float)centre_px.x + u * (float)shape.right_px.x + v * (float)shape.down_px.x;
         y_px[i] = (float)centre_px.y + u * (float)shape.right_px.y + v * (float)shape.down_px.y;
     }
     warp_sample(level, x_px, y_px, SAMPLES, samples);
     row_vector xx = {0}, xy = {0}, yy = {0}, energy = {0};
     for (ptrdiff_t y = 0; y < SIDE; y++) {
-        const uint8_t *row = samples + (y + 1) * BORDERED + 1;
+        const uint8_t *row = samples + SIDE + y * BORDERED + 1;
+        const uint8_t *above = y > 0 ? row - BORDERED : samples;
+        const uint8_t *below = y < SIDE - 1 ? row + BORDERED : samples + SAMPLES - SIDE;
         out->value[y] = LOAD_ROW(row);
         out->dx[y] = (LOAD_ROW(row + 1) - LOAD_ROW(row - 1)) * 0.5F;
-        out->dy[y] = (LOAD_ROW(row + BORDERED) - LOAD_ROW(row - BORDERED)) * 0.5F;
+        out->dy[y] = (LOAD_ROW(below) - LOAD_ROW(above)) * 0.5F;
         xx += out->dx[y] * out->dx[y];
         xy += out->dx[y] * out->dy[y];
         yy += out->dy[y] * out->dy[y];

@@ -25,26 +25,35 @@ static inline void blob_strengths(grey level, int y, int32_t *restrict out)
     }
 }
 
-/* The strongest peak in each tile. */
+/* The strongest peak in each tile. A rank holds the strength above the rows that are left in the
+ * tile, so that the greatest in a column is the first of the strongest. */
 ALIGHT_VECTORISED static void strongest_in_tiles(grey level, int tile_px, int columns, blob *tiles)
 {
-    int32_t strengths[3][MAX_LEVEL_SIDE_PX] = {{0}}, peaks[MAX_LEVEL_SIDE_PX];
-    const int first = FEATURE_MARGIN_PX, end_x = level.width_px - first;
-    for (int y = first - 2; y < level.height_px - first; y++) {
+    int32_t strengths[3][MAX_LEVEL_SIDE_PX] = {{0}}, ranks[MAX_LEVEL_SIDE_PX] = {0};
+    const int first = FEATURE_MARGIN_PX;
+    const int end_x = level.width_px - first, end_y = level.height_px - first;
+    for (int y = first - 2; y < end_y; y++) {
         blob_strengths(level, y + 1, strengths[(y + 1) % 3]);
         if (y < first)
             continue;
         const int32_t *up = strengths[(y - 1) % 3], *row = strengths[y % 3];
         const int32_t *down = strengths[(y + 1) % 3];
+        const int rows_left = tile_px - 1 - (y - first) % tile_px;
         for (int x = first; x < end_x; x++) {
             const int around = max_int(max_int(row[x - 1], row[x + 1]), max_int(up[x], down[x]));
-            peaks[x] = row[x] >= around ? row[x] : 0;
+            ranks[x] = max_int(ranks[x], row[x] >= around ? row[x] * 256 + rows_left : 0);
         }
+        if (rows_left > 0 && y < end_y - 1)
+            continue;
         blob *tile = tiles + (ptrdiff_t)((y - first) / tile_px) * columns;
-        for (int left = first; left < end_x; left += tile_px, tile++)
-            for (int x = left; x < min_int(left + tile_px, end_x); x++)
-                if (peaks[x] > tile->strength)
-                    *tile = (blob){{(int16_t)x, (int16_t)y}, peaks[x]};
+        for (int left = first; left < end_x; left += tile_px, tile++) {
+            int best = left;
+            for (int x = left + 1; x < min_int(left + tile_px, end_x); x++)
+                best = ranks[x] > ranks[best] ? x : best;
+            *tile = (blob){{(int16_t)best, (int16_t)(y + rows_left - ranks[best] % 256)},
+                           ranks[best] / 256};
+        }
+        memset(ranks, 0, sizeof ranks);
     }
 }
 

@@ -5,6 +5,8 @@
 #include "base/statistics.h"
 #include "image/pyramid.h"
 
+#include <string.h>
+
 /* A block is the pixels between four cells. The unknowns are the plane's two gradients, and a shift
  * that takes up the chain's small error in the older picture's pose. */
 enum {
@@ -200,9 +202,9 @@ static void polish_facet(const polish_task *task, const cutout *c, facet *face)
     }
 }
 
-/* Lists the blocks of each facet that could gain; those of facet f end at ends[f]. */
-static void list_blocks(cell_grid grid, const facet_set *faces, int32_t *queue, int *ends)
+void polish_list_blocks(cell_grid grid, const facet_set *faces, polish_list *list)
 {
+    int *ends = memset(list->ends, 0, sizeof list->ends);
     const uint8_t *labels = faces->labels;
     const int c = grid.columns;
     bool wanted[NO_REGION + 1] = {0};
@@ -210,30 +212,31 @@ static void list_blocks(cell_grid grid, const facet_set *faces, int32_t *queue, 
         wanted[f] = faces->facets[f].fit_sigma_rad > good_enough_rad &&
                     faces->facets[f].likeness_percent > least_facet_likeness_percent;
     for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < c * (grid.rows - 1) - 1; i++) {
-            const int f = labels[i];
-            if (!wanted[f] || labels[i + 1] != f || labels[i + c] != f || labels[i + c + 1] != f)
-                continue;
-            if (pass == 0)
-                ends[f + 1]++;
-            else
-                queue[ends[f]++] = i;
+        for (int first = 0, end = 0; first < c * (grid.rows - 1); first = end) {
+            const int f = labels[first];
+            end = region_run_end(labels, first, c * (grid.rows - 1));
+            for (int i = first; i < end - 1 && wanted[f]; i++) {
+                if (labels[i + c] != f || labels[i + c + 1] != f)
+                    continue;
+                if (pass == 0)
+                    ends[f + 1]++;
+                else
+                    list->cells[ends[f]++] = i;
+            }
         }
         for (int f = 0; pass == 0 && f < faces->count; f++)
             ends[f + 1] += ends[f];
     }
 }
 
-void polish_facets(const polish_task *task, int32_t *queue, facet_set *faces)
+void polish_facets(const polish_task *task, const polish_list *list, int part, facet_set *faces)
 {
-    int ends[NO_REGION + 2] = {0};
     cutout c = {0};
-    list_blocks(task->grid, faces, queue, ends);
-    for (int f = 0; f < faces->count; f++) {
-        const int first = f ? ends[f - 1] : 0;
-        if (ends[f] - first < LEAST_BLOCKS)
+    for (int f = part; f < faces->count; f += POLISH_PARTS) {
+        const int first = f ? list->ends[f - 1] : 0;
+        if (list->ends[f] - first < LEAST_BLOCKS)
             continue;
-        cut_out(task, queue + first, ends[f] - first, &c);
+        cut_out(task, list->cells + first, list->ends[f] - first, &c);
         polish_facet(task, &c, &faces->facets[f]);
     }
 }

@@ -17,7 +17,17 @@ typedef struct {
     const key_history *history;
 } polish_task;
 
-/* queue holds RELIEF_MAX_CELLS. */
-void polish_facets(const polish_task *task, int32_t *queue, facet_set *faces);
+/* The blocks of each facet that could gain; those of facet f end at ends[f]. */
+typedef struct {
+    int ends[NO_REGION + 2];
+    int32_t cells[RELIEF_MAX_CELLS];
+} polish_list;
+
+enum { POLISH_PARTS = 3 };
+
+void polish_list_blocks(cell_grid grid, const facet_set *faces, polish_list *list);
+
+/* Each part takes a share of the facets. */
+void polish_facets(const polish_task *task, const polish_list *list, int part, facet_set *faces);
 
 #endif

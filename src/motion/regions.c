@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LEAST_CORE_CELLS = 9, LEAST_CELLS = 24, EDGE_PASSES = 3 };
+enum { LEAST_CORE_CELLS = 9, LEAST_CELLS = 24, SEED_PASSES = 4, EDGE_PASSES = 3 };
 
 static const double lean_tolerance_rad = 7.0 * RAD_PER_DEG;
 
@@ -134,24 +134,42 @@ static void grow_from(splitter *s, int seed)
     }
     for (int i = 0; i < size; i++) {
         s->labels[m->queue[i]] = NO_REGION;
-        m->tried[m->queue[i]] = 1;
+        m->seed_passes[m->queue[i]] = SEED_PASSES;
+    }
+}
+
+/* Each pass allows twice the roughness. All but the last start only well inside a face. */
+ALIGHT_VECTORISED static void rank_seeds(const splitter *s)
+{
+    const int c = s->columns, end = s->cell_count - 2 * c - 2;
+    const float *restrict ranks = s->memory->ranks;
+    uint8_t *restrict passes = s->memory->seed_passes;
+    ASSUME(c > 0);
+    memset(passes, SEED_PASSES, s->cell_count);
+    for (int i = 2 * c + 2; i < end; i++) {
+        const float around = ranks[i - 1] + ranks[i + 1] + ranks[i - c] + ranks[i + c];
+        int allowed = ranks[i] < 4.0F;
+        for (int pass = 0; pass < SEED_PASSES - 1; pass++) {
+            const float roughest = 0.5F * (float)(1 << pass);
+            allowed += (ranks[i] < roughest) & (around < 6.0F * roughest);
+        }
+        passes[i] = (uint8_t)(SEED_PASSES - allowed);
     }
 }
 
 static void grow_all(splitter *s)
 {
-    static const float roughest[] = {0.5F, 1.0F, 2.0F, 4.0F};
-    const int c = s->columns;
-    const float *ranks = s->memory->ranks;
-    ASSUME(c > 0);
-    for (int pass = 0; pass < 4; pass++) {
-        for (int i = 2 * c + 2; i < s->cell_count - 2 * c - 2 && s->count < MAX_REGIONS; i++) {
-            if (!(ranks[i] < roughest[pass]) || s->labels[i] != NO_REGION || s->memory->tried[i])
-                continue;
-            /* The first passes start only well inside a face. */
-            const float around = ranks[i - 1] + ranks[i + 1] + ranks[i - c] + ranks[i + c];
-            if (pass == 3 || around < 6.0F * roughest[pass])
-                grow_from(s, i);
+    const uint8_t *passes = s->memory->seed_passes, *end = passes + s->cell_count;
+    rank_seeds(s);
+    for (int pass = 0; pass < SEED_PASSES; pass++) {
+        const uint8_t *next = passes;
+        while (s->count < MAX_REGIONS && (next = memchr(next, pass, end - next))) {
+            const int seed = (int)(next - passes);
+            if (s->labels[seed] == NO_REGION)
+                grow_from(s, seed);
+            next = passes + (s->labels[seed] == NO_REGION
+                                 ? seed + 1
+                                 : region_run_end(s->labels, seed, s->cell_count));
         }
     }
 }
@@ -170,21 +188,21 @@ static void attach_edges(const splitter *s)
     for (int pass = 0; pass < EDGE_PASSES; pass++) {
         for (int n = 0; n < waiting; n++) {
             float least = 1.0F;
-            m->tried[n] = NO_REGION;
+            m->choices[n] = NO_REGION;
             for (int k = 0; k < 4; k++) {
                 const uint8_t label = s->labels[m->queue[n] + steps[k]];
                 const float share =
                     label == NO_REGION ? INFINITY : excess(s, &gauges[label], m->queue[n], 4.0F);
                 if (share < least) {
                     least = share;
-                    m->tried[n] = label;
+                    m->choices[n] = label;
                 }
             }
         }
         int left = 0;
         for (int n = 0; n < waiting; n++) {
-            s->labels[m->queue[n]] = m->tried[n];
-            if (m->tried[n] == NO_REGION)
+            s->labels[m->queue[n]] = m->choices[n];
+            if (m->choices[n] == NO_REGION)
                 m->queue[left++] = m->queue[n];
         }
         waiting = left;
@@ -203,17 +221,23 @@ static bool plane_serves(const splitter *s, int region, vec3 plane)
            vec3_angle_rad(own, plane) < 2.5 * RAD_PER_DEG + 3.0 * tilt_sigma_rad;
 }
 
+static void note_touch(regions_memory *m, uint8_t a, uint8_t b)
+{
+    if (a != NO_REGION && b != NO_REGION && a != b)
+        m->touching[a][b] = m->touching[b][a] = true;
+}
+
 /* Joins neighbours that are one plane; owners[r] becomes the region that r is now part of. */
 static void merge_coplanar(const splitter *s, uint8_t *owners)
 {
     regions_memory *m = s->memory;
     memset(m->touching, 0, sizeof m->touching);
-    for (int i = 0; i < s->cell_count - s->columns; i++) {
-        for (int k = 0; k < 2 && s->labels[i] != NO_REGION; k++) {
-            const uint8_t a = s->labels[i], b = s->labels[i + (k ? s->columns : 1)];
-            if (b != NO_REGION && b != a)
-                m->touching[a][b] = m->touching[b][a] = true;
-        }
+    for (int i = 0, end = 0; i < s->cell_count - s->columns; i = end) {
+        const uint8_t a = s->labels[i], *below = s->labels + s->columns;
+        end = region_run_end(s->labels, i, s->cell_count - s->columns);
+        note_touch(m, a, s->labels[end]);
+        for (int k = i; k < end && a != NO_REGION; k = region_run_end(below, k, end))
+            note_touch(m, a, below[k]);
     }
     for (int a = 0; a < s->count; a++)
         owners[a] = (uint8_t)a;
@@ -236,24 +260,26 @@ static void merge_coplanar(const splitter *s, uint8_t *owners)
     }
 }
 
-static int keep_largest(const splitter *s)
+static int keep_largest(uint8_t *labels, int cell_count, int count)
 {
     int sizes[NO_REGION + 1] = {0}, kept = 0;
     uint8_t ranks[NO_REGION + 1];
     memset(ranks, NO_REGION, sizeof ranks);
-    for (int i = 0; i < s->cell_count; i++)
-        sizes[s->labels[i]]++;
+    for (int i = 0, end = 0; i < cell_count; i = end) {
+        end = region_run_end(labels, i, cell_count);
+        sizes[labels[i]] += end - i;
+    }
     for (; kept < ALIGHT_MAX_SURFACES; kept++) {
         int largest = 0;
-        for (int r = 1; r < s->count; r++)
+        for (int r = 1; r < count; r++)
             largest = sizes[r] > sizes[largest] ? r : largest;
         if (sizes[largest] < LEAST_CELLS)
             break;
         sizes[largest] = 0;
         ranks[largest] = (uint8_t)kept;
     }
-    for (int i = 0; i < s->cell_count; i++)
-        s->labels[i] = ranks[s->labels[i]];
+    for (int i = 0; i < cell_count; i++)
+        labels[i] = ranks[labels[i]];
     return kept;
 }
 
@@ -268,14 +294,17 @@ int regions_find(const relief *ground, double tolerance, regions_memory *memory,
                   0};
     uint8_t owners[NO_REGION + 1] = {[NO_REGION] = NO_REGION};
     memset(labels, NO_REGION, s.cell_count);
-    memset(memory->tried, 0, s.cell_count);
     survey_cells(&s);
     grow_all(&s);
     attach_edges(&s);
     merge_coplanar(&s, owners);
     for (int i = 0; i < s.cell_count; i++)
         labels[i] = owners[labels[i]];
-    s.count = keep_largest(&s);
-    s.count = creases_split(ground, memory, labels, s.count);
-    return keep_largest(&s);
+    return keep_largest(labels, s.cell_count, s.count);
+}
+
+int regions_split(const relief *ground, regions_memory *memory, uint8_t *labels, int count)
+{
+    return keep_largest(labels, ground->grid.columns * ground->grid.rows,
+                        creases_split(ground, memory, labels, count));
 }

@@ -8,21 +8,30 @@
 
 #include "motion/relief.h"
 
-enum { SWEEP_STEPS = 64 };
+enum { SWEEP_STEPS = 64, SWEEP_PARTS = 3 };
+
+/* The cheapest way to each step so far, less the cheapest of all; with a wall at both ends. */
+typedef struct {
+    uint8_t costs[SWEEP_STEPS + 2];
+} sweep_path;
 
 typedef struct {
     uint64_t signs[2][GREY_MAX_PIXELS / 4];
     uint8_t costs[RELIEF_MAX_CELLS][SWEEP_STEPS], totals[RELIEF_MAX_CELLS][SWEEP_STEPS];
+    sweep_path columns[RELIEF_MAX_COLUMNS];
 } sweep_memory;
 
 typedef struct {
     grey new_half, old_half;
     int columns, rows;
-    const uint8_t *states;                /* CELL_UNSEEN cells are passed over */
+    const uint8_t *states;                /* CELL_UNSEEN, as on the border, is passed over */
     const float *shift_x_px, *shift_y_px; /* at full size, for a rise of 1 */
     float lowest_rise, rise_step;
 } sweep_task;
 
-void sweep_rises(const sweep_task *task, sweep_memory *memory, float *rises);
+/* In this order. The task's pictures are needed only for the start. */
+void sweep_start(const sweep_task *task, sweep_memory *memory);
+void sweep_down(const sweep_task *task, sweep_memory *memory, int part); /* each in turn */
+void sweep_up(const sweep_task *task, sweep_memory *memory, float *rises);
 
 #endif

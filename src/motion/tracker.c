@@ -1,8 +1,9 @@
 #include "motion/tracker.h"
 
+#include "base/simd.h"
 #include "motion/patch.h"
 
-enum { SCOUTS = 48, LEAST_PAIRS = 20, SPREADS = 3 };
+enum { SCOUTS = 48, LEAST_PAIRS = 20, SPREADS = 3, BATCH = 64 };
 
 void tracker_start(tracker *t, const picture *key, const lens *optics, bool keep_moving)
 {
@@ -11,43 +12,83 @@ void tracker_start(tracker *t, const picture *key, const lens *optics, bool keep
     t->now_from_key = mat3_identity();
     if (!keep_moving)
         t->frame_step = mat3_identity();
-    for (int i = 0; i < key->feature_count; i++)
-        t->tracks[i] = (track){lens_ideal(optics, feature_pixel(key->features[i])), {0, 0}};
-}
-
-/* Where a feature is expected, and how its patch is warped. False if it is out of view. */
-static bool predict(const tracker *t, mat3 now_from_key, int index, patch *shape, vec2 *now_px)
-{
-    const track *point = &t->tracks[index];
-    const double step = 1.0 / t->optics.camera.fx_px;
-    vec2 key[3], now[3];
-    for (int i = 0; i < 3; i++) {
-        const vec2 ideal = {point->key_ideal.x + (i == 1) * step,
-                            point->key_ideal.y + (i == 2) * step};
-        const vec2 moved = homography_apply(now_from_key, ideal);
-        key[i] = lens_pixel(&t->optics, ideal);
-        now[i] = lens_pixel(&t->optics,
-                            (vec2){moved.x + point->parallax.x, moved.y + point->parallax.y});
+    for (int first = 0; first < key->feature_count; first += BATCH) {
+        const int count = min_int(BATCH, key->feature_count - first);
+        double x[BATCH], y[BATCH];
+        for (int i = 0; i < count; i++) {
+            x[i] = feature_pixel(key->features[first + i]).x;
+            y[i] = feature_pixel(key->features[first + i]).y;
+        }
+        lens_ideals(optics, x, y, count);
+        for (int i = 0; i < count; i++)
+            t->tracks[first + i] = (track){.key_ideal = {x[i], y[i]}};
     }
-    const double a = now[1].x - now[0].x, b = now[2].x - now[0].x;
-    const double c = now[1].y - now[0].y, d = now[2].y - now[0].y, area = a * d - b * c;
-    const vec2 u = {key[1].x - key[0].x, key[1].y - key[0].y};
-    const vec2 v = {key[2].x - key[0].x, key[2].y - key[0].y};
-    *shape = (patch){key[0],
-                     {(d * u.x - c * v.x) / area, (d * u.y - c * v.y) / area},
-                     {(a * v.x - b * u.x) / area, (a * v.y - b * u.y) / area}};
-    *now_px = now[0];
-    return area > 0.02 && now_px->x > 4 && now_px->x < t->optics.camera.width_px - 5 &&
-           now_px->y > 4 && now_px->y < t->optics.camera.height_px - 5;
 }
 
-static void add_pair(tracker *t, int index, vec2 now_px, vec2 less)
+/* Where a feature is expected, and how its patch is warped. */
+typedef struct {
+    int index;
+    patch shape;
+    vec2 now_px;
+} prediction;
+
+/* For at most BATCH features. Gives those that are in view, and returns their number. */
+ALIGHT_VECTORISED static int predict(const tracker *t, mat3 now_from_key, const int16_t *indices,
+                                     int count, prediction *out)
 {
-    const vec2 ideal = lens_ideal(&t->optics, now_px);
-    if (isfinite(ideal.x) && t->pairs.count < MAX_POINT_PAIRS) {
-        t->pair_features[t->pairs.count] = (int16_t)index;
-        point_pairs_add(&t->pairs, t->tracks[index].key_ideal,
-                        (vec2){ideal.x - less.x, ideal.y - less.y});
+    /* Each feature and a step right and down from it: three runs in the key, then three now. */
+    enum { RIGHT = BATCH, DOWN = 2 * BATCH, NOW = 3 * BATCH };
+    float x[2 * NOW] = {0}, y[2 * NOW] = {0};
+    const double step = 1.0 / t->optics.camera.fx_px;
+    for (int k = 0; k < NOW; k += BATCH) {
+        for (int i = 0; i < count; i++) {
+            const track *point = &t->tracks[indices[i]];
+            const vec2 ideal = {point->key_ideal.x + (k == RIGHT) * step,
+                                point->key_ideal.y + (k == DOWN) * step};
+            const vec2 moved = vec2_add(homography_apply(now_from_key, ideal), point->parallax);
+            x[k + i] = (float)ideal.x;
+            y[k + i] = (float)ideal.y;
+            x[NOW + k + i] = (float)moved.x;
+            y[NOW + k + i] = (float)moved.y;
+        }
+    }
+    lens_pixels(&t->optics, x, y, 2 * NOW);
+    int in_view = 0;
+    for (int i = 0; i < count; i++) {
+        const vec2 now = {x[NOW + i], y[NOW + i]};
+        const double a = x[NOW + RIGHT + i] - now.x, b = x[NOW + DOWN + i] - now.x;
+        const double c = y[NOW + RIGHT + i] - now.y, d = y[NOW + DOWN + i] - now.y;
+        const double area = a * d - b * c;
+        const vec2 u = {x[RIGHT + i] - x[i], y[RIGHT + i] - y[i]};
+        const vec2 v = {x[DOWN + i] - x[i], y[DOWN + i] - y[i]};
+        const patch shape = {feature_pixel(t->key->features[indices[i]]),
+                             {(d * u.x - c * v.x) / area, (d * u.y - c * v.y) / area},
+                             {(a * v.x - b * u.x) / area, (a * v.y - b * u.y) / area}};
+        out[in_view] = (prediction){indices[i], shape, now};
+        in_view += area > 0.02 && now.x > 4 && now.x < t->optics.camera.width_px - 5 && now.y > 4 &&
+                   now.y < t->optics.camera.height_px - 5;
+    }
+    return in_view;
+}
+
+/* A pair ends in pixels until straighten_pairs. */
+static void add_pair(tracker *t, int index, vec2 now_px)
+{
+    t->pair_features[t->pairs.count] = (int16_t)index;
+    point_pairs_add(&t->pairs, t->tracks[index].key_ideal, now_px);
+}
+
+static void straighten_pairs(tracker *t, bool less_parallax)
+{
+    point_pairs *pairs = &t->pairs;
+    const int count = pairs->count;
+    lens_ideals(&t->optics, pairs->to_x, pairs->to_y, count);
+    pairs->count = 0;
+    for (int i = 0; i < count; i++) {
+        const int index = t->pair_features[i];
+        const vec2 ideal = {pairs->to_x[i], pairs->to_y[i]};
+        if (isfinite(ideal.x))
+            add_pair(t, index, less_parallax ? vec2_sub(ideal, t->tracks[index].parallax) : ideal);
     }
 }
 
@@ -56,18 +97,16 @@ static void add_pair(tracker *t, int index, vec2 now_px, vec2 less)
 static bool scout(tracker *t, const picture *now, mat3 *guess)
 {
     const int leading_count = t->key->leading_count, count = min_int(SCOUTS, leading_count);
-    int in_view = 0;
+    int16_t indices[SCOUTS];
+    prediction expected[SCOUTS];
+    for (int n = 0; n < count; n++)
+        indices[n] = (int16_t)(n * leading_count / count);
+    const int in_view = predict(t, *guess, indices, count, expected);
     t->pairs.count = 0;
-    for (int n = 0; n < count; n++) {
-        const int index = n * leading_count / count;
-        patch shape;
-        vec2 now_px;
-        if (!predict(t, *guess, index, &shape, &now_px))
-            continue;
-        in_view++;
-        if (patch_align(&t->key->detail, &now->detail, shape, PYRAMID_LEVELS - 1, 1, &now_px))
-            add_pair(t, index, now_px, t->tracks[index].parallax);
-    }
+    for (prediction *p = expected; p < expected + in_view; p++)
+        if (patch_align(&t->key->detail, &now->detail, p->shape, PYRAMID_LEVELS - 1, 1, &p->now_px))
+            add_pair(t, p->index, p->now_px);
+    straighten_pairs(t, true);
     const int needed = max_int(7, in_view * 2 / 5);
     const double pixel = 1.0 / t->optics.camera.fx_px;
     if (t->pairs.count < needed)
@@ -76,30 +115,49 @@ static bool scout(tracker *t, const picture *now, mat3 *guess)
     return homography_count_inliers(&t->pairs, *guess, 3.0 * pixel) >= needed;
 }
 
-/* Aligns the features that lead or have a partner, starting at the partner where there is one.
- * Returns how many were in view. */
+/* Starts at the feature's partner if it has one. One that is held, and lies within a pixel of where
+ * it is expected, needs no coarser level. */
+static bool align_feature(const tracker *t, const picture *now, const prediction *expected,
+                          const int16_t *partners, vec2 *now_px)
+{
+    const pyramid *key = &t->key->detail;
+    const int i = expected->index;
+    const bool partnered = partners && partners[i] >= 0;
+    *now_px = partnered ? feature_pixel(now->features[partners[i]]) : expected->now_px;
+    if (partnered && patch_align(key, &now->detail, expected->shape, 1, 0, now_px))
+        return true;
+    if (!partners && t->tracks[i].held &&
+        patch_align(key, &now->detail, expected->shape, 0, 0, now_px) &&
+        vec2_distance(*now_px, expected->now_px) < 1.0)
+        return true;
+    *now_px = expected->now_px;
+    return i < t->key->leading_count &&
+           patch_align(key, &now->detail, expected->shape, partners ? 2 : 1, 0, now_px);
+}
+
+/* Aligns the features that lead or have a partner. Returns how many were in view. */
 static int align_features(tracker *t, const picture *now, mat3 guess, const int16_t *partners)
 {
-    const int count = partners ? t->key->feature_count : t->key->leading_count;
-    const pyramid *key = &t->key->detail;
-    int tried = 0;
+    int16_t indices[MAX_FEATURES];
+    int count = 0, tried = 0;
+    for (int i = 0; i < (partners ? t->key->feature_count : t->key->leading_count); i++)
+        if (i < t->key->leading_count || partners[i] >= 0)
+            indices[count++] = (int16_t)i;
     t->pairs.count = 0;
-    for (int i = 0; i < count && t->pairs.count < MAX_POINT_PAIRS; i++) {
-        const bool partnered = partners && partners[i] >= 0, leads = i < t->key->leading_count;
-        patch shape;
-        vec2 now_px;
-        const bool in_view = (leads || partnered) && predict(t, guess, i, &shape, &now_px);
-        if (!in_view)
-            continue;
-        tried++;
-        vec2 partner_px = partnered ? feature_pixel(now->features[partners[i]]) : now_px;
-        if (partnered && patch_align(key, &now->detail, shape, 1, 0, &partner_px))
-            add_pair(t, i, partner_px, (vec2){0, 0});
-        else if (leads && patch_align(key, &now->detail, shape, partners ? 2 : 1, 0, &now_px))
-            add_pair(t, i, now_px, (vec2){0, 0});
-        else
-            t->tracks[i].parallax = (vec2){0, 0}; /* it may have come from a false match */
+    for (int first = 0; first < count; first += BATCH) {
+        prediction expected[BATCH];
+        const int in_view =
+            predict(t, guess, indices + first, min_int(BATCH, count - first), expected);
+        for (int n = 0; n < in_view && t->pairs.count < MAX_POINT_PAIRS; n++, tried++) {
+            track *point = &t->tracks[expected[n].index];
+            vec2 now_px;
+            if (align_feature(t, now, &expected[n], partners, &now_px))
+                add_pair(t, expected[n].index, now_px);
+            else /* its parallax may have come from a false match */
+                *point = (track){.key_ideal = point->key_ideal};
+        }
     }
+    straighten_pairs(t, false);
     return tried;
 }
 
@@ -118,6 +176,7 @@ static bool settle(tracker *t, mat3 guess, bool near)
         track *point = &t->tracks[t->pair_features[i]];
         const vec2 on_plane = homography_apply(now_from_key, point->key_ideal);
         point->parallax = (vec2){t->pairs.to_x[i] - on_plane.x, t->pairs.to_y[i] - on_plane.y};
+        point->held = true;
     }
     return true;
 }

@@ -10,6 +10,7 @@
 typedef struct {
     vec2 key_ideal;
     vec2 parallax; /* where it was last seen, less where the main plane put it; ideal */
+    bool held;     /* it was found in the last frame */
 } track;
 
 typedef struct {
