@@ -1,0 +1,182 @@
+"""Makes the datasets of parts.json from the sources of sources.tsv, beside them in one folder.
+
+floors/          seamless ground and floor materials, for `synth --textures` and as negatives
+people-photos/   everyday photos, with boxes around their people
+people-thermal/  thermal frames from a drone at 60 to 130 m, likewise
+scenes/          everyday photos without landing pads
+"""
+
+import argparse
+import csv
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image, ImageOps, ImageStat
+
+# A sheet of materials is a grid of thumbnails on white.
+THUMBNAIL_PX, MARGIN_PX, COLUMN_PX, ROW_PX = 128, 16, 144, 176
+FLOOR_KINDS = (
+    "Asphalt Bricks Carpet Concrete DiamondPlate Granite Grass Gravel Ground Marble Moss "
+    "PavingStones Planks Road Rocks Rubber ScatteredLeaves Snow Terrazzo Tiles Travertine Wood "
+    "WoodChips WoodFloor"
+)
+FLOORS_PER_KIND = {"PavingStones": 40, "Tiles": 40, "Ground": 24, "WoodFloor": 16}
+FLOORS_PER_OTHER_KIND = 6
+FLOOR_REPEATS = 4
+
+# COCO's numbers for CC BY 2.0, no known restrictions, and works of the US government.
+FREE_COCO_LICENCES = (4, 7, 8)
+COCO_SOURCES = {"coco-a": "train", "coco-b": "train", "coco-c": "train", "coco-d": "val"}
+
+THERMAL_STEP = 3  # neighbouring frames are nearly alike
+THERMAL_VAL_DAY = "20210120"
+
+
+@dataclass
+class Picture:
+    name: str
+    pixels: Image.Image
+    fields: dict[str, str]
+    people: list[list[float]] = field(default_factory=list)  # x, y, width, height
+    crowds: list[list[float]] = field(default_factory=list)
+
+
+def thumbnails(sheet: Image.Image) -> Iterator[Image.Image]:
+    """The square ones: a material of another shape leaves white below or beside it."""
+    side = THUMBNAIL_PX
+    for top in range(MARGIN_PX, sheet.height - side, ROW_PX):
+        for left in range(MARGIN_PX, sheet.width - side + 1, COLUMN_PX):
+            cell = sheet.crop((left, top, left + side, top + side))
+            rims = (cell.crop((0, side - 8, side, side)), cell.crop((side - 8, 0, side, side)))
+            if all(min(ImageStat.Stat(rim).mean) < 250 for rim in rims):
+                yield cell
+
+
+def repeated(cell: Image.Image) -> Image.Image:
+    whole = Image.new("RGB", (cell.width * FLOOR_REPEATS, cell.height * FLOOR_REPEATS))
+    for top in range(0, whole.height, cell.height):
+        for left in range(0, whole.width, cell.width):
+            whole.paste(cell, (left, top))
+    return whole
+
+
+def floors(data: Path) -> Iterator[Picture]:
+    for kind in FLOOR_KINDS.split():
+        cells = list(thumbnails(Image.open(data / f"ambientcg/{kind}.webp").convert("RGB")))
+        count = min(len(cells), FLOORS_PER_KIND.get(kind, FLOORS_PER_OTHER_KIND))
+        for number in range(count):
+            cell = cells[number * len(cells) // count]
+            yield Picture(f"{kind}-{number:02}.jpg", repeated(cell), {})
+
+
+def coco_photos(data: Path) -> Iterator[Picture]:
+    seen = set()
+    for source, split in COCO_SOURCES.items():
+        for folder in ("train2017", "val2017"):
+            labels = json.loads(
+                (data / source / f"annotations/instances_{folder}.json").read_text()
+            )
+            people = defaultdict(list)
+            for box in labels["annotations"]:
+                if box["category_id"] == 1:
+                    people[box["image_id"], bool(box["iscrowd"])].append(box["bbox"])
+            for image in labels["images"]:
+                if image["license"] not in FREE_COCO_LICENCES or image["id"] in seen:
+                    continue
+                seen.add(image["id"])
+                yield Picture(
+                    image["file_name"],
+                    Image.open(data / source / folder / image["file_name"]),
+                    {"split": split, "flickr_url": image["flickr_url"]},
+                    people[image["id"], False],
+                    people[image["id"], True],
+                )
+
+
+def street_photos(data: Path) -> Iterator[Picture]:
+    people = defaultdict(list)
+    for table in sorted((data / "open-images-boxes").glob("*.csv")):
+        for row in csv.DictReader(table.read_text().splitlines()):
+            if row["category_id"] == "1":
+                people[row["file_name"]].append(json.loads(row["bbox"]))
+    for path in sorted((data / "open-images-streets").glob("*.jpg")):
+        if people[path.name]:
+            yield Picture(path.name, Image.open(path), {"split": "train"}, people[path.name])
+
+
+def thermal_frames(data: Path) -> Iterator[Picture]:
+    """Every other one is a negative: by daylight, people are as often dark as bright."""
+    frames = []
+    for folder in ("train", "val", "test"):
+        labels = json.loads((data / f"hit-uav/annotations/{folder}.json").read_text())
+        names = {category["id"]: category["name"] for category in labels["categories"]}
+        boxes = defaultdict(list)
+        for box in labels["annotation"]:
+            boxes[box["image_id"], names[box["category_id"]]].append(box["bbox"])
+        for image in labels["images"]:
+            people = boxes[image["id"], "Person"]
+            # A bicycle's box may hold its rider, who then has no other.
+            doubtful = boxes[image["id"], "DontCare"] + boxes[image["id"], "Bicycle"]
+            if people:
+                frames.append((image["filename"], folder, image["date_captured"], people, doubtful))
+    frames.sort(key=lambda frame: frame[0].rpartition("_")[2])
+    for number, (name, folder, day, people, doubtful) in enumerate(frames[::THERMAL_STEP]):
+        pixels = Image.open(data / "hit-uav" / folder / name).convert("L")
+        fields = {"split": "val" if day == THERMAL_VAL_DAY else "train", "group": day}
+        shown = ImageOps.invert(pixels) if number % 2 else pixels
+        yield Picture(name, shown, fields, people, doubtful)
+
+
+def scenes(data: Path) -> Iterator[Picture]:
+    """Most were turned by the copy's maker, which loosened their boxes: so none is used."""
+    for path in sorted((data / "open-images-scenes").glob("*/*.jpg")):
+        photo_id = path.name.partition("_")[0]
+        pixels = Image.open(path)
+        pixels.thumbnail((640, 640))
+        yield Picture(f"{photo_id}.jpg", pixels, {})
+
+
+def write(folder: Path, pictures: Iterable[Picture], *, labelled: bool) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    pictures_folder = folder / "images" if labelled else folder
+    pictures_folder.mkdir(parents=True)
+    images: list[dict[str, object]] = []
+    boxes: list[dict[str, object]] = []
+    for number, picture in enumerate(pictures, 1):
+        picture.pixels.convert("RGB").save(pictures_folder / picture.name, quality=92)
+        width, height = picture.pixels.size
+        image = {"id": number, "file_name": picture.name, "width": width, "height": height}
+        images.append(image | picture.fields)
+        for is_crowd, listed in enumerate((picture.people, picture.crowds)):
+            for box in listed:
+                ids = {"id": len(boxes) + 1, "image_id": number, "category_id": 1}
+                boxes.append({**ids, "bbox": box, "iscrowd": is_crowd})
+    if labelled:
+        labels = {"images": images, "annotations": boxes}
+        categories = {"categories": [{"id": 1, "name": "person"}]}
+        (folder / "annotations.json").write_text(json.dumps(labels | categories))
+    print(f"{folder}: {len(images)} pictures, {len(boxes)} boxes")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="where model/fetch.sh put the sources")
+    data = parser.parse_args().data
+    with Path(__file__).with_name("sources.tsv").open() as table:
+        for source in csv.DictReader(table, delimiter="\t"):
+            if not (data / source["name"]).is_dir():
+                raise SystemExit(f"{data / source['name']} is missing; run model/fetch.sh first")
+    write(data / "floors", floors(data), labelled=False)
+    write(data / "people-photos", [*coco_photos(data), *street_photos(data)], labelled=True)
+    write(data / "people-thermal", thermal_frames(data), labelled=True)
+    write(data / "scenes", scenes(data), labelled=False)
+
+
+if __name__ == "__main__":
+    main()
