@@ -21,7 +21,7 @@ void tracker_start(tracker *t, const picture *key, const lens *optics, bool keep
         }
         lens_ideals(optics, x, y, count);
         for (int i = 0; i < count; i++)
-            t->tracks[first + i] = (track){.key_ideal = {x[i], y[i]}};
+            t->tracks[first + i] = (feature_track){.key_ideal = {x[i], y[i]}};
     }
 }
 
@@ -42,7 +42,7 @@ ALIGHT_VECTORISED static int predict(const tracker *t, mat3 now_from_key, const 
     const double step = 1.0 / t->optics.camera.fx_px;
     for (int k = 0; k < NOW; k += BATCH) {
         for (int i = 0; i < count; i++) {
-            const track *point = &t->tracks[indices[i]];
+            const feature_track *point = &t->tracks[indices[i]];
             const vec2 ideal = {point->key_ideal.x + (k == RIGHT) * step,
                                 point->key_ideal.y + (k == DOWN) * step};
             const vec2 moved = vec2_add(homography_apply(now_from_key, ideal), point->parallax);
@@ -149,12 +149,12 @@ static int align_features(tracker *t, const picture *now, mat3 guess, const int1
         const int in_view =
             predict(t, guess, indices + first, min_int(BATCH, count - first), expected);
         for (int n = 0; n < in_view && t->pairs.count < MAX_POINT_PAIRS; n++, tried++) {
-            track *point = &t->tracks[expected[n].index];
+            feature_track *point = &t->tracks[expected[n].index];
             vec2 now_px;
             if (align_feature(t, now, &expected[n], partners, &now_px))
                 add_pair(t, expected[n].index, now_px);
             else /* its parallax may have come from a false match */
-                *point = (track){.key_ideal = point->key_ideal};
+                *point = (feature_track){.key_ideal = point->key_ideal};
         }
     }
     straighten_pairs(t, false);
@@ -173,7 +173,7 @@ static bool settle(tracker *t, mat3 guess, bool near)
     t->frame_step = mat3_mul(now_from_key, mat3_inverse(t->now_from_key));
     t->now_from_key = now_from_key;
     for (int i = 0; i < t->pairs.count; i++) {
-        track *point = &t->tracks[t->pair_features[i]];
+        feature_track *point = &t->tracks[t->pair_features[i]];
         const vec2 on_plane = homography_apply(now_from_key, point->key_ideal);
         point->parallax = (vec2){t->pairs.to_x[i] - on_plane.x, t->pairs.to_y[i] - on_plane.y};
         point->held = true;

@@ -11,12 +11,12 @@ typedef struct {
     vec2 key_ideal;
     vec2 parallax; /* where it was last seen, less where the main plane put it; ideal */
     bool held;     /* it was found in the last frame */
-} track;
+} feature_track;
 
 typedef struct {
     const picture *key;
     lens optics;
-    track tracks[MAX_FEATURES];
+    feature_track tracks[MAX_FEATURES];
     mat3 now_from_key; /* homography of the main plane */
     mat3 frame_step;   /* its change over the last frame, expected again */
     point_pairs pairs; /* from the key to the last frame followed; ideal */
