@@ -7,12 +7,14 @@
 
 static const char summary[] =
     "Scores a model, or a file of its predictions, against labelled pictures: boxes as\n"
-    "COCO does, slopes and heights, each with a confidence interval.\n"
+    "COCO does, slopes and heights, each with a confidence interval. With neither\n"
+    "--model nor --predictions it scores the built-in model.\n"
     "Predictions are COCO results, the lines of `detect --json` or `scan --json`, or CSV.\n"
     "Precision and recall count the detections from --min-score up (the model's, or 0.25).";
 
 static const char examples[] =
     "Examples:\n"
+    "  alight eval --truth roofs/\n"
     "  alight eval --truth instances.json --predictions results.json\n"
     "  alight eval --truth people/ --model yolo11n.onnx --by pose --by height --out report\n"
     "  alight eval --truth roofs/ --split test --model slope.onnx --by world+angle\n"
@@ -94,6 +96,8 @@ int eval_arguments_read(char **argv, eval_arguments *arguments)
     if (arguments->common.answered)
         return EXIT_DONE;
     assessment_request *request = &arguments->request;
+    if (!arguments->predictions)
+        model_arguments_default(&arguments->models);
     if (!arguments->models.typed_models && !take_min_score(options, &request->min_score))
         return EXIT_USAGE;
     const int status = model_arguments_read(&arguments->models, 1, NULL);

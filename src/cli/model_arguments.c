@@ -15,7 +15,7 @@ static const struct {
     [MIN_SCORE] = {"min-score", "S", "Lowest score to keep, 0 to 1"},
     [NMS_IOU] = {"nms-iou", "IOU", "Overlap above which the weaker of two boxes goes"},
     [MAX_OBJECTS] = {"max-objects", "N", "Most boxes in a picture"},
-    [TILE] = {"tile", "PX", "Also search overlapping tiles, for small things"},
+    [TILE] = {"tile", "PX", "Also search overlapping tiles, for small things; or off"},
     [INPUT_SIZE] = {"input-size", "WxH", "The network's input, where its file leaves it free"},
     [PROVIDER] = {"provider", "NAME", "ONNX Runtime's provider, such as cuda (cpu)"},
     [TEMPLATE] = {"template", "FILE", "The picture that a baseline looks for"},
@@ -30,8 +30,9 @@ GOptionEntry *model_arguments_options(model_arguments *arguments, const GOptionE
     const GOptionEntry model = {.long_name = "model",
                                 .arg = G_OPTION_ARG_FILENAME_ARRAY,
                                 .arg_data = (void *)&arguments->typed_models,
-                                .description = baselines ? "An ONNX file, or template or features"
-                                                         : "An ONNX file",
+                                .description = baselines
+                                                   ? "An ONNX file, builtin, template or features"
+                                                   : "An ONNX file, or builtin",
                                 .arg_description = "FILE"};
     g_array_append_val(entries, model);
     for (int i = 0; i < (baselines ? MODEL_OPTION_COUNT : TEMPLATE); i++) {
@@ -86,6 +87,13 @@ static bool read_count(int option, const char *text, int *value)
     return true;
 }
 
+static bool read_tile(const char *text, int *tile_px)
+{
+    *tile_px = ALIGHT_NO_TILES;
+    return (text && (g_ascii_strcasecmp(text, "off") == 0 || g_str_equal(text, "0"))) ||
+           read_count(TILE, text, tile_px);
+}
+
 static bool read_input_size(const char *text, alight_model_options *model)
 {
     if (!text || arguments_size(text, &model->input_width_px, &model->input_height_px))
@@ -112,8 +120,7 @@ static int read_choice(const model_arguments *arguments, int threads, model_choi
     if (!arguments_number("min-score", typed[MIN_SCORE], &model->min_score) ||
         !arguments_number("nms-iou", typed[NMS_IOU], &model->nms_iou) ||
         !read_count(MAX_OBJECTS, typed[MAX_OBJECTS], &model->max_objects) ||
-        !read_count(TILE, typed[TILE], &model->tile_px) ||
-        !read_input_size(typed[INPUT_SIZE], model))
+        !read_tile(typed[TILE], &model->tile_px) || !read_input_size(typed[INPUT_SIZE], model))
         return EXIT_USAGE;
     alight_error error;
     if (alight_model_check(model, &error) != ALIGHT_OK) {
@@ -130,6 +137,12 @@ static int read_choice(const model_arguments *arguments, int threads, model_choi
     model->class_names = (const char *const *)choice->names->pdata;
     model->class_count = (int)choice->names->len;
     return EXIT_DONE;
+}
+
+void model_arguments_default(model_arguments *arguments)
+{
+    if (!arguments->typed_models)
+        arguments->typed_models = g_strdupv((char *[]){ALIGHT_BUILTIN_MODEL, NULL});
 }
 
 int model_arguments_read(model_arguments *arguments, int threads, const char *const *own_keys)

@@ -29,6 +29,9 @@ typedef struct {
 GOptionEntry *model_arguments_options(model_arguments *arguments, const GOptionEntry *own,
                                       bool baselines);
 
+/* Between arguments_parse and model_arguments_read: no --model means the built-in one. */
+void model_arguments_default(model_arguments *arguments);
+
 /* After arguments_parse. own_keys ends with NULL or is NULL: further keys that the command reads
  * from each choice's settings. Returns EXIT_DONE, or says why not and returns the exit status. */
 int model_arguments_read(model_arguments *arguments, int threads, const char *const *own_keys);

@@ -14,7 +14,7 @@ static const char summary[] =
 
 static const char examples[] =
     "Examples:\n"
-    "  alight sweep --model a.onnx b.onnx,layout=yolox --out sweep\n"
+    "  alight sweep --model builtin b.onnx,layout=yolox --out sweep\n"
     "  alight sweep --model a.onnx --preset paper --estimate\n"
     "  alight sweep --model a.onnx --height 5:30:5 --pose prone --out ci \\\n"
     "      --require 'ap50>=0.5,nadir' --require 'ap50>=0.7,region=each,size>=12'\n"
@@ -82,7 +82,7 @@ static bool parse_words(char **argv, sweep_arguments *arguments)
     for (int i = 0; i < TEXT_COUNT; i++)
         own[i] = arguments_text(texts[i].name, &arguments->texts[i], texts[i].unit, texts[i].help);
     g_autofree GOptionEntry *entries = model_arguments_options(&arguments->typed_models, own, true);
-    const command_syntax syntax = {"--model FILE... --out DIR", summary, examples, entries};
+    const command_syntax syntax = {"[--model FILE...] --out DIR", summary, examples, entries};
     if (!arguments_parse(argv, &syntax, &arguments->common))
         return false;
     if (operands && arguments->typed_models.typed_models)
@@ -147,10 +147,11 @@ static char *name_model(const sweep_arguments *arguments, const model_choice *ch
 static int read_models(sweep_arguments *arguments)
 {
     model_arguments *typed = &arguments->typed_models;
+    model_arguments_default(typed);
     const int status = model_arguments_read(typed, 1, (const char *[]){"name", "class", NULL});
     if (status != EXIT_DONE)
         return status;
-    if (typed->count < 1 || typed->count > SWEEP_MAX_MODELS) {
+    if (typed->count > SWEEP_MAX_MODELS) {
         console_error("give 1 to %d detectors, as in `alight sweep --model FILE --out DIR`",
                       SWEEP_MAX_MODELS);
         return EXIT_USAGE;

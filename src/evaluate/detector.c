@@ -15,11 +15,12 @@ static bool open_model(const detector_spec *spec, alight_model **model, alight_e
     if (alight_model_open(spec->model, &spec->options, model, error) != ALIGHT_OK)
         return false;
     const alight_task task = alight_model_describe(*model)->task;
-    if (task != ALIGHT_TASK_DETECT)
+    const bool detects = task == ALIGHT_TASK_DETECT || task == ALIGHT_TASK_ALL;
+    if (!detects)
         alight_fail(error, ALIGHT_BAD_INPUT,
                     "%s: is a %s network, which finds no boxes; give a detector", spec->model,
                     task == ALIGHT_TASK_SLOPE ? "slope" : "height");
-    return task == ALIGHT_TASK_DETECT;
+    return detects;
 }
 
 detector *detector_open(const detector_spec *spec, alight_error *error)
@@ -54,4 +55,9 @@ alight_status detector_run(detector *finder, const alight_image *image,
 {
     return finder->model ? alight_model_detect(finder->model, image, objects, count, error)
                          : baseline_detect(finder->matcher, image, objects, count, error);
+}
+
+const alight_detail *detector_details(const detector *finder)
+{
+    return finder->model ? alight_model_details(finder->model) : NULL;
 }

@@ -5,7 +5,7 @@
 #include <alight/model.h>
 
 typedef struct {
-    const char *model;         /* an ONNX file, or "template" or "features" */
+    const char *model;         /* an ONNX file, or "builtin", "template" or "features" */
     const char *template_path; /* the picture that a baseline looks for */
     alight_model_options options;
 } detector_spec;
@@ -21,5 +21,6 @@ const alight_model_info *detector_describe(const detector *finder);
 /* As alight_model_detect. */
 alight_status detector_run(detector *finder, const alight_image *image,
                            const alight_object **objects, int *count, alight_error *error);
+const alight_detail *detector_details(const detector *finder); /* as alight_model_details */
 
 #endif

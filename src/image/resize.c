@@ -247,11 +247,16 @@ static inline void store_channel(const resize_job *job, const uint32_t *restrict
     }
 }
 
+static bool is_packed_rgb(const resize_job *job)
+{
+    return job->out->interleaved && job->out->type == PLANES_UINT8 && !job->style->bgr;
+}
+
 static void store_row(const resize_job *job, const uint32_t *restrict colours, int y)
 {
     const planes *out = job->out;
     const ptrdiff_t width = out->width_px;
-    if (out->interleaved && out->type == PLANES_UINT8 && !job->style->bgr) {
+    if (is_packed_rgb(job)) {
         uint8_t *restrict row = (uint8_t *)out->values + y * width * 3;
         for (ptrdiff_t x = 0; x < width; x++)
             for (int c = 0; c < 3; c++)
@@ -314,6 +319,25 @@ ALIGHT_VECTORISED static void resize_rows(resize_job *job, uint32_t *rows)
     }
 }
 
+/* Where the bytes that are wanted are the picture's own. */
+static void copy_rows(const resize_job *job)
+{
+    const axis *across = &job->across, *down = &job->down;
+    const size_t row_bytes = (size_t)3 * job->out->width_px;
+    const size_t before = (size_t)3 * across->first, shown = (size_t)3 * across->count;
+    const ptrdiff_t first = (ptrdiff_t)3 * (int)position(across, across->first);
+    for (int y = 0; y < job->out->height_px; y++) {
+        uint8_t *row = (uint8_t *)job->out->values + y * row_bytes;
+        if (y < down->first || y >= down->first + down->count) {
+            memset(row, job->style->pad_level, row_bytes);
+            continue;
+        }
+        memset(row, job->style->pad_level, before);
+        memcpy(row + before, picture_row(job, (int)position(down, y)) + first, shown);
+        memset(row + before + shown, job->style->pad_level, row_bytes - before - shown);
+    }
+}
+
 void resizer_clear(resizer *work)
 {
     free(work->memory);
@@ -334,6 +358,11 @@ bool resize_into(resizer *work, const alight_image *image, alight_box from, pixe
         .pixel_bytes = image->format == ALIGHT_RGB8 ? 3 : 1,
         .pair_rows = {-1, -1},
     };
+    if (job.pixel_bytes == 3 && is_packed_rgb(&job) && job.across.count && job.across.step == 1 &&
+        copies_pixels(&job.across) && copies_pixels(&job.down)) {
+        copy_rows(&job);
+        return true;
+    }
     const size_t width = out->width_px, weight_count = width * job.across.taps;
     const size_t sum_count = job.across.taps ? (size_t)image->width_px * 3 + 3 : 0;
     const size_t bytes = 32 * width + sizeof(float) * (weight_count + job.down.taps + sum_count);

@@ -66,6 +66,11 @@ static inline float scored_box_area(const scored_box *box)
     return (box->x2_px - box->x1_px) * (box->y2_px - box->y1_px);
 }
 
+static inline float scored_box_long_side(const scored_box *box)
+{
+    return max_float(box->x2_px - box->x1_px, box->y2_px - box->y1_px);
+}
+
 static inline float shared_area(const scored_box *a, const scored_box *b)
 {
     return max_float(min_float(a->x2_px, b->x2_px) - max_float(a->x1_px, b->x1_px), 0) *

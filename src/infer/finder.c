@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "base/vec.h"
+#include "infer/look.h"
 
 #include <stdlib.h>
 
@@ -30,6 +31,16 @@ static void trim_padding(int stride_px, int picture_px, int *offset_px, int *inp
     *offset_px = (*input_px - picture_px) / 2;
 }
 
+scored_box finder_box_in_picture(const placement *place, scored_box found)
+{
+    const scored_box view = corners_from_box(place->from);
+    scored_box box = scored_box_within(
+        corners_from_box(placement_to_picture(place, box_from_corners(&found))), &view);
+    box.score = found.score;
+    box.class_index = found.class_index;
+    return box;
+}
+
 /* Leaves what the network finds in `from` in finder->boxes, in the picture's pixels. */
 static alight_status search(alight_model *model, const alight_image *image, alight_box from,
                             int max_count, alight_error *error)
@@ -55,14 +66,9 @@ static alight_status search(alight_model *model, const alight_image *image, alig
         return status;
     if (finder->layout->takes_size)
         place = (placement){.from = from, .scale_x = 1, .scale_y = 1};
-    const scored_box view = corners_from_box(from);
     int kept = 0;
     for (int i = 0; i < finder->boxes.count; i++) {
-        const scored_box *found = &finder->boxes.items[i];
-        scored_box box = scored_box_within(
-            corners_from_box(placement_to_picture(&place, box_from_corners(found))), &view);
-        box.score = found->score;
-        box.class_index = found->class_index;
+        const scored_box box = finder_box_in_picture(&place, finder->boxes.items[i]);
         if (scored_box_area(&box) > 0)
             finder->boxes.items[kept++] = box;
     }
@@ -70,19 +76,28 @@ static alight_status search(alight_model *model, const alight_image *image, alig
     return ALIGHT_OK;
 }
 
+alight_status finder_begin_tiles(box_finder *finder, const alight_image *image, int side_px,
+                                 tiling *grid, alight_error *error)
+{
+    *grid = tiling_make(image->width_px, image->height_px, side_px);
+    if (grid->columns * grid->rows > MAX_TILES)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "a %dx%d picture makes %d tiles, over the limit of %d; give a larger "
+                           "--tile",
+                           grid->width_px, grid->height_px, grid->columns * grid->rows, MAX_TILES);
+    box_list_empty(&finder->finds.whole);
+    box_list_empty(&finder->finds.pieces);
+    box_list_empty(&finder->finds.views);
+    return ALIGHT_OK;
+}
+
 static alight_status search_tiles(alight_model *model, const alight_image *image, int most_in_each,
                                   int max_count, alight_error *error)
 {
     box_finder *finder = model->finder;
-    const tiling grid = tiling_make(image->width_px, image->height_px, finder->tile_px);
-    if (grid.columns * grid.rows > MAX_TILES)
-        return alight_fail(error, ALIGHT_BAD_INPUT,
-                           "a %dx%d picture makes %d tiles, over the limit of %d; give a larger "
-                           "--tile",
-                           grid.width_px, grid.height_px, grid.columns * grid.rows, MAX_TILES);
-    box_list_empty(&finder->finds.whole);
-    box_list_empty(&finder->finds.pieces);
-    box_list_empty(&finder->finds.views);
+    tiling grid;
+    if (finder_begin_tiles(finder, image, finder->tile_px, &grid, error) != ALIGHT_OK)
+        return ALIGHT_BAD_INPUT;
     for (int tile = -1; tile < grid.columns * grid.rows; tile++) {
         const alight_box view = tile < 0 ? whole_picture(image) : tiling_tile(&grid, tile);
         const alight_status status = search(model, image, view, most_in_each, error);
@@ -96,7 +111,7 @@ static alight_status search_tiles(alight_model *model, const alight_image *image
                : alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
 }
 
-static alight_status name_objects(box_finder *finder, const box_list *boxes, alight_error *error)
+alight_status finder_name_objects(box_finder *finder, const box_list *boxes, alight_error *error)
 {
     if (boxes->count >= finder->object_capacity) {
         const int capacity = max_int(2 * boxes->count, 512);
@@ -129,8 +144,13 @@ alight_status model_detect_sparing(alight_model *model, const alight_image *imag
     if (status != ALIGHT_OK)
         return status;
     box_finder *finder = model->finder;
+    if (model->looker) {
+        status = look_detect(model, image, is_spared, count, error);
+        *objects = status == ALIGHT_OK ? finder->objects : NULL;
+        return model_blame(model, status, error);
+    }
     const bool tiled =
-        finder->tile_px && finder->tile_px < max_int(image->width_px, image->height_px);
+        finder->tile_px > 0 && finder->tile_px < max_int(image->width_px, image->height_px);
     const box_list *boxes = tiled ? &finder->finds.whole : &finder->boxes;
     const int max_count = tiled ? finder->merged.max_objects : finder->limits.max_objects;
     const int room = is_spared ? FINDER_MANY_OBJECTS : 0;
@@ -138,7 +158,7 @@ alight_status model_detect_sparing(alight_model *model, const alight_image *imag
     status = tiled ? search_tiles(model, image, most_in_each, max_int(max_count, room), error)
                    : search(model, image, whole_picture(image), most_in_each, error);
     if (status == ALIGHT_OK)
-        status = name_objects(finder, boxes, error);
+        status = finder_name_objects(finder, boxes, error);
     if (status == ALIGHT_OK) {
         *objects = finder->objects;
         *count = min_int(boxes->count, max_count);

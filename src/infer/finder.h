@@ -35,4 +35,14 @@ void finder_close(box_finder *finder); /* accepts NULL */
 alight_status finder_run(alight_model *model, alight_box from, network_result *result,
                          alight_error *error);
 
+/* A box of the network's input in the picture's pixels, cut to what the input showed. */
+scored_box finder_box_in_picture(const placement *place, scored_box found);
+
+/* Lays tiles over the image and empties finder->finds. Too many tiles are refused. */
+alight_status finder_begin_tiles(box_finder *finder, const alight_image *image, int side_px,
+                                 tiling *grid, alight_error *error);
+
+/* Fills finder->objects. */
+alight_status finder_name_objects(box_finder *finder, const box_list *boxes, alight_error *error);
+
 #endif

@@ -26,7 +26,10 @@ static bool has_free_axis(const session_ports *ports)
 static alight_status find_shapes(alight_model *model, network_result *shapes, alight_error *error)
 {
     const session_ports *outputs = session_outputs(model->session);
-    const int width_px = model->info.input_width_px, height_px = model->info.input_height_px;
+    /* For that task the input size is only an area, and any shape will do. */
+    const bool any = model->info.task == ALIGHT_TASK_ALL && model->size_is_free;
+    const int width_px = any ? 64 : model->info.input_width_px;
+    const int height_px = any ? 64 : model->info.input_height_px;
     for (int i = 0; i < outputs->count; i++)
         if (outputs->types[i] == ELEMENT_UINT8 || outputs->types[i] == ELEMENT_INT8)
             return alight_fail(error, ALIGHT_BAD_INPUT,

@@ -4,6 +4,8 @@
 
 #include "infer/layout.h"
 
+#include <math.h>
+
 extern const detector_layout layout_yolov3, layout_retinanet, layout_yolov5, layout_yolov5_raw,
     layout_yolov7, layout_yolov7_raw, layout_yolov7_tiny_raw, layout_yolov7_final, layout_yolov8,
     layout_yolo26, layout_yolox;
@@ -22,6 +24,11 @@ enum { MAX_CLASSES = 1 << 16 };
 static inline bool is_probability(float value)
 {
     return value >= -0.01F && value <= 1.01F;
+}
+
+static inline float probability_of(float logit)
+{
+    return 1 / (1 + expf(-logit));
 }
 
 /* A whole number from 0 to below count. */

@@ -44,13 +44,18 @@ alight_status alight_model_height(alight_model *model, const alight_image *image
         return alight_fail(error, ALIGHT_BAD_INPUT, "give the camera, and room for the height");
     *height_m = (alight_guess){NAN, NAN};
     alight_status status = model_check_call(model, ALIGHT_TASK_HEIGHT, image, error);
-    status = status ? status : camera_check(camera, error);
+    status = status ? status : model_check_camera(camera, image, error);
     if (status)
         return status;
-    if (!camera_same_aspect(camera->width_px, camera->height_px, image->width_px, image->height_px))
-        return alight_fail(error, ALIGHT_BAD_INPUT,
-                           "the picture is %dx%d and the camera %dx%d; give its whole picture",
-                           image->width_px, image->height_px, camera->width_px, camera->height_px);
+    if (model->looker) {
+        alight_look look = alight_look_defaults();
+        look.find_large = false;
+        look.camera = camera;
+        alight_view view;
+        status = alight_model_look(model, image, &look, &view, error);
+        *height_m = view.height_m;
+        return status;
+    }
     const alight_model_info *info = &model->info;
     const height_window window =
         height_window_for(camera, image->width_px, image->height_px, info->input_width_px,

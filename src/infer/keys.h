@@ -5,7 +5,7 @@
 
 #define KEY_FORMAT "alight_format" /* marks a file as Alight's; a higher number is refused */
 #define MODEL_FORMAT "1"
-#define KEY_TASK "alight_task" /* detect, slope or height */
+#define KEY_TASK "alight_task" /* detect, slope, height or all */
 
 /* Preprocessing: metadata_write_preprocessing writes these. */
 #define KEY_FIT "alight_fit"           /* stretch, letterbox, letterbox-down or corner */
@@ -24,6 +24,9 @@
 /* Numbers for the layout's decoder. For raw YOLO heads: width,height in input pixels of each
  * anchor, finest stride first. */
 #define KEY_ANCHORS "alight_anchors"
+
+/* Task all has the detectors' keys, and KEY_SIGMA: the deviation of the log of the ground's size on
+ * photos that it never saw, beyond its own estimate; 0. */
 
 /* Regressors; all that apply are required. The output is in degrees, or in metres. */
 #define KEY_SIGMA "alight_sigma" /* RMS error in validation: degrees, or a share of the height */

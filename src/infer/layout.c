@@ -2,16 +2,20 @@
 
 #include "base/status.h"
 #include "base/vec.h"
+#include "infer/cells.h"
 #include "infer/forms.h"
 #include "infer/ssd.h"
 
 #include <strings.h>
 
 const detector_layout *const all_layouts[] = {
-    &layout_yolov3, &layout_retinanet,  &layout_yolov5,          &layout_yolov5_raw,
-    &layout_yolov7, &layout_yolov7_raw, &layout_yolov7_tiny_raw, &layout_yolov7_final,
-    &layout_yolov8, &layout_yolo26,     &layout_yolox,           &layout_ssd,
-    NULL,
+    &layout_yolov3,          &layout_retinanet,
+    &layout_yolov5,          &layout_yolov5_raw,
+    &layout_yolov7,          &layout_yolov7_raw,
+    &layout_yolov7_tiny_raw, &layout_yolov7_final,
+    &layout_yolov8,          &layout_yolo26,
+    &layout_yolox,           &layout_ssd,
+    &layout_alight,          NULL,
 };
 
 bool layout_has_name(const detector_layout *layout, const char *name)

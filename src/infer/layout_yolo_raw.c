@@ -35,11 +35,6 @@ static layout_fit fit_heads(const network_result *result, int *class_count)
     return FITS;
 }
 
-static float sigmoid(float logit)
-{
-    return 1 / (1 + expf(-logit));
-}
-
 static void decode_head(const network_result *result, const tensor *head, bool scores_class,
                         float min_score, box_list *boxes)
 {
@@ -58,16 +53,18 @@ static void decode_head(const network_result *result, const tensor *head, bool s
             if (at[4 * step] < min_logit)
                 continue;
             const int best = best_class(at + 5 * step, (int)numbers - 5, step);
-            const float score =
-                sigmoid(at[4 * step]) * (scores_class ? sigmoid(at[(5 + best) * step]) : 1);
+            const float score = probability_of(at[4 * step]) *
+                                (scores_class ? probability_of(at[(5 + best) * step]) : 1);
             if (score < min_score)
                 continue;
             const ptrdiff_t x = cell % columns, y = cell / columns;
-            const float wide = 2 * sigmoid(at[2 * step]), tall = 2 * sigmoid(at[3 * step]);
-            box_list_add(boxes, box_around((2 * sigmoid(at[0]) - 0.5F + (float)x) * stride_px,
-                                           (2 * sigmoid(at[step]) - 0.5F + (float)y) * stride_px,
-                                           wide * wide * anchor_px[0], tall * tall * anchor_px[1],
-                                           score, best));
+            const float wide = 2 * probability_of(at[2 * step]),
+                        tall = 2 * probability_of(at[3 * step]);
+            box_list_add(boxes,
+                         box_around((2 * probability_of(at[0]) - 0.5F + (float)x) * stride_px,
+                                    (2 * probability_of(at[step]) - 0.5F + (float)y) * stride_px,
+                                    wide * wide * anchor_px[0], tall * tall * anchor_px[1], score,
+                                    best));
         }
     }
 }

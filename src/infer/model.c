@@ -2,8 +2,9 @@
 
 #include "base/status.h"
 #include "base/vec.h"
-#include "infer/finder.h"
+#include "geometry/camera.h"
 #include "infer/identify.h"
+#include "infer/look.h"
 #include "infer/metadata.h"
 
 #include <stdlib.h>
@@ -15,8 +16,10 @@ enum { MIN_INPUT_PX = 8, MAX_INPUT_PX = 8192, MAX_BATCH = 1024, USUAL_INPUT_PX =
 static const char *const task_names[] = {[ALIGHT_TASK_DETECT] = "detect",
                                          [ALIGHT_TASK_SLOPE] = "slope",
                                          [ALIGHT_TASK_HEIGHT] = "height",
+                                         [ALIGHT_TASK_ALL] = "all",
                                          NULL};
-static const char *const task_nouns[] = {"a detector", "a slope network", "a height network"};
+static const char *const task_nouns[] = {"a detector", "a slope network", "a height network",
+                                         "a model of the task all"};
 
 alight_model_options alight_model_defaults(void)
 {
@@ -39,7 +42,8 @@ alight_status alight_model_check(const alight_model_options *options, alight_err
         fault = "the overlap for suppression is out of range; give 0 to 1, such as 0.45";
     else if (options->max_objects < 0)
         fault = "the number of objects is negative; give 1 or more";
-    else if (options->tile_px && (options->tile_px < 64 || options->tile_px > ALIGHT_MAX_SIDE_PX))
+    else if (options->tile_px && options->tile_px != ALIGHT_NO_TILES &&
+             (options->tile_px < 64 || options->tile_px > ALIGHT_MAX_SIDE_PX))
         fault = "the side of a tile is out of range; give 64 to 32768 pixels, such as 640";
     else if ((options->input_width_px || options->input_height_px) &&
              (!is_input_side(options->input_width_px) || !is_input_side(options->input_height_px)))
@@ -127,10 +131,17 @@ static alight_status choose_size(alight_model *model, const char *layout_name,
                                (long long)side_px, MIN_INPUT_PX, MAX_INPUT_PX);
         sides_px[i] = (int)side_px;
     }
+    if (model->info.task == ALIGHT_TASK_ALL && !asked_px[0] && fixed_px[0] < 0)
+        sides_px[0] = sides_px[1] * 3 / 4;
     model->info.input_height_px = sides_px[0];
     model->info.input_width_px = sides_px[1];
     model->size_is_free = fixed_px[0] < 0 && fixed_px[1] < 0;
     return ALIGHT_OK;
+}
+
+static bool does(const alight_model *model, alight_task task)
+{
+    return model->info.task == task || model->info.task == ALIGHT_TASK_ALL;
 }
 
 static alight_status prepare(alight_model *model, const alight_model_options *options,
@@ -146,12 +157,14 @@ static alight_status prepare(alight_model *model, const alight_model_options *op
                            "its metadata says that its layout is %.40s; leave out --layout",
                            own_layout);
     model->steps = (preprocessing)PREPROCESSING_UNIT(FIT_STRETCH);
-    if (model->info.task != ALIGHT_TASK_DETECT) {
+    if (!does(model, ALIGHT_TASK_DETECT)) {
         model->info.layout = task_names[model->info.task];
         const alight_status status = metadata_preprocessing(model->session, &model->steps, error);
         return status ? status : regressor_open(model, error);
     }
-    const alight_status status = finder_open(model, layout_name, options, error);
+    alight_status status = finder_open(model, layout_name, options, error);
+    if (status == ALIGHT_OK && model->info.task == ALIGHT_TASK_ALL)
+        status = look_open(model, error);
     return status ? status : metadata_preprocessing(model->session, &model->steps, error);
 }
 
@@ -162,6 +175,7 @@ alight_status alight_model_open(const char *path, const alight_model_options *op
     alight_status status = alight_model_check(options, error);
     if (status != ALIGHT_OK)
         return status;
+    path = path ? path : ALIGHT_BUILTIN_MODEL;
     alight_model *model = calloc(1, sizeof *model);
     if (model)
         model->path = strdup(path);
@@ -183,6 +197,7 @@ void alight_model_close(alight_model *model)
 {
     if (!model)
         return;
+    look_close(model->looker);
     finder_close(model->finder);
     resizer_clear(&model->resizing);
     session_close(model->session);
@@ -208,7 +223,7 @@ alight_status model_blame(const alight_model *model, alight_status status, aligh
 static alight_status check_call(const alight_model *model, alight_task task,
                                 const alight_image *image, alight_error *error)
 {
-    if (model->info.task != task)
+    if (!does(model, task))
         return alight_fail(error, ALIGHT_BAD_INPUT, "is %s; give %s", task_nouns[model->info.task],
                            task_nouns[task]);
     if (!image->pixels || (image->format != ALIGHT_GREY8 && image->format != ALIGHT_RGB8) ||
@@ -226,6 +241,18 @@ alight_status model_check_call(const alight_model *model, alight_task task,
                                const alight_image *image, alight_error *error)
 {
     return model_blame(model, check_call(model, task, image, error), error);
+}
+
+alight_status model_check_camera(const alight_camera *camera, const alight_image *image,
+                                 alight_error *error)
+{
+    const alight_status status = camera_check(camera, error);
+    if (status == ALIGHT_OK &&
+        !camera_same_aspect(camera->width_px, camera->height_px, image->width_px, image->height_px))
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the picture is %dx%d and the camera %dx%d; give its whole picture",
+                           image->width_px, image->height_px, camera->width_px, camera->height_px);
+    return status;
 }
 
 static alight_status feed(alight_model *model, const alight_image *image, const placement *place,
@@ -250,6 +277,7 @@ static alight_status feed(alight_model *model, const alight_image *image, const 
     char *values = session_input(model->session, model->picture_input, &shape, error);
     if (!values)
         return ALIGHT_NO_MEMORY;
+    model->fed = values;
     input.values = values + kinds[type].bytes * index * 3 * input.width_px * input.height_px;
     input.type = kinds[type].type;
     input.interleaved = model->channels_last;
@@ -273,4 +301,13 @@ alight_status model_feed_sized(alight_model *model, const alight_image *image,
 {
     return feed(model, image, place, (planes){.width_px = width_px, .height_px = height_px}, 0, 1,
                 error);
+}
+
+alight_image model_fed_picture(const alight_model *model, int width_px, int height_px)
+{
+    const bool packed =
+        model->channels_last && !model->steps.style.bgr &&
+        session_inputs(model->session)->types[model->picture_input] == ELEMENT_UINT8;
+    return (alight_image){packed ? model->fed : NULL, width_px, height_px, (size_t)3 * width_px,
+                          ALIGHT_RGB8};
 }

@@ -8,6 +8,7 @@
 #include <alight/model.h>
 
 typedef struct box_finder box_finder;
+typedef struct looker looker;
 
 struct alight_model {
     char *path;
@@ -18,13 +19,19 @@ struct alight_model {
     bool channels_last;
     bool size_is_free; /* the file fixes neither side of its input */
     resizer resizing;
-    box_finder *finder; /* detectors only */
+    const void *fed;    /* the picture input's values */
+    box_finder *finder; /* detectors only, with those of ALIGHT_TASK_ALL */
+    looker *looker;     /* ALIGHT_TASK_ALL only */
     regressor_settings regressor;
 };
 
 /* Refuses a call for another task than the model's, and a picture that is malformed. */
 alight_status model_check_call(const alight_model *model, alight_task task,
                                const alight_image *image, alight_error *error);
+
+/* Refuses a camera that is malformed, or whose whole picture the image is not. */
+alight_status model_check_camera(const alight_camera *camera, const alight_image *image,
+                                 alight_error *error);
 
 /* Shapes the picture input as a batch of count, unless the file fixes that axis, and resizes
  * `place` into the picture at index. */
@@ -36,6 +43,9 @@ alight_status model_feed(alight_model *model, const alight_image *image, const p
 alight_status model_feed_sized(alight_model *model, const alight_image *image,
                                const placement *place, int width_px, int height_px,
                                alight_error *error);
+
+/* The input that was last fed, of that size. It has no pixels unless it is packed RGB bytes. */
+alight_image model_fed_picture(const alight_model *model, int width_px, int height_px);
 
 typedef bool class_test(const char *class_name);
 

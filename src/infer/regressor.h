@@ -17,6 +17,9 @@ alight_status regressor_open(alight_model *model, alight_error *error);
 alight_status regressor_run(alight_model *model, int count, const float **values,
                             alight_error *error);
 
+/* Whether the box has an area, and some of that is in the picture. */
+bool slope_box_shows(const alight_box *box, const alight_image *image);
+
 /* The part of the picture that is shown for a box. */
 alight_box slope_window(alight_box box, double padding);
 

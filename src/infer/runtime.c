@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "infer/builtin.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -151,10 +152,20 @@ static OrtStatus *create_environment(runtime *ort)
     return result;
 }
 
+static OrtStatus *create_session(runtime *ort, const char *path, const OrtSessionOptions *options)
+{
+    if (!builtin_is_named(path))
+        return ort->api->CreateSession(ort->environment, path, options, &ort->session);
+    size_t size_bytes = 0;
+    const void *bytes = builtin_model(&size_bytes);
+    return ort->api->CreateSessionFromArray(ort->environment, bytes, size_bytes, options,
+                                            &ort->session);
+}
+
 alight_status runtime_start(runtime *ort, const char *path, const char *provider, int threads,
                             alight_error *error)
 {
-    alight_status status = check_file(path, error);
+    alight_status status = builtin_is_named(path) ? ALIGHT_OK : check_file(path, error);
     if (status != ALIGHT_OK)
         return status;
     const OrtApi *api = ort->api = OrtGetApiBase()->GetApi(ORT_API_VERSION);
@@ -180,9 +191,7 @@ alight_status runtime_start(runtime *ort, const char *path, const char *provider
     if (status == ALIGHT_OK && provider)
         status = choose_provider(ort, options, provider, error);
     if (status == ALIGHT_OK)
-        status =
-            runtime_check(ort, api->CreateSession(ort->environment, path, options, &ort->session),
-                          "load it", error);
+        status = runtime_check(ort, create_session(ort, path, options), "load it", error);
     api->ReleaseSessionOptions(options);
     return status;
 }

@@ -21,16 +21,23 @@ static const struct {
     [ELEMENT_FLOAT64] = {ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE, 8},
 };
 
+/* The values of one run. */
+typedef struct {
+    OrtValue *given[SESSION_MAX_PORTS], *taken[SESSION_MAX_PORTS];
+    tensor given_shapes[SESSION_MAX_PORTS], results[SESSION_MAX_PORTS];
+    float *widened[SESSION_MAX_PORTS]; /* outputs of other types */
+    int64_t widened_capacity[SESSION_MAX_PORTS];
+    uint64_t last_use;
+} binding;
+
 struct onnx_session {
     runtime ort;
     OrtAllocator *allocator;
     session_ports inputs, outputs;
     char **keys, **values; /* of the metadata */
     int64_t key_count;
-    OrtValue *given[SESSION_MAX_PORTS], *taken[SESSION_MAX_PORTS];
-    tensor given_shapes[SESSION_MAX_PORTS], results[SESSION_MAX_PORTS];
-    float *widened[SESSION_MAX_PORTS]; /* outputs of other types */
-    int64_t widened_capacity[SESSION_MAX_PORTS];
+    bool keeps_shapes;
+    binding bindings[SESSION_MAX_SHAPES], *bound;
 };
 
 static bool same_shape(const tensor *a, const tensor *b)
@@ -120,6 +127,7 @@ alight_status session_open(const char *path, const char *provider, int threads, 
     onnx_session *session = calloc(1, sizeof *session);
     if (!session)
         return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
+    session->bound = session->bindings;
     alight_status status = runtime_start(&session->ort, path, provider, threads, error);
     if (status == ALIGHT_OK) {
         OrtStatus *result = session->ort.api->GetAllocatorWithDefaultOptions(&session->allocator);
@@ -158,9 +166,12 @@ void session_close(onnx_session *session)
     for (int i = 0; i < SESSION_MAX_PORTS; i++) {
         give_back(session, session->inputs.names[i]);
         give_back(session, session->outputs.names[i]);
-        drop_value(session, &session->given[i]);
-        drop_value(session, &session->taken[i]);
-        free(session->widened[i]);
+        for (binding *run = session->bindings; run < session->bindings + SESSION_MAX_SHAPES;
+             run++) {
+            drop_value(session, &run->given[i]);
+            drop_value(session, &run->taken[i]);
+            free(run->widened[i]);
+        }
     }
     for (int64_t i = 0; i < session->key_count; i++) {
         give_back(session, session->keys[i]);
@@ -190,21 +201,44 @@ const char *session_metadata(const onnx_session *session, const char *key)
     return NULL;
 }
 
+void session_keep_shapes(onnx_session *session)
+{
+    session->keeps_shapes = true;
+}
+
+/* Turns to the binding that has this shape, or else empties the one that was used longest ago. */
+static void bind_shape(onnx_session *session, const tensor *shape)
+{
+    binding *chosen = session->bindings;
+    for (int i = 1; i < SESSION_MAX_SHAPES && !same_shape(shape, chosen->given_shapes); i++) {
+        binding *run = &session->bindings[i];
+        if (run->last_use < chosen->last_use || same_shape(shape, run->given_shapes))
+            chosen = run;
+    }
+    for (int i = 0; i < session->outputs.count && !same_shape(shape, chosen->given_shapes); i++)
+        drop_value(session, &chosen->taken[i]);
+    chosen->last_use = session->bound->last_use + 1;
+    session->bound = chosen;
+}
+
 void *session_input(onnx_session *session, int index, const tensor *shape, alight_error *error)
 {
     const OrtApi *api = session->ort.api;
     const element_type type = session->inputs.types[index];
-    const bool fresh = !session->given[index] || !same_shape(shape, &session->given_shapes[index]);
+    if (session->keeps_shapes)
+        bind_shape(session, shape);
+    binding *run = session->bound;
+    const bool fresh = !run->given[index] || !same_shape(shape, &run->given_shapes[index]);
     OrtStatus *result = NULL;
     if (fresh) {
-        drop_value(session, &session->given[index]);
-        session->given_shapes[index] = *shape;
+        drop_value(session, &run->given[index]);
+        run->given_shapes[index] = *shape;
         result = api->CreateTensorAsOrtValue(session->allocator, shape->dims, shape->rank,
-                                             elements[type].onnx, &session->given[index]);
+                                             elements[type].onnx, &run->given[index]);
     }
     void *values = NULL;
     if (!result)
-        result = api->GetTensorMutableData(session->given[index], &values);
+        result = api->GetTensorMutableData(run->given[index], &values);
     if (runtime_check(&session->ort, result, "make its input", error) != ALIGHT_OK)
         return NULL;
     if (fresh && values)
@@ -264,31 +298,32 @@ ALIGHT_VECTORISED static void widen(const void *from, element_type type, int64_t
 static OrtStatus *take_output(onnx_session *session, int index, bool shape_known)
 {
     const OrtApi *api = session->ort.api;
-    tensor *output = &session->results[index];
+    binding *run = session->bound;
+    tensor *output = &run->results[index];
     OrtStatus *result = NULL;
     if (!shape_known) {
         OrtTensorTypeAndShapeInfo *info = NULL;
-        result = api->GetTensorTypeAndShape(session->taken[index], &info);
+        result = api->GetTensorTypeAndShape(run->taken[index], &info);
         if (!result)
             result = read_shape(api, info, output);
         api->ReleaseTensorTypeAndShapeInfo(info);
     }
     void *values = NULL;
     if (!result)
-        result = api->GetTensorMutableData(session->taken[index], &values);
+        result = api->GetTensorMutableData(run->taken[index], &values);
     output->values = values;
     if (result || session->outputs.types[index] == ELEMENT_FLOAT32)
         return result;
     const int64_t count = tensor_size(output);
-    if (count > session->widened_capacity[index]) {
-        free(session->widened[index]);
-        session->widened[index] = malloc(sizeof(float) * count);
-        session->widened_capacity[index] = session->widened[index] ? count : 0;
-        if (!session->widened[index])
+    if (count > run->widened_capacity[index]) {
+        free(run->widened[index]);
+        run->widened[index] = malloc(sizeof(float) * count);
+        run->widened_capacity[index] = run->widened[index] ? count : 0;
+        if (!run->widened[index])
             return api->CreateStatus(ORT_FAIL, "out of memory");
     }
-    widen(values, session->outputs.types[index], count, session->widened[index]);
-    output->values = session->widened[index];
+    widen(values, session->outputs.types[index], count, run->widened[index]);
+    output->values = run->widened[index];
     return NULL;
 }
 
@@ -297,19 +332,20 @@ alight_status session_run(onnx_session *session, const tensor **outputs, alight_
     /* The runtime writes into the last run's output where its shape is fixed. */
     bool reused[SESSION_MAX_PORTS] = {0};
     const int count = session->outputs.count;
+    binding *run = session->bound;
     for (int i = 0; i < count; i++) {
-        reused[i] =
-            session->taken[i] && same_shape(&session->results[i], &session->outputs.shapes[i]);
+        reused[i] = run->taken[i] && (session->keeps_shapes ||
+                                      same_shape(&run->results[i], &session->outputs.shapes[i]));
         if (!reused[i])
-            drop_value(session, &session->taken[i]);
+            drop_value(session, &run->taken[i]);
     }
     OrtStatus *result = session->ort.api->Run(
-        session->ort.session, NULL, session->inputs.names, (const OrtValue *const *)session->given,
-        session->inputs.count, session->outputs.names, count, session->taken);
+        session->ort.session, NULL, session->inputs.names, (const OrtValue *const *)run->given,
+        session->inputs.count, session->outputs.names, count, run->taken);
     for (int i = 0; !result && i < count; i++)
         result = take_output(session, i, reused[i]);
     for (int i = 0; result && i < count; i++)
-        drop_value(session, &session->taken[i]);
-    *outputs = session->results;
+        drop_value(session, &run->taken[i]);
+    *outputs = run->results;
     return runtime_check(&session->ort, result, "run it", error);
 }

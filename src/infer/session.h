@@ -5,7 +5,7 @@
 #include "infer/tensor.h"
 #include <alight/alight.h>
 
-enum { SESSION_MAX_PORTS = 16 };
+enum { SESSION_MAX_PORTS = 16, SESSION_MAX_SHAPES = 8 };
 
 typedef enum {
     ELEMENT_FLOAT32,
@@ -37,6 +37,10 @@ const session_ports *session_outputs(const onnx_session *session);
 
 /* The session's own string, or NULL if the file has no such key. */
 const char *session_metadata(const onnx_session *session, const char *key);
+
+/* For a network of one input, whose shape settles those of the outputs. The input and the outputs
+ * are then kept for each of the last SESSION_MAX_SHAPES shapes. */
+void session_keep_shapes(onnx_session *session);
 
 /* Gives an input this shape, and returns its elements to be filled in, in the input's own type.
  * They are kept until the shape changes, and are zero after that. NULL on failure. */

@@ -1,5 +1,5 @@
 #include "base/status.h"
-#include "infer/model.h"
+#include "infer/look.h"
 
 #include <math.h>
 
@@ -18,7 +18,7 @@ double slope_from_output(float output)
     return isfinite(output) ? fmin(fmax(output, 0), 90) : NAN;
 }
 
-static bool shows_in(const alight_box *box, const alight_image *image)
+bool slope_box_shows(const alight_box *box, const alight_image *image)
 {
     return box->width_px > 0 && box->height_px > 0 &&
            fmax(box->width_px, box->height_px) <= 2.0 * ALIGHT_MAX_SIDE_PX &&
@@ -68,6 +68,9 @@ alight_status alight_model_slopes(alight_model *model, const alight_image *image
     alight_status status = model_check_call(model, ALIGHT_TASK_SLOPE, image, error);
     if (status)
         return status;
+    if (model->looker)
+        return model_blame(model, look_slopes(model, image, boxes, count, slopes_deg, error),
+                           error);
     const session_ports *inputs = session_inputs(model->session);
     const int64_t fixed = inputs->shapes[model->picture_input].dims[0];
     if (fixed > MAX_BATCH)
@@ -82,7 +85,7 @@ alight_status alight_model_slopes(alight_model *model, const alight_image *image
     for (int next = 0; next < count && !status;) {
         int places[MAX_BATCH], taken = 0;
         for (; next < count && taken < (fixed > 0 ? fixed : MAX_BATCH); next++)
-            if (shows_in(&boxes[next], image))
+            if (slope_box_shows(&boxes[next], image))
                 places[taken++] = next;
         if (taken)
             status = run_batch(model, image, boxes, places, taken, fixed > 0 ? (int)fixed : taken,

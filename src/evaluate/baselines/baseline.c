@@ -81,7 +81,7 @@ baseline *baseline_open(const char *model, const char *template_path,
     else if (options->class_count > 1)
         REFUSE(error, "the model `%s` finds one class, not %d; give one name", model,
                options->class_count);
-    else if (options->tile_px)
+    else if (options->tile_px > 0)
         REFUSE(error, "the model `%s` searches every size itself; leave out --tile", model);
     else
         state = prepare(method, template_path, error);

@@ -1,5 +1,6 @@
 #include "evaluate/eval/inference.h"
 
+#include "base/vec.h"
 #include "evaluate/baselines/baseline.h"
 #include "evaluate/eval/decode.h"
 #include "evaluate/parallel.h"
@@ -28,7 +29,7 @@ typedef struct {
     int *class_of;  /* the truth's class for each of the model's, or -1 */
     GArray **found; /* of found_box, for each of pictures */
     model_runner *runners;
-    atomic_int done;
+    atomic_int done, without_lens;
     atomic_bool stopped;
 } model_run;
 
@@ -86,41 +87,56 @@ static alight_status guess_slopes(const model_run *run, model_runner *runner,
                                run->answers->slopes_deg + first, &runner->error);
 }
 
-static alight_status guess_height(const model_run *run, model_runner *runner,
-                                  const labelled_frame *frame, int index)
+/* A model that does everything is also told how the camera was tilted. */
+static alight_status guess_height(model_run *run, model_runner *runner, const labelled_frame *frame,
+                                  int index)
 {
+    const dataset_image *labelled = &run->truth->set->images[index];
+    const alight_image *image = &runner->pixels.colour.image;
+    alight_guess *height_m = &run->answers->heights_m[index];
     alight_camera camera;
-    if (labelled_camera(&run->truth->set->images[index], frame, &camera, &runner->error))
-        return ALIGHT_BAD_INPUT;
-    return alight_model_height(runner->model, &runner->pixels.colour.image, &camera,
-                               &run->answers->heights_m[index], &runner->error);
+    if (labelled_camera(labelled, frame, &camera, &runner->error)) {
+        run->without_lens++;
+        return run->answers->has_boxes || run->answers->has_slopes ? ALIGHT_OK : ALIGHT_BAD_INPUT;
+    }
+    if (run->task == ALIGHT_TASK_HEIGHT)
+        return alight_model_height(runner->model, image, &camera, height_m, &runner->error);
+    const double pitch_rad =
+        frame->quarter_turns ? NAN : fields_number(labelled->fields, "pitch_deg") * RAD_PER_DEG;
+    const alight_look look = {.camera = &camera, .down = {0, cos(pitch_rad), sin(pitch_rad)}};
+    alight_view view;
+    const alight_status status =
+        alight_model_look(runner->model, image, &look, &view, &runner->error);
+    *height_m = view.height_m;
+    return status;
 }
 
-static bool is_asked(const model_run *run, int index)
+static alight_status answer(model_run *run, model_runner *runner, int slot)
 {
     const ground_truth *truth = run->truth;
-    if (run->task == ALIGHT_TASK_SLOPE)
-        return truth->first_slope[index + 1] > truth->first_slope[index];
-    return run->task == ALIGHT_TASK_DETECT ||
-           isfinite(fields_number(truth->set->images[index].fields, run->answers->height_field));
-}
-
-static alight_status answer(const model_run *run, model_runner *runner, int slot)
-{
+    const answer_set *answers = run->answers;
     const int index = g_array_index(run->pictures, int, slot);
-    labelled_frame frame;
-    if (!is_asked(run, index))
+    const dataset_image *image = &truth->set->images[index];
+    const bool slopes =
+        answers->has_slopes && truth->first_slope[index + 1] > truth->first_slope[index];
+    const bool upright = answers->has_boxes || slopes;
+    const bool height =
+        answers->has_heights && isfinite(fields_number(image->fields, answers->height_field));
+    if (!upright && !height)
         return ALIGHT_OK;
+    labelled_frame frame;
     if (!open_runner(&run->spec, runner) ||
-        truth_decode(run->truth, index, run->task != ALIGHT_TASK_HEIGHT, &frame, &runner->pixels,
-                     &runner->error))
+        truth_decode(truth, index, upright, &frame, &runner->pixels, &runner->error))
         return ALIGHT_BAD_INPUT;
-    const alight_status status =
-        run->task == ALIGHT_TASK_DETECT
-            ? find_boxes(run, runner, &frame, slot)
-            : (run->task == ALIGHT_TASK_SLOPE ? guess_slopes : guess_height)(run, runner, &frame,
-                                                                             index);
-    return status ? file_blame(run->truth->set->images[index].path, &runner->error) : ALIGHT_OK;
+    if ((answers->has_boxes && find_boxes(run, runner, &frame, slot)) ||
+        (slopes && guess_slopes(run, runner, &frame, index)))
+        return file_blame(image->path, &runner->error);
+    if (height && upright && frame.header.quarter_turns &&
+        truth_decode(truth, index, false, &frame, &runner->pixels, &runner->error))
+        return ALIGHT_BAD_INPUT;
+    return height && guess_height(run, runner, &frame, index)
+               ? file_blame(image->path, &runner->error)
+               : ALIGHT_OK;
 }
 
 static void answer_job(void *context, int slot, int worker)
@@ -170,6 +186,23 @@ static alight_status pair_classes(model_run *run, const alight_model_info *info,
     return ALIGHT_OK;
 }
 
+/* A model that does everything is asked what the truth can tell. */
+static void ask_what_is_known(model_run *run, const alight_model_info *info)
+{
+    const ground_truth *truth = run->truth;
+    answer_set *answers = run->answers;
+    bool shares_a_class = false, finds_surfaces = false;
+    for (int i = 0; i < info->class_count; i++) {
+        const int index = truth_find_class(truth, info->class_names[i]);
+        shares_a_class = shares_a_class || (index >= 0 && truth->class_wanted[index]);
+        finds_surfaces = finds_surfaces || g_ascii_strcasecmp(info->class_names[i], "surface") == 0;
+    }
+    answers->has_slopes = finds_surfaces && truth->first_slope[truth->set->image_count] > 0;
+    answers->has_heights = truth_has_number(truth, answers->height_field);
+    answers->has_boxes = (shares_a_class && truth->set->box_count > 0) ||
+                         (!answers->has_slopes && !answers->has_heights);
+}
+
 static alight_status prepare(model_run *run, dataset_notes *notes, alight_error *error)
 {
     const alight_model_info *info = open_runner(&run->spec, &run->runners[0]);
@@ -183,6 +216,8 @@ static alight_status prepare(model_run *run, dataset_notes *notes, alight_error 
     answers->default_score = info->default_score;
     if (truth_has_number(run->truth, "adjusted_height_m"))
         answers->height_field = "adjusted_height_m";
+    if (info->task == ALIGHT_TASK_ALL)
+        ask_what_is_known(run, info);
     if (answers->has_boxes && run->truth->set->box_count == 0) {
         REFUSE(error, "has no boxes, and the model is a detector; give labels with boxes");
         return file_blame(run->truth->path, error);
@@ -218,6 +253,11 @@ alight_status inference_run(const detector_spec *spec, const ground_truth *truth
         parallel_run(copies, count, answer_job, &run);
     if (run.stopped)
         status = first_failure(&run, copies, error);
+    else if (run.without_lens)
+        notes_remark(notes,
+                     "%d pictures get no height, as their lens is not known; give a column "
+                     "fov_deg, or photos with their EXIF",
+                     (int)run.without_lens);
     for (int i = 0; i < count; i++) {
         for (guint k = 0; found[i] && k < found[i]->len; k++)
             answers_add_box(answers, g_array_index(found[i], found_box, k));

@@ -1,6 +1,7 @@
 #include "evaluate/sweep/panel.h"
 
 #include "evaluate/boxes.h"
+#include "infer/builtin.h"
 #include "input/files.h"
 #include "report/text.h"
 
@@ -78,10 +79,15 @@ static json_t *describe_model(const model_panel *panel, int index, alight_error 
     const detector_spec *spec = &panel->models[index].spec;
     const alight_model_info *info = detector_describe(panel->detectors[index]);
     byte_span bytes;
-    g_autoptr(GMappedFile) file = file_map(spec->template_path ? spec->template_path : spec->model,
-                                           MAX_MEGABYTES, &bytes, error);
-    if (!file)
-        return NULL;
+    g_autoptr(GMappedFile) file = NULL;
+    if (builtin_is_named(spec->model)) {
+        bytes.data = builtin_model(&bytes.size);
+    } else {
+        file = file_map(spec->template_path ? spec->template_path : spec->model, MAX_MEGABYTES,
+                        &bytes, error);
+        if (!file)
+            return NULL;
+    }
     g_autofree char *digest =
         g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes.data, bytes.size);
     json_t *classes = json_array();

@@ -96,6 +96,28 @@ Onnx__NodeProto *draft_node(const draft *file, const char *op, const char *const
     return node;
 }
 
+void draft_prune(const draft *file)
+{
+    Onnx__GraphProto *graph = file->graph;
+    g_autoptr(GHashTable) needed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < graph->n_output; i++)
+        g_hash_table_add(needed, graph->output[i]->name);
+    for (size_t i = graph->n_node; i-- > 0;) {
+        const Onnx__NodeProto *node = graph->node[i];
+        for (size_t k = 0; k < node->n_input && g_hash_table_contains(needed, *node->output); k++)
+            g_hash_table_add(needed, node->input[k]);
+    }
+    size_t nodes = 0, tensors = 0;
+    for (size_t i = 0; i < graph->n_node; i++)
+        if (g_hash_table_contains(needed, *graph->node[i]->output))
+            graph->node[nodes++] = graph->node[i];
+    for (size_t i = 0; i < graph->n_initializer; i++)
+        if (g_hash_table_contains(needed, graph->initializer[i]->name))
+            graph->initializer[tensors++] = graph->initializer[i];
+    graph->n_node = nodes;
+    graph->n_initializer = tensors;
+}
+
 static Onnx__AttributeProto *add_attribute(const draft *file, Onnx__NodeProto *node,
                                            const char *name,
                                            Onnx__AttributeProto__AttributeType type)

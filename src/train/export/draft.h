@@ -58,6 +58,9 @@ Onnx__NodeProto *draft_node(const draft *file, const char *op, const char *const
 /* The same, giving that name. */
 #define DRAFT_VALUE(file, op, ...) (DRAFT_NODE(file, op, __VA_ARGS__)->output[0])
 
+/* Removes the operators and initializers that no output of the graph needs. */
+void draft_prune(const draft *file);
+
 /* Attributes. */
 void draft_int(const draft *file, Onnx__NodeProto *node, const char *name, int64_t value);
 void draft_ints(const draft *file, Onnx__NodeProto *node, const char *name, const int64_t *values,

@@ -39,10 +39,12 @@ static Onnx__ValueInfoProto *describe_port(const draft *file, const graph *net,
     const graph_shape shape = net->nodes[port->node].shape;
     Onnx__TypeProto__Tensor *tensor = DRAFT_NEW(file, type_proto__tensor);
     tensor->has_elem_type = true;
-    tensor->elem_type = DRAFT_FLOAT;
+    const bool bytes = port == net->inputs && options->feed && options->takes_bytes;
+    tensor->elem_type = bytes ? DRAFT_UINT8 : DRAFT_FLOAT;
     tensor->shape = DRAFT_NEW(file, tensor_shape_proto);
     add_axis(file, tensor->shape, 1, options->free_batch ? "batch" : NULL);
-    add_axis(file, tensor->shape, shape.channels, NULL);
+    if (!bytes)
+        add_axis(file, tensor->shape, shape.channels, NULL);
     if (!shape.flat) {
         const bool free_size = options->free_size;
         add_axis(file, tensor->shape, shape.height,
@@ -50,6 +52,8 @@ static Onnx__ValueInfoProto *describe_port(const draft *file, const graph *net,
         add_axis(file, tensor->shape, shape.width,
                  free_size ? draft_text(file, "%s_width", port->name) : NULL);
     }
+    if (bytes)
+        add_axis(file, tensor->shape, shape.channels, NULL);
     Onnx__ValueInfoProto *info = DRAFT_NEW(file, value_info_proto);
     info->name = (char *)port->name;
     info->type = DRAFT_NEW(file, type_proto);
@@ -103,7 +107,8 @@ static GBytes *serialise(const graph *original, const folding *folded, const nod
     for (int i = 0; i < net->output_count; i++)
         DRAFT_APPEND(&file, file.graph, output,
                      describe_port(&file, net, &net->outputs[i], options));
-    operators_write(&file, net, plan);
+    operators_write(&file, net, plan, plan && options->takes_bytes);
+    draft_prune(&file);
     Onnx__ModelProto *model = describe_model(&file, options->metadata);
     DRAFT_APPEND(&file, model, training_info, unfold_describe(&file, original, folded));
 
@@ -123,7 +128,7 @@ static GBytes *export_folded(const graph *original, const folding *folded,
     calibration *seen = calibration_run(folded->net, options, error);
     if (!seen)
         return NULL;
-    node_plan *plan = quantise_plan(folded->net, seen, options->float_share);
+    node_plan *plan = quantise_plan(folded->net, seen, options);
     calibration_destroy(seen);
     GBytes *bytes = serialise(original, folded, plan, options);
     quantise_release(folded->net, plan);

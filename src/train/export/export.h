@@ -18,6 +18,9 @@ typedef struct {
     const json_t *metadata; /* an object of strings, or NULL */
     bool free_batch;        /* otherwise the batch is 1 */
     bool free_size;         /* the first input takes any height and width that the layers do */
+    /* An int8 file takes its picture as bytes, batch x height x width x 3, and is written in the
+     * forms of channels_last.h. */
+    bool takes_bytes;
     export_feeder *feed; /* NULL for float32; with it, the file is int8, calibrated on its data */
     void *feed_context;
     /* The share of an int8 file's layers, from the input on, that stay float. The first ones lose

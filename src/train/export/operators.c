@@ -1,5 +1,6 @@
 #include "train/export/operators.h"
 
+#include "train/export/channels_last.h"
 #include "train/export/fold.h"
 
 #include <math.h>
@@ -8,6 +9,8 @@ typedef struct {
     const draft *file;
     const graph *net;
     const node_plan *plan;
+    bool takes_bytes;
+    const char **bytes;   /* each integer node's value, before it is dequantised */
     const char **exact;   /* each node's value, as its readers in float take it */
     const char **on_grid; /* and after rounding to bytes, once that was asked for */
 } writer;
@@ -17,13 +20,34 @@ static bool is_integer(const writer *w, int node)
     return w->plan && w->plan[node].integer;
 }
 
-static const char *through_bytes(const draft *file, const char *value, byte_grid grid)
+/* op is QuantizeLinear or DequantizeLinear. */
+static const char *converted(const draft *file, const char *op, const char *value, byte_grid grid)
 {
     const char *step = draft_scalar(file, grid.step);
     const char *zero = draft_tensor(file, draft_text(file, "%s:zero", step), DRAFT_UINT8,
                                     (draft_shape){0}, draft_copy(file, &grid.zero, 1));
-    const char *bytes = DRAFT_VALUE(file, "QuantizeLinear", value, step, zero);
-    return DRAFT_VALUE(file, "DequantizeLinear", bytes, step, zero);
+    return DRAFT_VALUE(file, op, value, step, zero);
+}
+
+static const char *as_bytes(const draft *file, const char *value, byte_grid grid)
+{
+    return converted(file, "QuantizeLinear", value, grid);
+}
+
+static const char *as_floats(const draft *file, const char *bytes, byte_grid grid)
+{
+    return converted(file, "DequantizeLinear", bytes, grid);
+}
+
+static const char *through_bytes(const draft *file, const char *value, byte_grid grid)
+{
+    return as_floats(file, as_bytes(file, value, grid), grid);
+}
+
+static const char *picture_on_grid(const writer *w, int node)
+{
+    return as_floats(w->file, to_channels_first(w->file, w->net->inputs[0].name),
+                     w->plan[node].grid);
 }
 
 draft_shape operators_tensor_shape(const graph_tensor *tensor)
@@ -57,7 +81,9 @@ static const char *operand(const writer *w, int reader, int place)
     const char *value = w->exact[source];
     if (is_integer(w, reader)) {
         if (!w->on_grid[source])
-            w->on_grid[source] = through_bytes(file, value, w->plan[source].grid);
+            w->on_grid[source] = w->plan[source].is_picture
+                                     ? picture_on_grid(w, source)
+                                     : through_bytes(file, value, w->plan[source].grid);
         value = w->on_grid[source];
     }
     if (!widen)
@@ -68,28 +94,43 @@ static const char *operand(const writer *w, int reader, int place)
                        draft_tensor(file, name, DRAFT_INT64, (draft_shape){1, {2}}, axes));
 }
 
-static const char *per_channel_integers(const draft *file, const char *name, draft_type type,
-                                        draft_shape shape, const void *values, const float *steps)
+/* Dequantises `integers`, which are the tensor of that name or another arrangement of it. */
+static const char *per_channel(const draft *file, const char *integers, const char *name,
+                               draft_type type, int count, const float *steps)
 {
-    const draft_shape channels = {1, {shape.sides[0]}};
-    const char *integers = draft_tensor(file, name, type, shape, values);
+    const draft_shape channels = {1, {count}};
     const char *scales = draft_tensor(file, draft_text(file, "%s" OPERATORS_STEPS_SUFFIX, name),
                                       DRAFT_FLOAT, channels, steps);
     const char *zeros = type == DRAFT_INT32
                             ? NULL
                             : draft_tensor(file, draft_text(file, "%s:zeros", name), type, channels,
-                                           draft_alloc(file, (size_t)shape.sides[0]));
+                                           draft_alloc(file, (size_t)count));
     Onnx__NodeProto *node = DRAFT_NODE(file, "DequantizeLinear", integers, scales, zeros);
     draft_int(file, node, "axis", 0);
     return node->output[0];
 }
 
-static void set_window(const draft *file, Onnx__NodeProto *op, const graph_node *node)
+static void set_window(const draft *file, Onnx__NodeProto *op, const graph_node *node, bool by_rows)
 {
     const int64_t k = node->kernel, s = node->stride, p = node->padding;
-    draft_ints(file, op, "kernel_shape", (const int64_t[]){k, k}, 2);
-    draft_ints(file, op, "strides", (const int64_t[]){s, s}, 2);
+    draft_ints(file, op, "kernel_shape", (const int64_t[]){k, by_rows ? 1 : k}, 2);
+    draft_ints(file, op, "strides", (const int64_t[]){s, by_rows ? 1 : s}, 2);
     draft_ints(file, op, "pads", (const int64_t[]){p, p, p, p}, 4);
+}
+
+static bool cuts_patches(const writer *w, int index)
+{
+    const graph_node *node = &w->net->nodes[index];
+    return is_integer(w, index) && w->plan[node->sources[0]].is_picture && !node->shape.flat &&
+           node->kernel == node->stride && node->kernel % 4 == 0 && node->padding == 0 &&
+           node->groups == 1 && graph_input_shape(w->net, 0).width % node->kernel == 0;
+}
+
+static bool is_pointwise_head(const writer *w, int index)
+{
+    const graph_node *node = &w->net->nodes[index];
+    return w->takes_bytes && !is_integer(w, index) && is_integer(w, node->sources[0]) &&
+           !node->shape.flat && node->kernel == 1 && node->stride == 1 && node->groups == 1;
 }
 
 /* A linear layer on a map is a 1x1 convolution. */
@@ -101,32 +142,38 @@ static const char *filter(const writer *w, int index, const char *x)
     const graph_tensor *bias = &w->net->tensors[node->bias];
     const draft_shape shape = {node->shape.flat ? 2 : 4,
                                {weight->sides[0], weight->sides[1], node->kernel, node->kernel}};
+    const int source = node->sources[0], channels = weight->sides[0];
+    const bool by_rows = cuts_patches(w, index);
     const char *weights, *biases;
     if (is_integer(w, index)) {
         const integer_filter numbers = w->plan[index].filter;
-        weights = per_channel_integers(file, weight->name, DRAFT_INT8, shape, numbers.weights,
-                                       numbers.weight_steps);
-        biases = per_channel_integers(file, bias->name, DRAFT_INT32, operators_tensor_shape(bias),
-                                      numbers.bias, numbers.bias_steps);
+        weights = draft_tensor(file, weight->name, DRAFT_INT8, shape, numbers.weights);
+        if (by_rows) {
+            weights = patch_rows_of_weights(file, weights, node->kernel);
+            x = as_floats(file, patch_rows_of_picture(file, w->net->inputs[0].name, node->kernel),
+                          w->plan[source].grid);
+        }
+        weights =
+            per_channel(file, weights, weight->name, DRAFT_INT8, channels, numbers.weight_steps);
+        biases =
+            draft_tensor(file, bias->name, DRAFT_INT32, operators_tensor_shape(bias), numbers.bias);
+        biases = per_channel(file, biases, bias->name, DRAFT_INT32, channels, numbers.bias_steps);
     } else {
         weights = draft_tensor(file, weight->name, DRAFT_FLOAT, shape, weight->values);
         biases = float_tensor(w, node->bias);
+    }
+    if (is_pointwise_head(w, index)) {
+        x = as_floats(file, to_channels_last(file, w->bytes[source]), w->plan[source].grid);
+        return pointwise_product(file, x, weights, biases);
     }
     Onnx__NodeProto *op = DRAFT_NODE(file, node->shape.flat ? "Gemm" : "Conv", x, weights, biases);
     op->name = (char *)node->name;
     if (node->shape.flat) {
         draft_int(file, op, "transB", 1);
     } else {
-        set_window(file, op, node);
+        set_window(file, op, node, by_rows);
         draft_int(file, op, "group", node->groups);
     }
-    return op->output[0];
-}
-
-static const char *transposed(const draft *file, const char *x, const int64_t order[4])
-{
-    Onnx__NodeProto *op = DRAFT_NODE(file, "Transpose", x);
-    draft_ints(file, op, "perm", order, 4);
     return op->output[0];
 }
 
@@ -135,7 +182,7 @@ static const char *norm(const writer *w, const graph_node *node, const char *x)
     const draft *file = w->file;
     const bool batch = node->op == GRAPH_BATCH_NORM, turn = !batch && !node->shape.flat;
     if (turn)
-        x = transposed(file, x, (const int64_t[]){0, 2, 3, 1});
+        x = to_channels_last(file, x);
     const char *inputs[6] = {x};
     const int tensors[] = {node->weight, node->bias, node->mean, node->variance};
     for (int i = 0; i < (batch ? 4 : 2); i++)
@@ -143,14 +190,14 @@ static const char *norm(const writer *w, const graph_node *node, const char *x)
     Onnx__NodeProto *op =
         draft_node(file, batch ? "BatchNormalization" : "LayerNormalization", inputs);
     draft_float(file, op, "epsilon", node->epsilon);
-    return turn ? transposed(file, op->output[0], (const int64_t[]){0, 3, 1, 2}) : op->output[0];
+    return turn ? to_channels_first(file, op->output[0]) : op->output[0];
 }
 
 static const char *pool(const draft *file, const graph_node *node, const char *x)
 {
     const bool average = node->op == GRAPH_AVERAGE_POOL;
     Onnx__NodeProto *op = DRAFT_NODE(file, average ? "AveragePool" : "MaxPool", x);
-    set_window(file, op, node);
+    set_window(file, op, node, false);
     if (average)
         draft_int(file, op, "count_include_pad", 1);
     return op->output[0];
@@ -217,6 +264,7 @@ static const char *layer(const writer *w, int index)
         inputs[s] = operand(w, index, s);
     switch (node->op) {
     case GRAPH_INPUT:
+        return w->plan && w->plan[index].is_picture ? picture_on_grid(w, index) : node->name;
     case GRAPH_CONSTANT:
     case GRAPH_DROPOUT: /* these two are folded away */
     case GRAPH_DROP_PATH:
@@ -250,17 +298,33 @@ static const char *layer(const writer *w, int index)
     g_assert_not_reached();
 }
 
-void operators_write(const draft *file, const graph *net, const node_plan *plan)
+static const char *integer_layer(const writer *w, int index)
+{
+    const graph_node *node = &w->net->nodes[index];
+    if (node->op == GRAPH_UPSAMPLE && w->takes_bytes)
+        return repeated_pixels(w->file, w->bytes[node->sources[0]], node->shape.channels,
+                               node->stride);
+    return node->op == GRAPH_RELU ? w->bytes[node->sources[0]]
+                                  : as_bytes(w->file, layer(w, index), w->plan[index].grid);
+}
+
+void operators_write(const draft *file, const graph *net, const node_plan *plan, bool takes_bytes)
 {
     const size_t bytes = (size_t)net->node_count * sizeof(char *);
-    const writer w = {file, net, plan, draft_alloc(file, bytes), draft_alloc(file, bytes)};
+    const writer w = {file,
+                      net,
+                      plan,
+                      takes_bytes,
+                      draft_alloc(file, bytes),
+                      draft_alloc(file, bytes),
+                      draft_alloc(file, bytes)};
     for (int i = 0; i < net->node_count; i++) {
-        if (!is_integer(&w, i))
+        if (is_integer(&w, i)) {
+            w.bytes[i] = integer_layer(&w, i);
+            w.exact[i] = w.on_grid[i] = as_floats(file, w.bytes[i], plan[i].grid);
+        } else {
             w.exact[i] = layer(&w, i);
-        else if (net->nodes[i].op == GRAPH_RELU)
-            w.exact[i] = w.on_grid[i] = w.on_grid[net->nodes[i].sources[0]];
-        else
-            w.exact[i] = w.on_grid[i] = through_bytes(file, layer(&w, i), plan[i].grid);
+        }
     }
     for (int i = 0; i < net->output_count; i++)
         DRAFT_NODE(file, "Identity", w.exact[net->outputs[i].node])->output[0] =

@@ -13,8 +13,8 @@ enum { OPERATORS_OPSET = 17, OPERATORS_IR_VERSION = 8 };
 
 /* Writes operators from the inputs' names to the outputs'. plan is NULL for float32; otherwise an
  * integer layer is its float operator between DequantizeLinear and QuantizeLinear, which runtimes
- * fuse. The draft borrows the graph's names and values. */
-void operators_write(const draft *file, const graph *net, const node_plan *plan);
+ * fuse. takes_bytes is as in export_options. The draft borrows the graph's names and values. */
+void operators_write(const draft *file, const graph *net, const node_plan *plan, bool takes_bytes);
 
 draft_shape operators_tensor_shape(const graph_tensor *tensor);
 

@@ -114,9 +114,25 @@ static byte_grid grid_over(value_range range)
     return (byte_grid){step, (uint8_t)lroundf(-range.low / step)};
 }
 
-static integer_filter quantise_filter(const graph *net, const graph_node *filter, float input_step,
-                                      const calibration *seen)
+/* The picture's bytes serve as they are for a node that treats all three channels alike. */
+static void plan_picture(const graph *net, int index, node_plan *plan)
 {
+    const float black = value_at_level(net, index, 0, 0), white = value_at_level(net, index, 0, 1);
+    if (!(black <= 0 && white > 0))
+        return;
+    for (int channel = 1; channel < graph_input_shape(net, 0).channels; channel++)
+        if (value_at_level(net, index, channel, 0) != black ||
+            value_at_level(net, index, channel, 1) != white)
+            return;
+    plan->is_picture = true;
+    plan->grid = grid_over((value_range){black, white});
+    plan->remainder = black + (float)plan->grid.zero * plan->grid.step;
+}
+
+static integer_filter quantise_filter(const graph *net, const graph_node *filter,
+                                      const node_plan *source, const calibration *seen)
+{
+    const float input_step = source->grid.step;
     const graph_tensor *weights = &net->tensors[filter->weight];
     const int channels = weights->sides[0], inputs = weights->sides[1];
     const size_t count = fan_in(net, filter), taps = count / (size_t)inputs;
@@ -140,6 +156,7 @@ static integer_filter quantise_filter(const graph *net, const graph_node *filter
             for (size_t tap = 0; tap < taps; tap++, exact++, rounded++) {
                 *rounded = (int8_t)lrintf(*exact / step);
                 lost += *exact - *rounded * step;
+                bias += *rounded * step * source->remainder;
             }
             bias += lost * calibration_mean(seen, filter->sources[0], first_input + input);
         }
@@ -150,7 +167,7 @@ static integer_filter quantise_filter(const graph *net, const graph_node *filter
     return out;
 }
 
-node_plan *quantise_plan(const graph *net, const calibration *seen, double float_share)
+node_plan *quantise_plan(const graph *net, const calibration *seen, const export_options *options)
 {
     g_autofree bool *head = SCRATCH(bool, net->node_count);
     mark_heads(net, head);
@@ -158,13 +175,15 @@ node_plan *quantise_plan(const graph *net, const calibration *seen, double float
     for (int i = 0; i < net->node_count; i++) {
         const graph_node *node = &net->nodes[i];
         const value_range range = calibration_range(seen, i, activation_floor(net, i));
-        plan[i].integer =
-            i >= float_share * net->node_count && !head[i] && runs_on_integers(net, plan, i);
+        plan[i].integer = i >= options->float_share * net->node_count && !head[i] &&
+                          runs_on_integers(net, plan, i);
         plan[i].grid = plan[i].integer && only_selects(node->op)
                            ? plan[node->sources[0]].grid
                            : grid_over(widened_to_all_pixels(net, i, range));
+        if (options->takes_bytes)
+            plan_picture(net, i, &plan[i]);
         if (plan[i].integer && node_is_filter(node))
-            plan[i].filter = quantise_filter(net, node, plan[node->sources[0]].grid.step, seen);
+            plan[i].filter = quantise_filter(net, node, &plan[node->sources[0]], seen);
     }
     return plan;
 }

@@ -23,12 +23,15 @@ typedef struct {
 typedef struct {
     /* It reads and gives bytes. Such a ReLU is no layer: its source's grid starts at 0. */
     bool integer;
+    /* Its bytes are the picture's own levels. Its value is the grid's plus `remainder`. */
+    bool is_picture;
+    float remainder;
     byte_grid grid;        /* for its value, wherever that is held as bytes */
     integer_filter filter; /* if it is one */
 } node_plan;
 
-/* One for each node. float_share is as in export_options. */
-node_plan *quantise_plan(const graph *net, const calibration *seen, double float_share);
+/* One for each node. */
+node_plan *quantise_plan(const graph *net, const calibration *seen, const export_options *options);
 void quantise_release(const graph *net, node_plan *plan);
 
 #endif

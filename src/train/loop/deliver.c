@@ -65,6 +65,8 @@ static alight_status write_model(const train_run *run, const char *name, calibra
     json_auto_t *metadata = describe(run);
     const export_options options = {.metadata = metadata,
                                     .free_batch = run->architecture->task == ALIGHT_TASK_SLOPE,
+                                    .free_size = run->architecture->task == ALIGHT_TASK_ALL,
+                                    .takes_bytes = run->architecture->task == ALIGHT_TASK_ALL,
                                     .float_share = run->architecture->float_share,
                                     .feed = data ? feed : NULL,
                                     .feed_context = data,

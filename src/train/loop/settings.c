@@ -26,7 +26,7 @@ const setting setting_table[] = {
     {"split-seed", "S", "Of the split (0)", SETTING_WHOLE, AT(split_seed), 0, G_MAXINT, false},
     {"weights", "SOURCE", "imagenet, none, a timm file or a hub name", SETTING_TEXT, AT(weights), 0,
      0, false},
-    {"from", "MODEL", "Fine-tune an Alight model or run", SETTING_PATH, AT(from), 0, 0, false},
+    {"from", "MODEL", "Fine-tune an Alight model, a run, or builtin", SETTING_PATH, AT(from), 0, 0, false},
     {"freeze", "LAYER", "Keep layers as they are up to this one, or backbone", SETTING_TEXT,
      AT(freeze), 0, 0, false},
     {"size", "WxH", "The network's input", SETTING_TEXT, AT(size), 0, 0, false},
@@ -113,7 +113,9 @@ static char *usual_spelling(const setting *row, const char *text, alight_error *
     int width_px = 0, height_px = 0;
     split_plan plan = {0};
     if (row->kind == SETTING_PATH)
-        return g_canonicalize_filename(text, NULL);
+        return row->offset == AT(from) && g_str_equal(text, ALIGHT_BUILTIN_MODEL)
+                   ? g_strdup(text)
+                   : g_canonicalize_filename(text, NULL);
     if (row->kind == SETTING_CHOICE) {
         g_auto(GStrv) words = g_strsplit(row->unit, "|", -1);
         for (char **word = words; *word; word++)

@@ -1,6 +1,7 @@
 #include "train/weights/weights.h"
 
 #include "evaluate/scratch.h"
+#include "infer/builtin.h"
 #include "train/export/unfold.h"
 #include "train/weights/hub.h"
 
@@ -104,6 +105,12 @@ alight_status weights_load_backbone(graph *net, int backbone_end, const char *so
 alight_status weights_open_model(const char *path, safetensors **out, alight_error *error)
 {
     *out = NULL;
+    if (builtin_is_named(path)) {
+        byte_span own;
+        own.data = builtin_model(&own.size);
+        g_autoptr(GBytes) bytes = unfold_model(own, error);
+        return bytes ? safetensors_from_bytes(bytes, path, out, error) : file_blame(path, error);
+    }
     g_autofree char *lower = g_ascii_strdown(path, -1);
     if (g_str_has_suffix(lower, ".safetensors"))
         return safetensors_open(path, out, error);

@@ -1,0 +1,13 @@
+/* model/alight.onnx, which is part of the library. */
+#ifndef ALIGHT_INFER_BUILTIN_H
+#define ALIGHT_INFER_BUILTIN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool builtin_is_named(const char *path);
+
+/* Static. */
+const void *builtin_model(size_t *size_bytes);
+
+#endif
