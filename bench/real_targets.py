@@ -6,6 +6,7 @@ python bench/real_targets.py DATA --alight build/bin/alight
 
 import argparse
 import json
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -64,7 +65,12 @@ PAD_SETS = (
     ),
 )
 PEOPLE_SETS = (
-    RealSet("people-manipal", ["Test Samples/*.png"], ("Samples", "Labels"), "from 10 to 50 m"),
+    RealSet(
+        "people-manipal",
+        ["Test Samples/*.png"],
+        ("Samples", "Labels"),
+        "from 10 to 50 m; loose boxes",
+    ),
     RealSet(
         "people-visdrone",
         ["images/val/*.jpg", "images/test/*.jpg"],
@@ -211,6 +217,8 @@ def main() -> None:
     parser.add_argument("--only", choices=list(parts))
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
+    if shutil.which(options.alight) is None:
+        raise SystemExit(f"{options.alight} is no program; give the built one with --alight")
     if options.only != "pads" and not SHARED.is_dir():
         raise SystemExit(f"{SHARED} is missing; only `--only pads` runs without it")
     for name, print_part in parts.items():

@@ -3,11 +3,13 @@
 floors/          seamless ground and floor materials, for `synth --textures` and as negatives
 people-photos/   everyday photos, with boxes around their people
 people-thermal/  thermal frames from a drone at 60 to 130 m, likewise
+people-swimming/ a lake from a drone, likewise, and marked as water
 scenes/          everyday photos without landing pads
 """
 
 import argparse
 import csv
+import itertools
 import json
 import shutil
 from collections import defaultdict
@@ -31,6 +33,11 @@ FLOOR_REPEATS = 4
 # COCO's numbers for CC BY 2.0, no known restrictions, and works of the US government.
 FREE_COCO_LICENCES = (4, 7, 8)
 COCO_SOURCES = {"coco-a": "train", "coco-b": "train", "coco-c": "train", "coco-d": "val"}
+# COCO boxes about this many people in a photo, and marks the rest as a crowd.
+MOST_COCO_PEOPLE = 12
+
+LAKE_STEP = 2
+LAKE_GRID = (32, 18)
 
 THERMAL_STEP = 3  # neighbouring frames are nearly alike
 THERMAL_VAL_DAY = "20210120"
@@ -73,8 +80,15 @@ def floors(data: Path) -> Iterator[Picture]:
             yield Picture(f"{kind}-{number:02}.jpg", repeated(cell), {})
 
 
+def yolo_boxes(path: Path, pixels: Image.Image) -> Iterator[tuple[int, list[float]]]:
+    """Each box's class, and the box in pixels."""
+    width, height = pixels.size
+    for line in path.read_text().splitlines():
+        kind, x, y, w, h = map(float, line.split())
+        yield int(kind), [(x - w / 2) * width, (y - h / 2) * height, w * width, h * height]
+
+
 def coco_photos(data: Path) -> Iterator[Picture]:
-    seen = set()
     for source, split in COCO_SOURCES.items():
         for folder in ("train2017", "val2017"):
             labels = json.loads(
@@ -85,9 +99,8 @@ def coco_photos(data: Path) -> Iterator[Picture]:
                 if box["category_id"] == 1:
                     people[box["image_id"], bool(box["iscrowd"])].append(box["bbox"])
             for image in labels["images"]:
-                if image["license"] not in FREE_COCO_LICENCES or image["id"] in seen:
+                if image["license"] not in FREE_COCO_LICENCES:
                     continue
-                seen.add(image["id"])
                 yield Picture(
                     image["file_name"],
                     Image.open(data / source / folder / image["file_name"]),
@@ -95,6 +108,21 @@ def coco_photos(data: Path) -> Iterator[Picture]:
                     people[image["id"], False],
                     people[image["id"], True],
                 )
+
+
+def coco_people(data: Path) -> Iterator[Picture]:
+    """This copy lacks the licences, which come from another, and boxes a crowd as one person."""
+    listed = json.loads((data / "coco-licences/captions_val2017.json").read_text())["images"]
+    free = {it["file_name"]: it for it in listed if it["license"] in FREE_COCO_LICENCES}
+    for path in sorted((data / "coco-people/images").glob("*/*.jpg")):
+        if path.name not in free:
+            continue
+        pixels = Image.open(path)
+        labels = data / "coco-people/labels" / path.parent.name / f"{path.stem}.txt"
+        people = [box for _, box in yolo_boxes(labels, pixels)]
+        if len(people) <= MOST_COCO_PEOPLE:
+            fields = {"split": "train", "flickr_url": free[path.name]["flickr_url"]}
+            yield Picture(path.name, pixels, fields, people)
 
 
 def street_photos(data: Path) -> Iterator[Picture]:
@@ -106,6 +134,41 @@ def street_photos(data: Path) -> Iterator[Picture]:
     for path in sorted((data / "open-images-streets").glob("*.jpg")):
         if people[path.name]:
             yield Picture(path.name, Image.open(path), {"split": "train"}, people[path.name])
+
+
+def everyday_photos(data: Path) -> Iterator[Picture]:
+    """Each once, though the copies overlap."""
+    seen = set()
+    for picture in itertools.chain(coco_photos(data), coco_people(data), street_photos(data)):
+        if picture.name not in seen:
+            seen.add(picture.name)
+            yield picture
+
+
+def water_around(boxes: list[list[float]], pixels: Image.Image) -> str:
+    """The field `hazards`: water in every cell that no box touches, and else unknown."""
+    columns, rows = LAKE_GRID
+    across, down = pixels.width / columns, pixels.height / rows
+    cells = ["w"] * (columns * rows)
+    for x, y, width, height in boxes:
+        for row in range(int(y / down), min(rows, int((y + height) / down) + 1)):
+            for column in range(int(x / across), min(columns, int((x + width) / across) + 1)):
+                cells[row * columns + column] = "?"
+    runs = "".join(f"{len(list(run))}{letter}" for letter, run in itertools.groupby(cells))
+    return f"{columns}x{rows}:{runs}"
+
+
+def lake_frames(data: Path) -> Iterator[Picture]:
+    """Class 0 is a swimmer. The people in boats have no boxes, so all else is doubtful."""
+    for path in sorted((data / "seadronessee/images").glob("*.jpg"))[::LAKE_STEP]:
+        pixels = Image.open(path)
+        boxes = list(yolo_boxes(data / f"seadronessee/labels/{path.stem}.txt", pixels))
+        if not boxes:  # those look at the horizon, with the shore blacked out
+            continue
+        people = [box for kind, box in boxes if kind == 0]
+        doubtful = [box for kind, box in boxes if kind != 0]
+        fields = {"split": "train", "hazards": water_around(people + doubtful, pixels)}
+        yield Picture(path.name, pixels, fields, people, doubtful)
 
 
 def thermal_frames(data: Path) -> Iterator[Picture]:
@@ -173,7 +236,8 @@ def main() -> None:
             if not (data / source["name"]).is_dir():
                 raise SystemExit(f"{data / source['name']} is missing; run model/fetch.sh first")
     write(data / "floors", floors(data), labelled=False)
-    write(data / "people-photos", [*coco_photos(data), *street_photos(data)], labelled=True)
+    write(data / "people-photos", everyday_photos(data), labelled=True)
+    write(data / "people-swimming", lake_frames(data), labelled=True)
     write(data / "people-thermal", thermal_frames(data), labelled=True)
     write(data / "scenes", scenes(data), labelled=False)
 
