@@ -32,11 +32,10 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
     scan_record record = {.index = run->loop.frames++,
                           .elapsed_s = input->frame.pose.time_s - run->flight_began_s,
                           .input = input,
-                          .result = result};
-    if (!result->has_site ||
-        !source_locate(run->loop.source, result->site.place.north_m, result->site.place.east_m,
-                       &record.lat_deg, &record.lon_deg))
-        record.lat_deg = record.lon_deg = NAN;
+                          .result = result,
+                          .source = run->loop.source};
+    record_locate(&record, result->has_site ? &result->site.place : NULL, &record.lat_deg,
+                  &record.lon_deg);
     run->sites_off_the_map += result->has_site && isnan(record.lat_deg);
 
     if (run->arguments->common.json)
@@ -56,7 +55,7 @@ static alight_status scan_frame(void *context, source_frame *input, alight_error
         if (status != ALIGHT_OK)
             return status;
     }
-    if (run->options.models[0])
+    if (run->arguments->source.full_colour)
         input->frame.colour = input->colour;
     alight_result result;
     if (alight_scanner_scan(run->scanner, &input->frame, &result, error) == ALIGHT_OK)

@@ -2,20 +2,23 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/scan_models.h"
 #include "geometry/camera.h"
+#include "perceive/checks.h"
 
 static const char summary[] =
-    "Measures height above ground, slopes and the best landing site in each frame.\n"
-    "INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2 device\n"
-    "or an RTSP address. The camera must move: one photo alone has no parallax.\n"
-    "--model adds a detector, whose people veto sites, or a slope or height network.";
+    "Gives height above ground, slopes, people, pads and the best landing site in each\n"
+    "frame. INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2\n"
+    "device or an RTSP address. The built-in model guesses from one picture; motion\n"
+    "measures. --model FILE runs a further model beside it, and --model none leaves it out.";
 
 static const char examples[] =
     "Examples:\n"
     "  alight scan photos/ --out out                    lens and position from EXIF\n"
     "  alight scan DJI_0042.MP4 --fov 74 --mount down   position from DJI_0042.SRT\n"
     "  alight scan descent.mp4 --camera camera.yaml --telemetry log.csv --json\n"
-    "  alight scan photos/ --model yolo11n.onnx --tile 640   keep away from people\n\n"
+    "  alight scan hover.mp4 --fov 74 --pad-size 0.75   height from the pad\n"
+    "  alight scan photos/ --model none                 motion alone\n\n"
     "Exit status: 0 done, 1 failed or some input was refused, 2 wrong usage.";
 
 /* The options that set a field of alight_options. */
@@ -30,6 +33,10 @@ static const struct {
     {"map-lifetime", "S", "How long relief is trusted", offsetof(alight_options, map_lifetime_s)},
     {"person-distance", "M", "Distance to keep from people",
      offsetof(alight_options, person_distance_m)},
+    {"search-lifetime", "S", "How long a search for people holds out of view",
+     offsetof(alight_options, search_lifetime_s)},
+    {"pad-size", "M", "A pad's diameter or side, which gives height",
+     offsetof(alight_options, pad_size_m)},
 };
 enum { LIMIT_COUNT = G_N_ELEMENTS(limits) };
 
@@ -59,8 +66,11 @@ static bool parse_words(char **argv, scan_arguments *arguments, typed_values *ty
     memcpy(options, fixed, sizeof fixed);
     char help[LIMIT_COUNT][80];
     for (int i = 0; i < LIMIT_COUNT; i++) {
-        g_snprintf(help[i], sizeof help[i], "%s (%g)", limits[i].help,
-                   *limit_in(&arguments->limits, i));
+        const double usual = *limit_in(&arguments->limits, i);
+        if (isnan(usual))
+            g_strlcpy(help[i], limits[i].help, sizeof help[i]);
+        else
+            g_snprintf(help[i], sizeof help[i], "%s (%g)", limits[i].help, usual);
         options[G_N_ELEMENTS(fixed) + i] =
             arguments_text(limits[i].option, &typed->limits[i], limits[i].unit, help[i]);
     }
@@ -77,11 +87,8 @@ static bool read_limits(const typed_values *typed, alight_options *options)
             continue;
         if (!arguments_number(limits[i].option, typed->limits[i], limit_in(options, i)))
             return false;
-        alight_scanner *scanner = NULL;
         alight_error error;
-        const alight_status status = alight_scanner_create(options, &scanner, &error);
-        alight_scanner_destroy(scanner);
-        if (status == ALIGHT_BAD_INPUT) {
+        if (check_options(options, &error) != ALIGHT_OK) {
             console_error("--%s: %s", limits[i].option, error.message);
             return false;
         }
@@ -105,20 +112,18 @@ static const char *find_misuse(const scan_arguments *arguments)
     if (arguments->out_folder && !*arguments->out_folder)
         return "--out is empty; give a folder";
     if (arguments->models.typed_models &&
-        g_strv_length(arguments->models.typed_models) > ALIGHT_MAX_MODELS)
-        return "--model is given too often; scan runs up to 8 models";
+        g_strv_length(arguments->models.typed_models) >= ALIGHT_MAX_MODELS)
+        return "--model is given too often; scan takes up to 7";
     return NULL;
 }
 
 static bool read_values(const typed_values *typed, scan_arguments *arguments)
 {
-    const bool has_models = arguments->models.typed_models != NULL;
+    arguments->limits.threads = arguments->common.threads;
     arguments->source = (source_options){.camera_path = arguments->camera_path,
                                          .fov_deg = NAN,
                                          .telemetry_path = arguments->telemetry_path,
                                          .has_mount = typed->mount != NULL,
-                                         .want_colour = arguments->out_folder || has_models,
-                                         .full_colour = has_models,
                                          .threads = arguments->common.threads};
     if (!arguments_number("fov", typed->fov, &arguments->source.fov_deg) ||
         !arguments_mount(typed->mount, &arguments->source.mount) ||
@@ -142,7 +147,12 @@ int scan_arguments_parse(char **argv, scan_arguments *arguments)
         g_free(typed.limits[i]);
     if (!usable || arguments->common.answered)
         return usable ? EXIT_DONE : EXIT_USAGE;
-    return model_arguments_read(&arguments->models, arguments->common.threads, NULL);
+    model_arguments_default(&arguments->models);
+    const int status = model_arguments_read(&arguments->models, arguments->common.threads, NULL);
+    /* People are searched for in as many pixels as the input has. */
+    arguments->source.full_colour = status == EXIT_DONE && scan_models_wanted(&arguments->models);
+    arguments->source.want_colour = arguments->out_folder || arguments->source.full_colour;
+    return status;
 }
 
 void scan_arguments_clear(scan_arguments *arguments)

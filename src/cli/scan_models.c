@@ -3,39 +3,64 @@
 #include "base/status.h"
 #include "cli/console.h"
 #include "evaluate/baselines/baseline.h"
-#include "perceive/sightings.h"
+#include "perceive/lookout.h"
 
-static bool finds_people(const alight_model_info *info)
+static bool is_none(const model_choice *choice)
 {
-    for (int i = 0; info->task == ALIGHT_TASK_DETECT && i < info->class_count; i++)
-        if (alight_class_is_person(info->class_names[i]))
-            return true;
-    return false;
+    return g_ascii_strcasecmp(choice->path, "none") == 0;
 }
 
+bool scan_models_wanted(const model_arguments *arguments)
+{
+    bool wanted = false;
+    for (int i = 0; i < arguments->count; i++)
+        wanted = wanted || !is_none(&arguments->choices[i]);
+    return wanted;
+}
+
+/* Motion has a thread of its own beside the models'. */
+static alight_status open_model(const char *path, alight_model_options settings,
+                                const alight_options *options, alight_model **out,
+                                alight_error *error)
+{
+    if (baseline_is_named(path))
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "scan does not run the baseline `%s`; give an ONNX file, or use "
+                           "`alight detect`",
+                           path);
+    settings.threads = MAX(options->threads - 1, 1);
+    return alight_model_open(path, &settings, out, error);
+}
+
+/* The built-in model is opened here, and so once for all the flights. */
 alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
                                alight_error *error)
 {
-    bool people = false;
-    for (int i = 0; i < arguments->count; i++) {
-        const detector_spec *spec = &arguments->choices[i].spec;
-        if (baseline_is_named(spec->model))
-            return alight_fail(error, ALIGHT_BAD_INPUT,
-                               "scan does not run the baseline `%s`; give an ONNX file, or use "
-                               "`alight detect`",
-                               spec->model);
-        const alight_status status =
-            alight_model_open(spec->model, &spec->options, &options->models[i], error);
-        if (status != ALIGHT_OK)
-            return status;
-        people = people || finds_people(alight_model_describe(options->models[i]));
+    bool builtin = true, people = false;
+    alight_status status = ALIGHT_OK;
+    options->builtin_model = false;
+    for (int i = 0; i < arguments->count && status == ALIGHT_OK; i++) {
+        const model_choice *choice = &arguments->choices[i];
+        alight_model **model = &options->models[i];
+        if (!is_none(choice))
+            status = open_model(choice->path, choice->spec.options, options, model, error);
+        builtin = builtin && *model && alight_model_describe(*model)->task != ALIGHT_TASK_ALL;
+        people = people || lookout_knows(*model, THING_PERSON);
     }
+    if (status == ALIGHT_OK && builtin)
+        status = open_model(ALIGHT_BUILTIN_MODEL, alight_model_defaults(), options,
+                            &options->models[arguments->count], error);
+    if (status != ALIGHT_OK)
+        return status;
     /* The scanner would refuse them too, but only once some input has been read. */
-    const alight_status status = sightings_check_models(options, error);
+    lookout eyes;
+    status = lookout_open(&eyes, options, error);
+    lookout_close(&eyes);
     for (int i = 0; status == ALIGHT_OK && i < arguments->count; i++)
-        model_remark_on_names(arguments->choices[i].spec.model,
-                              alight_model_describe(options->models[i]));
-    if (status == ALIGHT_OK && arguments->count > 0 && !people)
+        if (options->models[i])
+            model_remark_on_names(arguments->choices[i].path,
+                                  alight_model_describe(options->models[i]));
+    if (status == ALIGHT_OK && scan_models_wanted(arguments) && !builtin && !people)
         console_error("no model has a class such as `person`, so nothing looks for people");
     return status;
 }

@@ -4,7 +4,11 @@
 
 #include "cli/model_arguments.h"
 
-/* Fills options->models. Close them even if it fails. */
+/* False for `--model none` alone. */
+bool scan_models_wanted(const model_arguments *arguments);
+
+/* Fills options->models, with the built-in one unless it is left out or replaced. Close them even
+ * if it fails. */
 alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
                                alight_error *error);
 void scan_models_close(alight_options *options);

@@ -49,9 +49,12 @@ static char *site_cells(const scan_record *record)
         return g_strconcat("none (", alight_why_text(result->why_no_site), ")", NULL);
     const alight_site *site = &result->site;
     g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "+/-");
-    g_autofree char *radius = g_strdup_printf("%.1f", site->radius_m);
+    g_autofree char *radius =
+        isnan(site->radius_m) ? g_strdup("unknown") : g_strdup_printf("%.1f", site->radius_m);
     g_autofree char *position = position_cell(record);
-    return g_strdup_printf(SITE_COLUMNS, text_site_status(site), slope, radius, position);
+    g_autofree char *cells =
+        g_strdup_printf(SITE_COLUMNS, text_site_status(site), slope, radius, position);
+    return g_strconcat(cells, site->on_pad ? "; on a pad" : "", NULL);
 }
 
 static char *source_cell(const scan_record *record)
@@ -61,13 +64,12 @@ static char *source_cell(const scan_record *record)
     return g_strjoin(" ", name, record->input->is_video ? clock : NULL, NULL);
 }
 
-static int count_people(const alight_result *result)
+static alight_why first_veto(const alight_result *result)
 {
-    int count = 0;
-    while (count < result->object_count &&
-           alight_class_is_person(result->objects[count].class_name))
-        count++;
-    return count;
+    for (int i = 0; i < result->pad_count; i++)
+        if (result->pads[i].veto != ALIGHT_WHY_NONE)
+            return result->pads[i].veto;
+    return ALIGHT_WHY_NONE;
 }
 
 static char *format_row(scan_table *table, const scan_record *record)
@@ -88,8 +90,12 @@ static char *format_row(scan_table *table, const scan_record *record)
                     MAX(table->source_columns - columns, 0), "", height, site);
     if (result->height_from == ALIGHT_FROM_STILL)
         g_string_append(row, "; height guessed from one picture");
-    if (count_people(result) > 0)
-        g_string_append_printf(row, "; people: %d", count_people(result));
+    if (result->height_from == ALIGHT_FROM_PAD)
+        g_string_append(row, "; height from the pad");
+    if (result->person_count > 0)
+        g_string_append_printf(row, "; people: %d", result->person_count);
+    if (first_veto(result) != ALIGHT_WHY_NONE)
+        g_string_append_printf(row, "; pad vetoed (%s)", alight_why_name(first_veto(result)));
     if (!has_height && result->why_no_height != result->why_no_site)
         g_string_append_printf(row, "; no height (%s)", alight_why_text(result->why_no_height));
     return g_string_free(row, FALSE);
@@ -100,11 +106,13 @@ static bool is_news(const scan_table *table, const scan_record *record)
 {
     const alight_result *now = record->result, *shown = &table->shown;
     const double since_s = record->elapsed_s - table->shown_s + 1e-3;
-    const bool changed = now->why_no_height != shown->why_no_height ||
-                         now->why_no_site != shown->why_no_site ||
-                         (now->has_site && now->site.cleared != shown->site.cleared) ||
-                         fabs(now->height_m - shown->height_m) > 0.05 * shown->height_m ||
-                         fabs(log2(now->height_sigma_m / shown->height_sigma_m)) > 1;
+    const bool changed =
+        now->why_no_height != shown->why_no_height || now->why_no_site != shown->why_no_site ||
+        now->height_from != shown->height_from ||
+        (now->has_site &&
+         (now->site.cleared != shown->site.cleared || now->site.on_pad != shown->site.on_pad)) ||
+        fabs(now->height_m - shown->height_m) > 0.05 * shown->height_m ||
+        fabs(log2(now->height_sigma_m / shown->height_sigma_m)) > 1;
     return !(since_s < (changed ? 1 : 10));
 }
 
@@ -125,6 +133,7 @@ void scan_table_add(scan_table *table, const scan_record *record)
     table->frames++;
     table->heights += !isnan(result->height_m);
     table->candidates += result->has_site && !result->site.cleared;
+    table->missing |= result->has_site ? result->site.missing : 0;
     table->cleared += result->has_site && result->site.cleared;
     for (int i = 0; i < SCAN_TABLE_ADVICE; i++)
         table->advised[i] += result->why_no_site == advice[i].why;
@@ -137,8 +146,6 @@ void scan_table_add(scan_table *table, const scan_record *record)
     if (stands_alone || is_news(table, record)) {
         print_held_row(table);
         table->shown = *result;
-        table->shown.surfaces = NULL;
-        table->shown.objects = NULL;
         table->shown_s = record->elapsed_s;
     }
 }
@@ -154,9 +161,9 @@ void scan_table_end(scan_table *table, long refusals)
         table->cleared);
     if (table->rows < table->frames)
         console_print("%ld of them are shown; --json gives every frame.\n", table->rows);
+    g_autofree char *missing = text_missing(table->missing);
     if (table->candidates > 0)
-        console_print("A candidate is not cleared to land on: people and small obstacles have not "
-                      "been ruled out.\n");
+        console_print("A candidate is not cleared to land on. Not ruled out: %s.\n", missing);
     for (int i = 0; i < SCAN_TABLE_ADVICE && table->candidates + table->cleared == 0; i++)
         if (4 * table->advised[i] > table->frames)
             console_print("%s\n", advice[i].text);

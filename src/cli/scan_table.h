@@ -10,10 +10,11 @@ enum { SCAN_TABLE_ADVICE = 4 };
 typedef struct {
     long frames, heights, candidates, cleared, rows;
     long advised[SCAN_TABLE_ADVICE]; /* frames that each piece of advice is for */
+    unsigned missing;                /* of any candidate */
     int source_columns;
     char *held_row; /* the latest frame's, if not printed: a video's last frame always is */
     double shown_s;
-    alight_result shown; /* without its surfaces */
+    alight_result shown; /* its lists are no longer valid */
 } scan_table;
 
 void scan_table_add(scan_table *table, const scan_record *record);

@@ -29,6 +29,9 @@ alight_status check_options(const alight_options *options, alight_error *error)
         {"max_obstacle_m", options->max_obstacle_m, 0.001, 10.0, false},
         {"map_lifetime_s", options->map_lifetime_s, 0.01, 86400.0, false},
         {"person_distance_m", options->person_distance_m, 0.1, 1000.0, false},
+        {"search_lifetime_s", options->search_lifetime_s, 1.0, 600.0, false},
+        {"pad_size_m", options->pad_size_m, 0.05, 100.0, true},
+        {"threads", options->threads, 1, INT32_MAX, false},
     };
     return check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
 }
@@ -119,9 +122,11 @@ alight_status check_frame(const alight_frame *frame, double last_time_s, alight_
         status = check_image(&frame->image, &frame->camera, error);
     if (status == ALIGHT_OK && frame->colour.pixels)
         status = check_image(&frame->colour, &frame->camera, error);
+    const range ranges[] = {
+        {"turns_to_upright", frame->turns_to_upright, 0, 3, false},
+        {"least_person_px", frame->least_person_px, 0, ALIGHT_MAX_SIDE_PX, true}};
     if (status == ALIGHT_OK)
-        status = check_ranges(&(range){"turns_to_upright", frame->turns_to_upright, 0, 3, false}, 1,
-                              error);
+        status = check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
     if (status == ALIGHT_OK)
         status = check_objects(frame, error);
     return status == ALIGHT_OK ? check_pose(&frame->pose, last_time_s, error) : status;

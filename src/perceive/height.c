@@ -7,7 +7,6 @@
 
 enum { WANTED_CELLS = 20, LEAST_CELLS = 12, SEARCH_STEPS = 9, MAX_SAMPLES = 15 * 15 };
 
-static const double unseen_slope_sigma = 0.04; /* of ground between the cells and the point below */
 static const double unmatched_share = 0.2;
 static const double widest_search = 0.6; /* ideal: about 30 degrees */
 
@@ -78,7 +77,7 @@ static estimate height_by_sheet(const frame_view *view, const sheet *layer)
     const double unknown_thing = found.unmatched > found.count / 2 ? unmatched_share * height : 0.0;
     const double variance =
         fmax(square(spread) - square(noise), 0.0) + square(unknown_thing) +
-        square(noise) * CELLS_PER_SAMPLE / found.count + square(unseen_slope_sigma * distance) +
+        square(noise) * CELLS_PER_SAMPLE / found.count + square(UNSEEN_SLOPE_SIGMA * distance) +
         square(layer->drift_sigma) + square(layer->shape.depth * below.z) +
         square(height * tilt_rad) * (square(tan(fmin(slope_rad, 1.3))) + 0.5 * square(tilt_rad));
     return height > 0.0 ? (estimate){height, sqrt(variance)} : none;

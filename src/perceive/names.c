@@ -29,6 +29,11 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_NOT_BELOW] = {"not_below", "nothing is measured straight below"},
         [ALIGHT_WHY_PERSON] = {"person", "a person is near"},
         [ALIGHT_WHY_GUESS] = {"guess", "guessed from one picture, not measured"},
+        [ALIGHT_WHY_WATER] = {"water", "there is water"},
+        [ALIGHT_WHY_VEGETATION] = {"vegetation", "there is tall vegetation"},
+        [ALIGHT_WHY_VEHICLE] = {"vehicle", "there is a vehicle"},
+        [ALIGHT_WHY_OBSTACLE] = {"obstacle", "something is in the way"},
+        [ALIGHT_WHY_LOST] = {"lost", "the site's pad or place is lost"},
     };
     const bool known = (size_t)why < sizeof wordings / sizeof *wordings;
     return known ? wordings[why] : (wording){"unknown", "unknown"};
@@ -42,4 +47,29 @@ const char *alight_why_name(alight_why why)
 const char *alight_why_text(alight_why why)
 {
     return wording_of(why).text;
+}
+
+static wording wording_of_missing(alight_missing bit)
+{
+    switch (bit) {
+    case ALIGHT_MISSING_RELIEF:
+        return (wording){"relief", "small obstacles"};
+    case ALIGHT_MISSING_HAZARDS:
+        return (wording){"hazards", "water"};
+    case ALIGHT_MISSING_PEOPLE:
+        return (wording){"people", "people"};
+    case ALIGHT_MISSING_PAD:
+        return (wording){"pad", "a false pad"};
+    }
+    return (wording){"unknown", "unknown"};
+}
+
+const char *alight_missing_name(alight_missing bit)
+{
+    return wording_of_missing(bit).name;
+}
+
+const char *alight_missing_text(alight_missing bit)
+{
+    return wording_of_missing(bit).text;
 }

@@ -1,11 +1,14 @@
 #include "base/status.h"
+#include "base/worker.h"
 #include "motion/odometry.h"
 #include "perceive/checks.h"
+#include "perceive/choice.h"
 #include "perceive/height.h"
+#include "perceive/lookout.h"
+#include "perceive/mask.h"
+#include "perceive/pad_size.h"
+#include "perceive/pads.h"
 #include "perceive/people.h"
-#include "perceive/sightings.h"
-#include "perceive/site.h"
-#include "perceive/surfaces.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,18 +16,29 @@
 /* Past this a deviation no longer describes the error, and nothing is said in metres. */
 static const double worst_relative_sigma = 0.25, worst_focal_sigma = 0.15;
 
+enum { TRACKED_KINDS = THING_FLAG + 1 };
+
 /* Sized for the largest picture, so that a frame allocates nothing; what a small one leaves
  * untouched is never resident. */
 struct alight_scanner {
     alight_options options;
     alight_camera measured_camera;
     double last_time_s;
-    bool has_view;
+    worker *helper; /* or NULL */
+    lookout eyes;
+    look_wish wish;
+    outlook now;
     frame_view view;
-    surface_list list;
-    sightings seen;
-    people_book people;
+    ground_frame ground;
+    int last_id, site_id;
     site_choice choice;
+    surface_list list;
+    alight_object objects[ALIGHT_MAX_OBJECTS];
+    alight_track told[TRACKED_KINDS][MAX_TRACKS];
+    track_book tracks[TRACKED_KINDS];
+    sightings seen;
+    hazard_map hazards;
+    search_log search;
     spot_book book;
     odometry motion;
 };
@@ -52,8 +66,6 @@ alight_status alight_scanner_create(const alight_options *options, alight_scanne
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "options or out is NULL; start from alight_options_defaults()");
     alight_status status = check_options(options, error);
-    if (status == ALIGHT_OK)
-        status = sightings_check_models(options, error);
     if (status != ALIGHT_OK)
         return status;
     alight_scanner *scanner = calloc(1, sizeof *scanner);
@@ -62,14 +74,24 @@ alight_status alight_scanner_create(const alight_options *options, alight_scanne
                            (sizeof *scanner >> 20) + 1);
     scanner->options = *options;
     scanner->last_time_s = NAN;
+    scanner->wish = (look_wish){.height_m = NAN, .site_px = {NAN, NAN}};
+    status = lookout_open(&scanner->eyes, options, error);
+    if (status != ALIGHT_OK) {
+        alight_scanner_destroy(scanner);
+        return status;
+    }
+    if (options->threads > 1 && (scanner->eyes.main || scanner->eyes.detector_count > 0))
+        scanner->helper = worker_create();
     *out = scanner;
     return ALIGHT_OK;
 }
 
 void alight_scanner_destroy(alight_scanner *scanner)
 {
-    if (scanner)
-        sightings_clear(&scanner->seen);
+    if (!scanner)
+        return;
+    worker_destroy(scanner->helper);
+    lookout_close(&scanner->eyes);
     free(scanner);
 }
 
@@ -101,68 +123,171 @@ static alight_why why_no_ground(const alight_scanner *scanner)
         return ALIGHT_WHY_SCALE;
     if (!view_trusts(view, &view->map->sheets[view->map->newest]))
         return ALIGHT_WHY_NO_PARALLAX;
-    const bool gravity =
+    const bool untilted =
         scanner->list.count > 0 && scanner->list.surfaces[0].why == ALIGHT_WHY_GRAVITY;
-    return gravity ? ALIGHT_WHY_GRAVITY : ALIGHT_WHY_NO_GROUND;
+    return untilted ? ALIGHT_WHY_GRAVITY : ALIGHT_WHY_NO_GROUND;
 }
 
-static void judge(alight_scanner *scanner, const alight_camera *camera, alight_result *result)
+static void set_outlook(alight_scanner *scanner, const alight_camera *camera, bool has_view)
 {
-    odometry *motion = &scanner->motion;
-    const lens optics = {*camera, motion->optics.bend};
+    const odometry *motion = &scanner->motion;
     const bool scaled = motion->tie.world.scale_sigma < worst_relative_sigma;
     scanner->view =
         (frame_view){.limits = &scanner->options,
                      .map = &motion->map,
                      .changes = &motion->changes,
-                     .people = &scanner->people,
                      .world = &motion->tie.world,
                      .now_from_key = rigid_inverse(motion->key_from_now),
-                     .optics = optics,
+                     .optics = {*camera, motion->optics.bend},
                      .metres_per_unit = scaled ? motion->tie.world.metres_per_unit : NAN,
                      .time_s = motion->time_s};
-    const frame_view *view = &scanner->view;
-    int height_slot = -1;
-    const estimate height_m = height_measure_m(view, &height_slot);
-    if (height_m.sigma < worst_relative_sigma * height_m.value) {
-        result->height_m = height_m.value;
-        result->height_sigma_m = height_m.sigma;
-        result->height_from = ALIGHT_FROM_MOTION;
-    } else {
-        result->why_no_height = scaled ? ALIGHT_WHY_NOT_BELOW : ALIGHT_WHY_SCALE;
-    }
-    people_update(&scanner->people, view, scanner->seen.objects, scanner->seen.person_count);
-    spots_update(view, &scanner->book);
-    surfaces_list(view, &scanner->book, &scanner->list);
-    result->surface_count = scanner->list.count;
-    const alight_why why = site_choose(view, &scanner->book, &scanner->choice, &result->site);
-    result->has_site = why == ALIGHT_WHY_NONE;
-    result->why_no_site = why == ALIGHT_WHY_NO_GROUND ? why_no_ground(scanner) : why;
-    for (int slot = 0; slot < MAP_SHEETS; slot++) {
-        motion->map.held[slot] =
-            slot == height_slot || (result->has_site && slot == scanner->choice.slot);
-        motion->map.sheets[slot].contradicted = false;
-    }
+    scanner->now = (outlook){.limits = &scanner->options,
+                             .seen = &scanner->seen,
+                             .ground = &scanner->ground,
+                             .view = has_view ? &scanner->view : NULL,
+                             .spots = &scanner->book,
+                             .people = &scanner->tracks[THING_PERSON],
+                             .pads = &scanner->tracks[THING_PAD],
+                             .hazards = &scanner->hazards,
+                             .search = &scanner->search};
 }
 
-/* What the networks saw. A guess only fills in what motion has not measured. */
-static void add_sightings(alight_scanner *scanner, alight_result *result)
+/* *slot is the sheet that motion's height rests on, or -1. */
+static fused_height find_height(const alight_scanner *scanner, const alight_frame *frame,
+                                alight_why why_no_view, int *slot)
 {
-    const sightings *seen = &scanner->seen;
-    result->objects = seen->objects;
-    result->object_count = seen->object_count;
-    result->surfaces = scanner->list.surfaces;
-    for (int i = 0; i < seen->surface_count; i++)
-        scanner->list.surfaces[result->surface_count++] =
-            verdict_on_guess(&scanner->options, seen->surfaces[i],
-                             (estimate){seen->slopes_deg[i].value, seen->slopes_deg[i].sigma});
-    if (result->height_from == ALIGHT_FROM_NOTHING && result->why_no_height != ALIGHT_WHY_FROZEN &&
-        seen->height_m.value > 0.0) {
-        result->height_m = seen->height_m.value;
-        result->height_sigma_m = seen->height_m.sigma;
-        result->height_from = ALIGHT_FROM_STILL;
-        result->why_no_height = ALIGHT_WHY_NONE;
+    const frame_view *view = scanner->now.view;
+    const lens *optics = &scanner->view.optics;
+    const estimate none = {NAN, NAN};
+    *slot = -1;
+    if (why_no_view == ALIGHT_WHY_FROZEN)
+        return (fused_height){none, ALIGHT_FROM_NOTHING};
+    const estimate motion_m = view ? height_measure_m(view, slot) : none;
+    const estimate pad_m =
+        pad_size_height_m(&scanner->seen, frame->colour.pixels ? &frame->colour : &frame->image,
+                          optics, ground_gravity(view, &frame->pose), scanner->options.pad_size_m);
+    return fusion_height(motion_m.sigma < worst_relative_sigma * motion_m.value ? motion_m : none,
+                         pad_m.sigma < worst_relative_sigma * pad_m.value ? pad_m : none,
+                         (estimate){scanner->seen.height_m.value, scanner->seen.height_m.sigma},
+                         lens_focal_sigma(optics));
+}
+
+/* Puts what the frame shows on the ground. A frozen one shows nothing of the present. */
+static void remember(alight_scanner *scanner, bool frozen)
+{
+    const alight_options *limits = &scanner->options;
+    const ground_frame *ground = &scanner->ground;
+    for (int kind = 0; kind < TRACKED_KINDS; kind++) {
+        const track_rules rules = {(thing_kind)kind, limits->map_lifetime_s,
+                                   scanner->choice.held ? scanner->choice.id : 0, &scanner->last_id,
+                                   frozen};
+        tracks_update(&scanner->tracks[kind], ground, &scanner->seen, &rules);
     }
+    hazards_update(&scanner->hazards, ground, frozen ? NULL : &scanner->seen.hazards,
+                   limits->radius_m);
+    search_update(&scanner->search, ground, frozen ? NULL : &scanner->seen, limits);
+    const vec3 site_key = choice_follow(&scanner->choice, ground);
+    if (scanner->now.view)
+        spots_update(scanner->now.view, &scanner->book, site_key);
+    pads_measure(&scanner->tracks[THING_PAD], ground, &scanner->book, limits);
+}
+
+static int tell_tracks(alight_scanner *scanner, thing_kind kind)
+{
+    const track_book *book = &scanner->tracks[kind];
+    const ground_frame *ground = &scanner->ground;
+    int count = 0;
+    for (const track *t = book->tracks; t < book->tracks + book->count; t++) {
+        if (!track_counts(t))
+            continue;
+        alight_track *told = &scanner->told[kind][count++];
+        *told = track_describe(t, ground,
+                               kind == THING_PERSON ? people_zone_m(t, ground) : t->radius_m);
+        told->veto = kind == THING_PAD ? pads_veto(t, &scanner->now) : ALIGHT_WHY_NONE;
+    }
+    return count;
+}
+
+static void list_things(alight_scanner *scanner, alight_result *result)
+{
+    surfaces_list(&scanner->now, &scanner->list);
+    result->surfaces = scanner->list.surfaces;
+    result->surface_count = scanner->list.count;
+    result->objects = scanner->objects;
+    result->object_count = sightings_objects(&scanner->seen, scanner->objects);
+    result->people = scanner->told[THING_PERSON];
+    result->person_count = tell_tracks(scanner, THING_PERSON);
+    result->pads = scanner->told[THING_PAD];
+    result->pad_count = tell_tracks(scanner, THING_PAD);
+    result->flags = scanner->told[THING_FLAG];
+    result->flag_count = tell_tracks(scanner, THING_FLAG);
+}
+
+/* The last site is searched even while it is vetoed: that is how a false alarm is found out. */
+static void wish_next_look(alight_scanner *scanner)
+{
+    const ground_frame *ground = &scanner->ground;
+    const double stretch = ground_stretch(ground), lean_m = 0.8;
+    const vec3 site = rigid_apply(ground->now_from_ground, scanner->choice.point);
+    const bool at_hand = ground->metric && lens_sees(&ground->optics, site, 0.0);
+    scanner->wish = (look_wish){
+        .turn = scanner->wish.turn + 1,
+        .height_m = ground->measured ? (ground->below.z - ground_eye(ground).z) * stretch : NAN,
+        .site_px = at_hand ? lens_pixel(&ground->optics, vec3_project(site)) : (vec2){NAN, NAN},
+        .site_depth_m = site.z * stretch,
+        .reach_m = (scanner->options.person_distance_m * stretch + lean_m) * stretch};
+}
+
+static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why why_no_view,
+                  alight_result *result)
+{
+    set_outlook(scanner, &frame->camera, why_no_view == ALIGHT_WHY_NONE);
+    const frame_view *view = scanner->now.view;
+    int height_slot = -1;
+    const fused_height height = find_height(scanner, frame, why_no_view, &height_slot);
+    result->height_m = height.height_m.value;
+    result->height_sigma_m = height.height_m.sigma;
+    result->height_from = height.from;
+    if (height.from == ALIGHT_FROM_NOTHING)
+        result->why_no_height = !view                          ? why_no_view
+                                : isnan(view->metres_per_unit) ? ALIGHT_WHY_SCALE
+                                                               : ALIGHT_WHY_NOT_BELOW;
+    ground_advance(&scanner->ground,
+                   &(ground_step){view, why_no_view, &frame->pose, scanner->view.optics, height,
+                                  scanner->motion.time_s, scanner->wish.video});
+    remember(scanner, why_no_view == ALIGHT_WHY_FROZEN);
+    list_things(scanner, result);
+
+    site_choice *choice = &scanner->choice;
+    result->why_no_site = why_no_view;
+    if (why_no_view != ALIGHT_WHY_FROZEN && why_no_view != ALIGHT_WHY_LENS)
+        result->why_no_site = choice_make(choice, &scanner->now, result->pads,
+                                          view ? why_no_ground(scanner) : why_no_view,
+                                          &scanner->last_id, &result->site);
+    result->has_site = result->why_no_site == ALIGHT_WHY_NONE;
+    scanner->site_id = result->has_site ? result->site.id : 0;
+    relief_map *map = &scanner->motion.map;
+    for (int slot = 0; view && slot < MAP_SHEETS; slot++) {
+        const bool in_use = (result->has_site || choice->held) && choice->serial > 0;
+        map->held[slot] = slot == height_slot || (in_use && slot == choice->slot);
+        map->sheets[slot].contradicted = false;
+    }
+    wish_next_look(scanner);
+}
+
+typedef struct {
+    alight_scanner *scanner;
+    const alight_frame *frame;
+    alight_error *error;
+    alight_status status;
+} look_job;
+
+static void look(void *argument)
+{
+    look_job *job = argument;
+    alight_scanner *scanner = job->scanner;
+    job->status =
+        lookout_look(&scanner->eyes, job->frame, &scanner->wish, &scanner->seen, job->error);
 }
 
 alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *frame,
@@ -173,31 +298,47 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     if (!scanner || !frame || !result)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "scanner, frame or result is NULL; give all three");
-    alight_status status = check_frame(frame, scanner->last_time_s, error);
-    if (status == ALIGHT_OK)
-        status = sightings_find(&scanner->options, frame, &scanner->seen, error);
+    const alight_status status = check_frame(frame, scanner->last_time_s, error);
     if (status != ALIGHT_OK)
         return status;
+    scanner->wish.video = frame->pose.time_s - scanner->last_time_s <= VIDEO_STEP_S;
     scanner->last_time_s = fmax(scanner->last_time_s, frame->pose.time_s);
 
     const int factor = alight_shrink_factor(frame->image.width_px, frame->image.height_px);
     const alight_camera camera = shrunk_camera(frame, factor);
     if (!same_camera(&camera, &scanner->measured_camera)) {
         scanner->measured_camera = camera;
+        scanner->ground.started = false;
         odometry_reset(&scanner->motion, &camera, scanner->options.max_obstacle_m * 2.0 / 3.0,
                        0.5 * scanner->options.radius_m);
     }
+    look_job job = {scanner, frame, error, ALIGHT_OK};
+    worker_start(scanner->helper, look, &job);
     alight_why why = odometry_step(&scanner->motion, &frame->image, factor, &frame->pose);
+    worker_finish(scanner->helper);
     if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
         why = ALIGHT_WHY_LENS;
-    scanner->has_view = why == ALIGHT_WHY_NONE;
-    result->why_no_height = result->why_no_site = why;
-    if (scanner->has_view)
-        judge(scanner, &frame->camera, result);
-    else
-        people_note_unplaced(&scanner->people, scanner->seen.person_count, scanner->motion.time_s);
-    add_sightings(scanner, result);
-    return ALIGHT_OK;
+    scanner->now.ground = NULL; /* nothing to paint */
+    if (job.status == ALIGHT_OK)
+        judge(scanner, frame, why, result);
+    return job.status;
+}
+
+bool alight_scanner_hold_site(alight_scanner *scanner, int id)
+{
+    const track *pad = scanner ? tracks_find(&scanner->tracks[THING_PAD], id) : NULL;
+    if (!pad && (!scanner || id == 0 || id != scanner->site_id))
+        return false;
+    if (pad)
+        choice_aim_at_pad(&scanner->choice, pad);
+    scanner->choice.held = true;
+    return true;
+}
+
+void alight_scanner_release_site(alight_scanner *scanner, bool avoid)
+{
+    if (scanner)
+        choice_release(&scanner->choice, avoid);
 }
 
 void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width_px, int height_px)
@@ -205,6 +346,6 @@ void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width
     if (!mask || width_px <= 0 || height_px <= 0)
         return;
     memset(mask, ALIGHT_MASK_UNMEASURED, (size_t)width_px * height_px);
-    if (scanner && scanner->has_view)
-        surfaces_paint(&scanner->view, &scanner->list, mask, width_px, height_px);
+    if (scanner && scanner->now.ground)
+        mask_paint(&scanner->now, &scanner->list, mask, width_px, height_px);
 }

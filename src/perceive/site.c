@@ -4,14 +4,14 @@
 #include "perceive/verdict.h"
 
 static const double view_margin_px = 4.0;
+static const double fine_bonus = 5.0, staying_bonus = 0.5;
 
 typedef struct {
-    int slot;
-    spot disc; /* perhaps a smaller one inside the spot */
-    estimate slope_deg;
+    const outlook *now;
+    const site_request *request;
+    site_offer offer; /* the best so far */
     double score;
-    bool people_in_the_way; /* of any disc that was considered */
-} offer;
+} contest;
 
 static bool in_view(const frame_view *view, rigid now_from_sheet, vec3 point)
 {
@@ -23,7 +23,9 @@ static spot moved_within(spot disc, vec3 centre)
 {
     centre = vec3_step(centre, disc.plane,
                        (1.0 - vec3_dot(disc.plane, centre)) / vec3_dot(disc.plane, disc.plane));
-    disc.radius -= vec3_norm(vec3_sub(centre, disc.centre));
+    const double moved = vec3_norm(vec3_sub(centre, disc.centre));
+    disc.radius -= moved;
+    disc.fine_radius -= moved;
     disc.centre = centre;
     return disc;
 }
@@ -34,10 +36,10 @@ static double spare_radius(const frame_view *view, spot disc)
     return fmax(disc.radius - 1.05 * view->limits->radius_m / view->metres_per_unit, 0.0);
 }
 
-static double gap_to_people_m(const frame_view *view, const sheet *layer, spot disc)
+static vec3 on_ground(const outlook *now, int slot, spot disc)
 {
-    const vec3 centre_key = rigid_apply(layer->key_from_sheet, disc.centre);
-    return people_gap_m(view, &centre_key, 1);
+    return ground_from_key(now->ground,
+                           rigid_apply(now->view->map->sheets[slot].key_from_sheet, disc.centre));
 }
 
 /* Low down, a wide disc can fill the picture while its centre is outside. */
@@ -51,47 +53,57 @@ static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot 
         disc, vec3_step(disc.centre, way, fmin(spare_radius(view, disc) / vec3_norm(way), 1.0)));
 }
 
-/* The disc less what has changed since the key picture. */
-static double unchanged_radius(const frame_view *view, const sheet *layer, spot disc)
+/* A person is the reason that matters most. */
+static void note_veto(contest *best, alight_why why)
 {
-    const vec3 centre = rigid_apply(layer->key_from_sheet, disc.centre),
-               down = alignment_down_key(view->world);
-    for (int i = 0; i < view->changes->count; i++) {
-        const vec3 point = view->changes->points_key[i];
-        const double room = level_distance(point, centre, down) - view->changes->reach * point.z;
-        disc.radius = room < disc.radius ? room : disc.radius;
-    }
-    return disc.radius;
+    if (best->offer.why != ALIGHT_WHY_NONE && best->offer.why != ALIGHT_WHY_PERSON)
+        best->offer.why = why;
 }
 
-/* Room counts most, by its logarithm. Ground is preferred to what stands on it, level to sloping,
- * and a recent sheet to an old one. */
-static void consider(const frame_view *view, int slot, spot disc, double bonus, offer *best)
+/* Room counts most, by its logarithm, after a measurement that could clear it. Ground is preferred
+ * to what stands on it, level to sloping, and a recent sheet to an old one. */
+static void consider(contest *best, int slot, spot disc, double bonus)
 {
+    const outlook *now = best->now;
+    const frame_view *view = now->view;
     const sheet *layer = &view->map->sheets[slot];
     const alight_options *limits = view->limits;
-    disc.radius = unchanged_radius(view, layer, disc);
-    if (!(disc.radius * view->metres_per_unit >= limits->radius_m))
+    const double unit_m = view->metres_per_unit;
+    const vec3 centre = on_ground(now, slot, disc);
+    if (!(disc.radius * unit_m >= limits->radius_m) ||
+        (!best->request->only_there && site_is_avoided(best->request, centre, limits)))
         return;
-    const double gap_m = gap_to_people_m(view, layer, disc);
-    const double radius_m = fmin(disc.radius * view->metres_per_unit, gap_m);
-    disc.radius = radius_m / view->metres_per_unit;
-    if (gap_m < fmax(limits->person_distance_m, limits->radius_m)) {
-        best->people_in_the_way = true;
+    alight_why hazard = ALIGHT_WHY_NONE;
+    const double hazard_gap_m = hazards_gap_m(now->hazards, now->ground, centre, &hazard);
+    const double gap_m = people_gap_m(now->people, now->ground, &centre, 1);
+    if (gap_m < fmax(limits->person_distance_m, limits->radius_m))
+        hazard = ALIGHT_WHY_PERSON;
+    if (hazard == ALIGHT_WHY_PERSON || hazard_gap_m < limits->radius_m) {
+        note_veto(best, hazard);
         return;
     }
+    const double unchanged =
+        view_unchanged_room(view, rigid_apply(layer->key_from_sheet, disc.centre));
+    const double radius_m = fmin(fmin(disc.radius, unchanged) * unit_m, fmin(gap_m, hazard_gap_m));
+    if (!(radius_m >= limits->radius_m))
+        return;
+    disc.radius = radius_m / unit_m;
+    const bool fine = disc.fine_radius * unit_m >= limits->radius_m;
     const estimate slope_deg = verdict_slope_deg(view, layer, disc.plane, disc.shape_sigma_rad);
     const double worst_slope_deg = slope_deg.value + INTERVAL_SIGMAS * slope_deg.sigma;
     const double score = log(radius_m) - 0.5 * worst_slope_deg / limits->max_slope_deg -
-                         fmin(fmax(disc.lift * view->metres_per_unit - 1.0, 0.0), 1.0) -
-                         0.1 * (view->map->serial - layer->serial) + bonus;
+                         fmin(fmax(disc.lift * unit_m - 1.0, 0.0), 1.0) -
+                         0.1 * (view->map->serial - layer->serial) + fine_bonus * fine + bonus;
     if (score > best->score && verdict_against(slope_deg, limits->max_slope_deg) == ALIGHT_SAFE &&
-        in_view(view, view_now_from_sheet(view, layer), disc.centre))
-        *best = (offer){slot, disc, slope_deg, score, best->people_in_the_way};
+        (best->request->only_there ||
+         in_view(view, view_now_from_sheet(view, layer), disc.centre))) {
+        best->offer = (site_offer){ALIGHT_WHY_NONE, slot, disc, slope_deg, fine};
+        best->score = score;
+    }
 }
 
-/* A wide disc with someone in it may have room toward its rim. */
-static void consider_off_centre(const frame_view *view, int slot, spot disc, offer *best)
+/* A wide disc with someone or a pond in it may have room toward its rim. */
+static void consider_off_centre(contest *best, int slot, spot disc)
 {
     enum { RINGS = 3, BEARINGS = 8 };
     const vec3 u = vec3_perpendicular(vec3_unit(disc.plane));
@@ -101,86 +113,62 @@ static void consider_off_centre(const frame_view *view, int slot, spot disc, off
             const double angle_rad = 2.0 * M_PI * i / BEARINGS;
             const vec3 way = vec3_step(vec3_scale(u, cos(angle_rad)), v, sin(angle_rad));
             const vec3 centre =
-                vec3_step(disc.centre, way, spare_radius(view, disc) * ring / RINGS);
-            consider(view, slot, moved_within(disc, centre), 0.0, best);
+                vec3_step(disc.centre, way, spare_radius(best->now->view, disc) * ring / RINGS);
+            consider(best, slot, moved_within(disc, centre), 0.0);
         }
 }
 
-static void consider_sheet(const frame_view *view, int slot, const sheet_spots *found,
-                           vec3 last_centre_key, offer *best)
+static bool is_encroached(const contest *best, int slot, spot disc)
 {
+    const outlook *now = best->now;
+    const vec3 centre = on_ground(now, slot, disc);
+    const double radius_m = disc.radius * now->view->metres_per_unit;
+    alight_why hazard = ALIGHT_WHY_NONE;
+    return people_gap_m(now->people, now->ground, &centre, 1) <
+               radius_m + now->limits->person_distance_m ||
+           hazards_gap_m(now->hazards, now->ground, centre, &hazard) < 0.7 * radius_m ||
+           site_is_avoided(best->request, centre, now->limits);
+}
+
+static void consider_sheet(contest *best, int slot, vec3 last_centre_key)
+{
+    const frame_view *view = best->now->view;
     const sheet *layer = &view->map->sheets[slot];
+    const sheet_spots *found = &best->now->spots->sheets[slot];
     const rigid now_from_sheet = view_now_from_sheet(view, layer);
     const vec3 last_centre = rigid_apply(rigid_inverse(layer->key_from_sheet), last_centre_key);
     for (int i = 0; i < found->count; i++) {
         const spot disc = found->spots[i];
-        const bool seen = in_view(view, now_from_sheet, disc.centre);
-        consider(view, slot, seen ? disc : pulled_into_view(view, now_from_sheet, disc), 0.0, best);
         if (vec3_norm(vec3_sub(last_centre, disc.centre)) < disc.radius)
-            consider(view, slot, moved_within(disc, last_centre), 0.5, best);
-        if (gap_to_people_m(view, layer, disc) <
-            disc.radius * view->metres_per_unit + view->limits->person_distance_m)
-            consider_off_centre(view, slot, disc, best);
+            consider(best, slot, moved_within(disc, last_centre), staying_bonus);
+        if (best->request->only_there)
+            continue;
+        const bool seen = in_view(view, now_from_sheet, disc.centre);
+        consider(best, slot, seen ? disc : pulled_into_view(view, now_from_sheet, disc), 0.0);
+        if (is_encroached(best, slot, disc))
+            consider_off_centre(best, slot, disc);
     }
 }
 
-static alight_site describe(const frame_view *view, const offer *best)
+bool site_is_avoided(const site_request *request, vec3 point, const alight_options *limits)
 {
-    const sheet *layer = &view->map->sheets[best->slot];
-    const alignment *world = view->world;
-    const rigid now_from_sheet = view_now_from_sheet(view, layer);
-    const vec3 centre = best->disc.centre, centre_now = rigid_apply(now_from_sheet, centre);
-    const vec2 pixel = lens_pixel(&view->optics, vec3_project(centre_now));
-    const vec3 offset_m =
-        vec3_scale(mat3_apply(world->ned_from_key, rigid_apply(layer->key_from_sheet, centre)),
-                   view->metres_per_unit);
-    const double sigma_m =
-        sqrt(square(hypot(offset_m.x, offset_m.y)) *
-                 (square(world->scale_sigma) + square(fmin(world->yaw_sigma_rad, M_SQRT2))) +
-             square(offset_m.z * world->tilt_sigma_rad) +
-             square(layer->drift_sigma * view->metres_per_unit));
-    /* Without north, the offset has a length and no direction. */
-    const double heading_known = world->yaw_sigma_rad < 0.5 ? 1.0 : NAN;
-    alight_site site = {.place.x_px = pixel.x,
-                        .place.y_px = pixel.y,
-                        .radius_m = best->disc.radius * view->metres_per_unit,
-                        .slope_deg = best->slope_deg.value,
-                        .slope_sigma_deg = best->slope_deg.sigma,
-                        .place.north_m = world->position_m[0] + offset_m.x * heading_known,
-                        .place.east_m = world->position_m[1] + offset_m.y * heading_known,
-                        .place.down_m = world->position_m[2] + offset_m.z};
-    site.place.sigma_m = isnan(site.place.north_m) ? NAN : sigma_m;
-
-    const vec3 down = view_down_sheet(view, layer), plane = best->disc.plane;
-    const vec3 u = vec3_perpendicular(down), v = vec3_cross(down, u);
-    for (int i = 0; i < ALIGHT_OUTLINE_POINTS; i++) {
-        const double angle_rad = 2.0 * M_PI * i / ALIGHT_OUTLINE_POINTS;
-        const vec3 level = vec3_step(vec3_scale(u, cos(angle_rad)), v, sin(angle_rad));
-        const vec3 along = vec3_step(level, down, -vec3_dot(plane, level) / vec3_dot(plane, down));
-        const vec2 rim = lens_pixel_clamped(
-            &view->optics,
-            rigid_apply(now_from_sheet, vec3_step(centre, along, best->disc.radius)));
-        site.outline_px[i][0] = rim.x;
-        site.outline_px[i][1] = rim.y;
-    }
-    return site;
+    for (int i = 0; i < request->avoided_count; i++)
+        if (ground_distance(request->avoided[i], point) < limits->radius_m)
+            return true;
+    return false;
 }
 
-alight_why site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
-                       alight_site *site)
+site_offer site_find(const outlook *now, const site_request *request)
 {
+    const frame_view *view = now->view;
     const sheet *sheets = view->map->sheets;
-    const bool remembered = choice->serial > 0 && sheets[choice->slot].serial == choice->serial;
-    const vec3 last_centre_key =
-        remembered ? rigid_apply(sheets[choice->slot].key_from_sheet, choice->centre)
-                   : (vec3){NAN, NAN, NAN};
-    offer best = {.slot = -1, .score = -INFINITY};
+    contest best = {now, request, {.why = ALIGHT_WHY_NO_GROUND}, -INFINITY};
+    if (isnan(view->metres_per_unit))
+        return best.offer;
+    const vec3 last_centre_key = ground_to_key(now->ground, request->last_centre);
     for (int slot = 0; slot < MAP_SHEETS; slot++)
-        if (view_trusts(view, &sheets[slot]) && book->sheets[slot].serial == sheets[slot].serial)
-            consider_sheet(view, slot, &book->sheets[slot], last_centre_key, &best);
-    if (best.slot < 0)
-        return best.people_in_the_way ? ALIGHT_WHY_PERSON : ALIGHT_WHY_NO_GROUND;
-    *choice = (site_choice){best.slot, sheets[best.slot].serial, best.disc.centre};
-    *site = describe(view, &best);
-    return ALIGHT_WHY_NONE;
+        if (view_trusts(view, &sheets[slot]) &&
+            now->spots->sheets[slot].serial == sheets[slot].serial)
+            consider_sheet(&best, slot, last_centre_key);
+    return best.offer;
 }

@@ -1,17 +1,28 @@
-/* Picks the best landing site in view from the spots. */
+/* The best disc of measured ground, from the spots. */
 #ifndef ALIGHT_PERCEIVE_SITE_H
 #define ALIGHT_PERCEIVE_SITE_H
 
-#include "perceive/spots.h"
+#include "perceive/outlook.h"
 
-/* The last choice. It is kept unless another is clearly better, so that the site does not hop. */
+/* Points are in the ground's frame. */
 typedef struct {
-    int slot, serial; /* of its sheet; serial 0 for none */
-    vec3 centre;      /* in that sheet's camera */
-} site_choice;
+    vec3 last_centre; /* is kept unless another is clearly better; NAN for none */
+    bool only_there;  /* and then it need not be in view */
+    const vec3 *avoided;
+    int avoided_count;
+} site_request;
 
-/* Says why there is none, if there is none. */
-alight_why site_choose(const frame_view *view, const spot_book *book, site_choice *choice,
-                       alight_site *site);
+typedef struct {
+    alight_why why; /* there is none; the rest holds only if there is */
+    int slot;       /* of its sheet */
+    spot disc;      /* perhaps a smaller one inside a spot */
+    estimate slope_deg;
+    bool fine; /* measured finely enough to rule out roughness and small obstacles */
+} site_offer;
+
+bool site_is_avoided(const site_request *request, vec3 point, const alight_options *limits);
+
+/* Only with a view. */
+site_offer site_find(const outlook *now, const site_request *request);
 
 #endif

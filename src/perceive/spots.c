@@ -10,6 +10,7 @@ enum {
     LEAST_RADIUS_CELLS =
         3, /* a smaller disc has too few measurements, whatever its size in metres */
     FIT_RADIUS_CELLS = 12,
+    FINE_CELLS_PER_OBSTACLE = 2,
     TILE_CELLS = 6,
     MAX_TRIES = 3 * SPOTS_PER_SHEET,
 };
@@ -145,7 +146,7 @@ static int take_peak(cell_grid grid, const uint16_t *distances, int32_t *peaks, 
 }
 
 static void find_spots(const frame_view *view, const sheet *layer, uint16_t *distances,
-                       sheet_spots *out)
+                       vec3 wanted_key, sheet_spots *out)
 {
     int32_t peaks[RELIEF_MAX_CELLS / (TILE_CELLS * TILE_CELLS)];
     out->count = 0;
@@ -153,10 +154,45 @@ static void find_spots(const frame_view *view, const sheet *layer, uint16_t *dis
     footing_classify(view, layer, out->footings);
     find_distances(layer->ground.grid, out->footings, distances);
     int count = list_peaks(view, layer, distances, peaks, out->has_room);
+    const vec3 wanted = rigid_apply(rigid_inverse(layer->key_from_sheet), wanted_key);
+    const int asked = wanted.z > 0.0 ? cell_at(layer->ground.grid, vec3_project(wanted)) : -1;
+    if (asked >= 0 && layer->faces.labels[asked] != NO_REGION &&
+        distances[asked] / STRAIGHT - 1 >= LEAST_RADIUS_CELLS)
+        out->count += measure_spot(view, layer, out->footings, asked,
+                                   distances[asked] / STRAIGHT - 1, out->spots);
     for (int tries = 0; tries < MAX_TRIES && count > 0 && out->count < SPOTS_PER_SHEET; tries++) {
         const int cell = take_peak(layer->ground.grid, distances, peaks, &count);
         out->count += measure_spot(view, layer, out->footings, cell, distances[cell] / STRAIGHT - 1,
                                    &out->spots[out->count]);
+    }
+}
+
+/* An obstacle as wide as it is tall must fill a cell's whole window, on a surface that is safe. */
+static void find_fine_radii(const frame_view *view, const sheet *layer, uint8_t *coarse,
+                            sheet_spots *found)
+{
+    const relief *ground = &layer->ground;
+    bool safe[NO_REGION + 1] = {0}, any = false;
+    for (int i = 0; i < layer->faces.count; i++) {
+        safe[i] =
+            verdict_on_facet(view, layer, &layer->faces.facets[i], true).verdict == ALIGHT_SAFE;
+        any = any || safe[i];
+    }
+    const double tallest = view->limits->max_obstacle_m / view->metres_per_unit;
+    const float least_w = (float)(FINE_CELLS_PER_OBSTACLE * ground->grid.pitch / tallest);
+    for (int i = 0; any && i < ground->grid.columns * ground->grid.rows; i++) {
+        const float w = ground->inverse_depths[i];
+        const bool lone_gap = layer->faces.labels[i] == NO_REGION;
+        coarse[i] = found->footings[i] != FOOTING_GOOD ||
+                    !(lone_gap || (safe[layer->faces.labels[i]] && w >= least_w));
+    }
+    for (spot *disc = found->spots; disc < found->spots + found->count; disc++) {
+        const stance place = {disc->centre, disc->plane, view_down_sheet(view, layer)};
+        const double cell_size = ground->grid.pitch * disc->centre.z;
+        disc->fine_radius =
+            any ? footing_room(layer, coarse, place, 1, tallest, disc->radius + cell_size) -
+                      cell_size
+                : 0.0;
     }
 }
 
@@ -183,7 +219,7 @@ static void cross_check(const frame_view *view, const sheet *owner, sheet_spots 
     }
 }
 
-void spots_update(const frame_view *view, spot_book *book)
+void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
 {
     const relief_map *map = view->map;
     for (int i = 0; i < MAP_SHEETS; i++) {
@@ -201,7 +237,8 @@ void spots_update(const frame_view *view, spot_book *book)
     if (fresh->serial == newest->serial || isnan(view->metres_per_unit))
         return;
     fresh->serial = newest->serial;
-    find_spots(view, newest, book->distances, fresh);
+    find_spots(view, newest, book->distances, wanted_key, fresh);
+    find_fine_radii(view, newest, book->coarse, fresh);
     for (int i = 0; i < MAP_SHEETS; i++) {
         const sheet *older = &map->sheets[i];
         if (i == map->newest || !view_trusts(view, older) ||

@@ -10,6 +10,7 @@ enum { SPOTS_PER_SHEET = 10 };
 typedef struct {
     vec3 centre, plane;
     double radius;
+    double fine_radius; /* within which roughness and small obstacles are ruled out */
     double shape_sigma_rad;
     double lift; /* above the sheet's main plane: a roof, perhaps */
 } spot;
@@ -25,10 +26,12 @@ typedef struct {
 typedef struct {
     sheet_spots sheets[MAP_SHEETS];
     uint16_t distances[RELIEF_MAX_CELLS];
+    uint8_t coarse[RELIEF_MAX_CELLS];
 } spot_book;
 
 /* Finds the newest sheet's spots, if that is still to do. What it shows wrong with the older
- * sheets' spots shrinks those, and the other way round. */
-void spots_update(const frame_view *view, spot_book *book);
+ * sheets' spots shrinks those, and the other way round. One is tried at wanted_key, unless that is
+ * NAN. */
+void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key);
 
 #endif

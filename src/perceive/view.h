@@ -8,13 +8,13 @@
 /* A limit is kept if the interval of this many deviations each way is inside it. */
 #define INTERVAL_SIGMAS 2.0
 
-typedef struct people_book people_book;
+/* Of ground that is not measured. */
+#define UNSEEN_SLOPE_SIGMA 0.04
 
 typedef struct {
     const alight_options *limits;
     const relief_map *map;
     const change_watch *changes;
-    const people_book *people;
     const alignment *world;
     rigid now_from_key;
     lens optics;            /* in the pixels that results are given in */
@@ -41,6 +41,19 @@ static inline double level_distance(vec3 a, vec3 b, vec3 down)
 static inline bool view_trusts(const frame_view *view, const sheet *layer)
 {
     return layer->serial > 0 && view->time_s - layer->time_s <= view->limits->map_lifetime_s;
+}
+
+/* The level distance from a point to whatever has changed since the key picture. */
+static inline double view_unchanged_room(const frame_view *view, vec3 point_key)
+{
+    const vec3 down = alignment_down_key(view->world);
+    double least = INFINITY;
+    for (int i = 0; i < view->changes->count; i++) {
+        const vec3 point = view->changes->points_key[i];
+        const double room = level_distance(point, point_key, down) - view->changes->reach * point.z;
+        least = room < least ? room : least;
+    }
+    return least;
 }
 
 /* The focal length's deviation as a share; depth along the view errs by the same. A nominal one is

@@ -118,7 +118,10 @@ static char *height_line(const alight_result *result)
         return g_strconcat("No height (", alight_why_text(result->why_no_height), ")", NULL);
     g_autofree char *height = text_interval(result->height_m, result->height_sigma_m, "±");
     return g_strconcat("Height ", height, " m",
-                       result->height_from == ALIGHT_FROM_STILL ? " (a guess)" : "", NULL);
+                       result->height_from == ALIGHT_FROM_STILL ? " (a guess)"
+                       : result->height_from == ALIGHT_FROM_PAD ? " (from the pad)"
+                                                                : "",
+                       NULL);
 }
 
 static char *site_line(const alight_result *result)
@@ -127,10 +130,17 @@ static char *site_line(const alight_result *result)
         return g_strconcat("No site (", alight_why_text(result->why_no_site), ")", NULL);
     const alight_site *site = &result->site;
     g_autofree char *slope = text_interval(site->slope_deg, site->slope_sigma_deg, "±");
-    return g_strdup_printf("%s: slope %s°, clear radius %.1f m",
-                           site->cleared ? "Site cleared to land"
-                                         : "Candidate site, not cleared to land",
-                           slope, site->radius_m);
+    g_autofree char *missing = text_missing(site->missing);
+    GString *line = g_string_new(NULL);
+    if (site->on_pad)
+        g_string_append(line, site->cleared ? "Pad cleared to land" : "Candidate pad");
+    else
+        g_string_printf(line, "%s: slope %s°, clear radius %.1f m",
+                        site->cleared ? "Site cleared to land" : "Candidate site", slope,
+                        site->radius_m);
+    if (!site->cleared)
+        g_string_append_printf(line, "; not ruled out: %s", missing);
+    return g_string_free(line, FALSE);
 }
 
 /* At the banner's top right. Returns the room that it leaves on that line. */

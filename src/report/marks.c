@@ -5,13 +5,13 @@
 
 #include <glib.h>
 
-enum { MAX_SLOPE_TAGS = 10, MAX_BOX_TAGS = 60, GRID = 64 };
+enum { MAX_SLOPE_TAGS = 10, MAX_BOX_TAGS = 60, MAX_TAGS = 160, GRID = 64 };
+enum { PERSON_COLOUR = 0xff7ad9 };
 
 typedef struct {
     cairo_t *cr;
     double width_px, height_px, text_px;
-    cairo_rectangle_t
-        taken[MAX_SLOPE_TAGS + 2 * MAX_BOX_TAGS + 2]; /* also the site's cross and its tag */
+    cairo_rectangle_t taken[MAX_TAGS + 1]; /* and the site's cross */
     int taken_count;
 } sheet;
 
@@ -31,7 +31,7 @@ static void draw_tag(sheet *on, const char *text, vec2 centre, double size_px, c
     box.x = fmax(0, fmin(centre.x - box.width / 2, on->width_px - box.width));
     box.y = fmax(0, fmin(centre.y - box.height / 2, on->height_px - box.height));
     for (int i = 0; i < on->taken_count; i++)
-        if (overlap(box, on->taken[i]))
+        if (on->taken_count >= MAX_TAGS || overlap(box, on->taken[i]))
             return;
     on->taken[on->taken_count++] = box;
     canvas_use(on->cr, plate, 0.88);
@@ -163,7 +163,7 @@ static canvas_colour class_colour(const alight_object *object)
 {
     static const canvas_colour others[] = {0x5fd4ff, 0xffffff, 0xc9b2ff, 0xffd9a8, 0xa8ffe6};
     return object->class_name && alight_class_is_person(object->class_name)
-               ? 0xff7ad9
+               ? PERSON_COLOUR
                : others[(unsigned)object->class_index % G_N_ELEMENTS(others)];
 }
 
@@ -203,11 +203,69 @@ static void draw_guessed_surfaces(sheet *on, const alight_result *result,
     }
 }
 
+/* A ring around where each may be by now. */
+static void draw_missed_people(sheet *on, const alight_result *result, const alight_camera *camera)
+{
+    const double dashes_px[] = {0.5 * on->text_px, 0.3 * on->text_px};
+    for (int i = 0; i < result->person_count; i++) {
+        const alight_track *person = &result->people[i];
+        const vec2 centre = place(on, camera, person->place.x_px, person->place.y_px);
+        const double radius_px = person->radius_m / person->place.camera_m[2] * camera->fx_px *
+                                 on->width_px / camera->width_px;
+        if (person->unseen_s == 0.0 || person->place.camera_m[2] <= 0.0)
+            continue;
+        cairo_new_sub_path(on->cr);
+        cairo_arc(on->cr, centre.x, centre.y,
+                  fmin(fmax(radius_px, 0.5 * on->text_px), on->width_px), 0, 2 * M_PI);
+    }
+    canvas_use(on->cr, PERSON_COLOUR, 1);
+    cairo_set_line_width(on->cr, 0.12 * on->text_px);
+    cairo_set_dash(on->cr, dashes_px, 2, 0);
+    cairo_stroke(on->cr);
+    cairo_set_dash(on->cr, NULL, 0, 0);
+}
+
+static void draw_vetoes(sheet *on, const alight_result *result, const alight_camera *camera)
+{
+    for (int i = 0; i < result->pad_count; i++) {
+        const alight_track *pad = &result->pads[i];
+        const vec2 centre = place(on, camera, pad->place.x_px, pad->place.y_px);
+        g_autofree char *text = g_strconcat("VETOED: ", alight_why_name(pad->veto), NULL);
+        if (pad->veto != ALIGHT_WHY_NONE && centre.x >= 0 && centre.y >= 0 &&
+            centre.x < on->width_px && centre.y < on->height_px)
+            draw_tag(on, text, (vec2){centre.x, centre.y + 2 * on->text_px}, on->text_px,
+                     tint_styles[TINT_UNSAFE].colour, CANVAS_DARK);
+    }
+}
+
+/* A surface's slope in the middle of its box, and a dot on a centre that it would not hide. */
+static void draw_detail(sheet *on, const alight_object *object, const alight_detail *detail,
+                        const alight_camera *camera)
+{
+    const alight_box box = object->box;
+    if (!isnan(detail->slope_deg.value)) {
+        g_autofree char *text = g_strdup_printf("%.0f\u00b0", detail->slope_deg.value);
+        draw_tag(on, text,
+                 place(on, camera, box.x_px + box.width_px / 2, box.y_px + box.height_px / 2),
+                 0.75 * on->text_px, CANVAS_DARK, CANVAS_WHITE);
+    }
+    if (isnan(detail->centre_x_px) ||
+        box.width_px * on->width_px / camera->width_px < 2 * on->text_px)
+        return;
+    const vec2 centre = place(on, camera, detail->centre_x_px, detail->centre_y_px);
+    cairo_new_sub_path(on->cr);
+    cairo_arc(on->cr, centre.x, centre.y, 0.15 * on->text_px, 0, 2 * M_PI);
+    stroke_boldly(on, false);
+}
+
 void marks_draw_objects(cairo_t *cr, const detect_record *record, int width_px, int height_px,
                         double text_px)
 {
     sheet on = {.cr = cr, .width_px = width_px, .height_px = height_px, .text_px = text_px};
-    draw_objects(&on, record->objects, record->object_count, &record->input->frame.camera);
+    const alight_camera *camera = &record->input->frame.camera;
+    draw_objects(&on, record->objects, record->object_count, camera);
+    for (int i = 0; record->details && i < record->object_count; i++)
+        draw_detail(&on, &record->objects[i], &record->details[i], camera);
 }
 
 void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int width_px,
@@ -217,6 +275,8 @@ void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int
     const alight_result *result = record->result;
     sheet on = {.cr = cr, .width_px = width_px, .height_px = height_px, .text_px = text_px};
     const alight_camera *camera = &record->input->frame.camera;
+    draw_missed_people(&on, result, camera);
+    draw_vetoes(&on, result, camera);
     if (result->has_site)
         draw_site(&on, &result->site, camera);
     draw_objects(&on, result->objects, result->object_count, camera);
@@ -228,5 +288,10 @@ void marks_draw(cairo_t *cr, const scan_record *record, const uint8_t *mask, int
             draw_slope(&on, &result->surfaces[i], squares[i].centre);
             tags++;
         }
+    for (int kind = 0; kind < ALIGHT_MASK_OBSTACLE - ALIGHT_MASK_WATER; kind++)
+        if (squares[ALIGHT_MASK_WATER + kind].side >= min_side / 2)
+            draw_tag(&on, alight_why_name((alight_why)(ALIGHT_WHY_WATER + kind)),
+                     squares[ALIGHT_MASK_WATER + kind].centre, 0.85 * text_px, CANVAS_DARK,
+                     tint_styles[TINT_HAZARD].colour);
     draw_guessed_surfaces(&on, result, camera);
 }

@@ -37,6 +37,10 @@ static const char *source_name(alight_source source)
         return "motion";
     case ALIGHT_FROM_STILL:
         return "still";
+    case ALIGHT_FROM_PAD:
+        return "pad";
+    case ALIGHT_FROM_FUSED:
+        return "fused";
     case ALIGHT_FROM_NOTHING:
         break;
     }
@@ -79,20 +83,59 @@ static json_t *objects_json(const alight_object *objects, int count)
     return list;
 }
 
+void record_locate(const scan_record *record, const alight_place *place, double *lat_deg,
+                   double *lon_deg)
+{
+    if (!place || !record->source ||
+        !source_locate(record->source, place->north_m, place->east_m, lat_deg, lon_deg))
+        *lat_deg = *lon_deg = NAN;
+}
+
+static void add_position(json_t *json, const alight_place *place, double lat_deg, double lon_deg)
+{
+    json_object_set_new(json, "lat", number(lat_deg, PER_EARTH_DEGREE));
+    json_object_set_new(json, "lon", number(lon_deg, PER_EARTH_DEGREE));
+    json_object_set_new(json, "north_m", number(place->north_m, PER_METRE));
+    json_object_set_new(json, "east_m", number(place->east_m, PER_METRE));
+    json_object_set_new(json, "position_sigma_m", deviation(place->sigma_m, PER_METRE));
+}
+
 static json_t *site_json(const scan_record *record)
 {
     const alight_site *site = &record->result->site;
     json_t *json = json_pack("{s:[II]}", "px", pixel(site->place.x_px), pixel(site->place.y_px));
+    json_t *missing = json_array();
+    for (unsigned bit = 1; bit <= ALIGHT_MISSING_PAD; bit *= 2)
+        if (site->missing & bit)
+            json_array_append_new(missing, json_string(alight_missing_name((alight_missing)bit)));
     json_object_set_new(json, "radius_m", number(site->radius_m, PER_METRE));
     json_object_set_new(json, "slope_deg", number(site->slope_deg, PER_DEGREE));
     json_object_set_new(json, "slope_sigma_deg", deviation(site->slope_sigma_deg, PER_DEGREE));
-    json_object_set_new(json, "cleared", json_boolean(site->cleared));
-    json_object_set_new(json, "lat", number(record->lat_deg, PER_EARTH_DEGREE));
-    json_object_set_new(json, "lon", number(record->lon_deg, PER_EARTH_DEGREE));
-    json_object_set_new(json, "north_m", number(site->place.north_m, PER_METRE));
-    json_object_set_new(json, "east_m", number(site->place.east_m, PER_METRE));
-    json_object_set_new(json, "position_sigma_m", deviation(site->place.sigma_m, PER_METRE));
+    json_object_update_new(json,
+                           json_pack("{s:b, s:o, s:b, s:i}", "cleared", site->cleared, "missing",
+                                     missing, "on_pad", site->on_pad, "id", site->id));
+    add_position(json, &site->place, record->lat_deg, record->lon_deg);
     return json;
+}
+
+static json_t *tracks_json(const scan_record *record, const alight_track *tracks, int count,
+                           bool with_vetoes)
+{
+    json_t *list = json_array();
+    for (const alight_track *track = tracks; count > 0; count--, track++) {
+        json_t *json =
+            json_pack("{s:i, s:[oo], s:o, s:o, s:b}", "id", track->id, "px",
+                      number(track->place.x_px, PER_PIXEL), number(track->place.y_px, PER_PIXEL),
+                      "radius_m", number(track->radius_m, PER_METRE), "unseen_s",
+                      number(track->unseen_s, PER_SECOND), "confirmed", track->confirmed);
+        if (with_vetoes)
+            json_object_set_new(json, "veto", json_pack("s?", why_or_null(track->veto)));
+        double lat_deg = NAN, lon_deg = NAN;
+        record_locate(record, &track->place, &lat_deg, &lon_deg);
+        add_position(json, &track->place, lat_deg, lon_deg);
+        json_array_append_new(list, json);
+    }
+    return list;
 }
 
 static json_t *frame_json(long index, const source_frame *input)
@@ -101,12 +144,28 @@ static json_t *frame_json(long index, const source_frame *input)
                      number(input->frame.pose.time_s, PER_SECOND));
 }
 
+/* The centre is from the picture's corner, as the box is and as `synth` writes it. */
+static void add_detail(json_t *object, const alight_detail *detail)
+{
+    if (!isnan(detail->centre_x_px))
+        json_object_set_new(object, "centre_px",
+                            json_pack("[oo]", number(detail->centre_x_px + 0.5, PER_PIXEL),
+                                      number(detail->centre_y_px + 0.5, PER_PIXEL)));
+    if (isnan(detail->slope_deg.value))
+        return;
+    json_object_set_new(object, "slope_deg", number(detail->slope_deg.value, PER_DEGREE));
+    json_object_set_new(object, "slope_sigma_deg", deviation(detail->slope_deg.sigma, PER_DEGREE));
+}
+
 json_t *record_detect_json(const detect_record *record)
 {
     const alight_camera *camera = &record->input->frame.camera;
     json_t *json = frame_json(record->index, record->input);
     json_object_set_new(json, "size_px", json_pack("[ii]", camera->width_px, camera->height_px));
-    json_object_set_new(json, "objects", objects_json(record->objects, record->object_count));
+    json_t *objects = objects_json(record->objects, record->object_count);
+    for (int i = 0; record->details && i < record->object_count; i++)
+        add_detail(json_array_get(objects, (size_t)i), &record->details[i]);
+    json_object_set_new(json, "objects", objects);
     return json;
 }
 
@@ -124,6 +183,11 @@ json_t *record_json(const scan_record *record)
     json_object_set_new(json, "why_no_height", json_pack("s?", why_or_null(result->why_no_height)));
     json_object_set_new(json, "surfaces", surfaces);
     json_object_set_new(json, "objects", objects_json(result->objects, result->object_count));
+    json_object_set_new(json, "people",
+                        tracks_json(record, result->people, result->person_count, false));
+    json_object_set_new(json, "pads", tracks_json(record, result->pads, result->pad_count, true));
+    json_object_set_new(json, "flags",
+                        tracks_json(record, result->flags, result->flag_count, false));
     json_object_set_new(json, "site", result->has_site ? site_json(record) : json_null());
     json_object_set_new(json, "why_no_site", json_pack("s?", why_or_null(result->why_no_site)));
     return json;

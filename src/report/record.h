@@ -3,6 +3,7 @@
 #define ALIGHT_REPORT_RECORD_H
 
 #include "input/source.h"
+#include <alight/model.h>
 
 #include <jansson.h>
 
@@ -11,8 +12,13 @@ typedef struct {
     double elapsed_s; /* since the flight's first frame */
     const source_frame *input;
     const alight_result *result;
-    double lat_deg, lon_deg; /* of the site, or NAN */
+    const frame_source *source; /* or NULL */
+    double lat_deg, lon_deg;    /* of the site, or NAN */
 } scan_record;
+
+/* NAN without a GPS position, or for no place. */
+void record_locate(const scan_record *record, const alight_place *place, double *lat_deg,
+                   double *lon_deg);
 
 /* One line of ASCII, with no digits beyond those that rounding left. */
 enum { RECORD_JSON_FLAGS = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15) };
@@ -23,6 +29,7 @@ typedef struct {
     const source_frame *input; /* in a video, its pose has the time from the start */
     const alight_object *objects;
     int object_count;
+    const alight_detail *details; /* for each object, or NULL */
 } detect_record;
 
 /* New references. The fields are described in docs/scan.md and docs/detect.md. */

@@ -27,7 +27,8 @@ static void write_spots(sites_writer *writer, int keep)
 /* Sites without a position cannot be told apart, so they count as one. */
 static bool same_spot(const alight_site *first, const alight_site *site)
 {
-    return !(hypot(site->place.north_m - first->place.north_m,
+    return first->on_pad == site->on_pad &&
+           !(hypot(site->place.north_m - first->place.north_m,
                    site->place.east_m - first->place.east_m) > first->radius_m);
 }
 

@@ -16,6 +16,8 @@ char *text_printable(const char *text)
 
 char *text_interval(double value, double sigma, const char *plus_minus)
 {
+    if (isnan(value))
+        return g_strdup("unknown");
     const int decimals = sigma < 0.095 ? 2 : 1;
     return g_strdup_printf("%.*f %s %.*f", decimals, value, plus_minus, decimals,
                            sigma < 0.01 ? 0.01 : sigma);
@@ -30,6 +32,20 @@ char *text_clock(double seconds)
 const char *text_site_status(const alight_site *site)
 {
     return site->cleared ? "cleared" : "candidate";
+}
+
+char *text_missing(unsigned missing)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned bit = 1; bit <= ALIGHT_MISSING_PAD; bit *= 2) {
+        if (!(missing & bit))
+            continue;
+        missing &= ~bit;
+        if (text->len > 0)
+            g_string_append(text, missing ? ", " : " and ");
+        g_string_append(text, alight_missing_text((alight_missing)bit));
+    }
+    return g_string_free(text, FALSE);
 }
 
 char *text_tally(const alight_object *objects, int count)

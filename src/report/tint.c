@@ -3,8 +3,9 @@
 /* Hue is never the only sign of danger: unsafe ground is hatched, and unknown ground is grey. */
 const tint_style tint_styles[TINT_KINDS] = {
     [TINT_SAFE] = {"safe", 0x19e6a0, 104, 192, false},
-    [TINT_CANDIDATE] = {"candidate: level, not yet checked closely", 0x46a0ff, 92, 192, false},
+    [TINT_CANDIDATE] = {"candidate", 0x46a0ff, 92, 192, false},
     [TINT_UNSAFE] = {"unsafe or obstacle", 0xff5a14, 48, 128, true},
+    [TINT_HAZARD] = {"water, trees, vehicles", 0xffd21e, 40, 128, true},
     [TINT_UNKNOWN] = {"unknown", 0x202020, 72, 216, false},
 };
 
@@ -41,6 +42,8 @@ void tint_ground(canvas_colour *pixels, const uint8_t *mask, int width_px, int h
     for (int i = 0; i < 256; i++)
         kinds[i] = i < result->surface_count ? tint_of_surface(&result->surfaces[i]) : TINT_UNKNOWN;
     kinds[ALIGHT_MASK_OBSTACLE] = TINT_UNSAFE;
+    kinds[ALIGHT_MASK_WATER] = kinds[ALIGHT_MASK_VEGETATION] = kinds[ALIGHT_MASK_VEHICLE] =
+        TINT_HAZARD;
 
     for (int y = 0; y < height_px; y++) {
         const uint8_t *row = mask + y * width_px;

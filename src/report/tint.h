@@ -5,7 +5,14 @@
 #include "report/canvas.h"
 #include <alight/alight.h>
 
-typedef enum { TINT_SAFE, TINT_CANDIDATE, TINT_UNSAFE, TINT_UNKNOWN, TINT_KINDS } tint_kind;
+typedef enum {
+    TINT_SAFE,
+    TINT_CANDIDATE,
+    TINT_UNSAFE,
+    TINT_HAZARD,
+    TINT_UNKNOWN,
+    TINT_KINDS
+} tint_kind;
 
 typedef struct {
     const char *legend;

@@ -1,0 +1,248 @@
+#include "perceive/ground.h"
+
+#include "geometry/attitude.h"
+
+static const double nominal_height_m = 20.0;
+static const double untold_tilt_rad = 15.0 * RAD_PER_DEG;
+static const double measured_tilt_rad = 6.0 * RAD_PER_DEG, measured_share = 0.15;
+static const double measured_memory_s =
+    1.0; /* a guess does not at once take a measurement's place */
+
+/* With neither a map nor a position, the camera is taken to stay where it was. While the pictures
+ * show no parallax it is within this share of its height; if they show nothing, only briefly. */
+static const double unmoved_share = 0.15, longest_blind_s = 1.0;
+
+gravity ground_gravity(const frame_view *view, const alight_pose *pose)
+{
+    const gravity told = {mat3_row(attitude_ned_from_camera(pose), 2),
+                          isnan(pose->roll_deg) ? untold_tilt_rad
+                                                : pose->tilt_sigma_deg * RAD_PER_DEG};
+    if (!view || !(view->world->tilt_sigma_rad < untold_tilt_rad))
+        return told;
+    return (gravity){mat3_apply(view->now_from_key.rotation, alignment_down_key(view->world)),
+                     view->world->tilt_sigma_rad};
+}
+
+/* The least turn that makes a rotation take `down` to the z axis. */
+static mat3 levelled(mat3 rotation, vec3 down)
+{
+    const vec3 found = mat3_apply(rotation, down), z = {0, 0, 1};
+    const vec3 axis = vec3_cross(found, z);
+    const double length = vec3_norm(axis);
+    const mat3 turned =
+        length > 1e-12
+            ? mat3_mul(rotation_from_vector(vec3_scale(axis, vec3_angle_rad(found, z) / length)),
+                       rotation)
+            : rotation;
+    /* Chained for ever, rounding would grow. */
+    const vec3 y = vec3_unit(vec3_cross(down, mat3_row(turned, 0)));
+    return mat3_from_rows(vec3_cross(y, down), y, down);
+}
+
+static bool step_by_pictures(ground_frame *ground)
+{
+    const frame_view *view = ground->view;
+    if (!view || ground->serial == 0 || view->map->sheets[ground->slot].serial != ground->serial)
+        return false;
+    rigid then_from_now = rigid_inverse(rigid_mul(
+        view_now_from_sheet(view, &view->map->sheets[ground->slot]), ground->sheet_from_then));
+    then_from_now.translation = vec3_scale(then_from_now.translation, ground->unit_m);
+    ground->ground_from_now = rigid_mul(ground->ground_from_then, then_from_now);
+    ground->slack_m = ground->blind_s = 0.0;
+    return true;
+}
+
+/* False if the camera may be anywhere by now. */
+static bool step_by_telemetry(ground_frame *ground, const ground_step *step, double height_m)
+{
+    const alight_pose *pose = step->pose, *last = &ground->last_pose;
+    const mat3 ground_from_ned =
+        mat3_mul(ground->ground_from_now.rotation, mat3_transpose(attitude_ned_from_camera(last)));
+    const bool believed = ground->metric && step->why_no_view != ALIGHT_WHY_TELEMETRY;
+    const vec3 told_m = {pose->north_m - last->north_m, pose->east_m - last->east_m,
+                         pose->down_m - last->down_m};
+    const bool placed = believed && !isnan(told_m.x + pose->yaw_deg + last->yaw_deg);
+    const vec3 move_m = {placed ? told_m.x : 0.0, placed ? told_m.y : 0.0,
+                         believed && !isnan(told_m.z) ? told_m.z : 0.0};
+    ground->ground_from_now =
+        (rigid){mat3_mul(ground_from_ned, attitude_ned_from_camera(pose)),
+                vec3_add(ground_eye(ground), mat3_apply(ground_from_ned, move_m))};
+    ground->slack_m = placed ? pose->horizontal_sigma_m +
+                                   hypot(move_m.x, move_m.y) * pose->yaw_sigma_deg * RAD_PER_DEG
+                             : unmoved_share * height_m;
+    const bool followed = step->view || step->why_no_view == ALIGHT_WHY_NO_PARALLAX;
+    ground->blind_s = placed || followed ? 0.0 : ground->blind_s + ground->step_s;
+    return placed || (step->video && ground->blind_s <= longest_blind_s);
+}
+
+/* The map's main plane in the camera's frame; NAN unless that is ground below the camera. */
+static vec3 main_plane_now(const frame_view *view, vec3 down)
+{
+    if (!view)
+        return (vec3){NAN, NAN, NAN};
+    const vec3 plane =
+        plane_moved(view->now_from_key, sheet_plane_key(&view->map->sheets[view->map->newest]));
+    return vec3_scale(plane, vec3_dot(plane, down) > 0.2 * vec3_norm(plane) ? 1.0 : NAN);
+}
+
+static void locate(ground_frame *ground, const ground_step *step, gravity level)
+{
+    const alight_pose *pose = step->pose;
+    const frame_view *view = step->view;
+    ground->tilt_sigma_rad = level.sigma_rad;
+    if (view && !isnan(view->metres_per_unit)) {
+        const alignment *world = view->world;
+        const rigid ned_from_now =
+            rigid_mul((rigid){world->ned_from_key, {0, 0, 0}}, rigid_inverse(view->now_from_key));
+        const double *key_m = world->position_m;
+        ground->ned_from_now = ned_from_now.rotation;
+        ground->position_m = vec3_step((vec3){key_m[0], key_m[1], key_m[2]},
+                                       ned_from_now.translation, view->metres_per_unit);
+        ground->yaw_sigma_rad = world->yaw_sigma_rad;
+        return;
+    }
+    ground->ned_from_now = attitude_ned_from_camera(pose);
+    ground->position_m = vec3_scale((vec3){pose->north_m, pose->east_m, pose->down_m},
+                                    step->why_no_view == ALIGHT_WHY_TELEMETRY ? NAN : 1.0);
+    ground->yaw_sigma_rad = isnan(pose->yaw_deg) ? INFINITY : pose->yaw_sigma_deg * RAD_PER_DEG;
+}
+
+/* A frame without a height goes on from the ground's last level. */
+static void find_plane(ground_frame *ground, vec3 plane_now, double height_m)
+{
+    const vec3 eye = ground_eye(ground);
+    ground->normal = (vec3){0, 0, 1};
+    if (!isnan(plane_now.z)) {
+        const vec3 plane = mat3_apply(ground->ground_from_now.rotation, plane_now);
+        ground->normal = vec3_scale(plane, 1.0 / plane.z);
+        height_m = ground->unit_m / plane.z;
+    }
+    const double carried_m = fmax(ground->below.z - eye.z, 0.1);
+    ground->below = (vec3){eye.x, eye.y, eye.z + (isnan(height_m) ? carried_m : height_m)};
+}
+
+void ground_advance(ground_frame *ground, const ground_step *step)
+{
+    const frame_view *view = step->view;
+    const gravity level = ground_gravity(view, step->pose);
+    const vec3 plane_now = main_plane_now(view, level.down);
+    const bool scaled = view && !isnan(view->metres_per_unit);
+    const bool guessed = !scaled && (step->height.from == ALIGHT_FROM_STILL ||
+                                     step->height.from == ALIGHT_FROM_NOTHING);
+    const bool remembered = guessed && ground->measured && step->video &&
+                            step->time_s - ground->measured_s <= measured_memory_s;
+    const estimate height_m = remembered ? (estimate){NAN, NAN} : step->height.height_m;
+    const bool has_lengths = scaled || height_m.value > 0.0;
+    const double likely_m = height_m.value > 0.0 ? height_m.value
+                            : ground->metric     ? ground->below.z - ground_eye(ground).z
+                                                 : nominal_height_m;
+    ground->step_s = ground->started ? fmax(step->time_s - ground->time_s, 0.0) : 1.0;
+    ground->time_s = step->time_s;
+    ground->video = step->video;
+    ground->optics = step->optics;
+    ground->unit_m = scaled ? view->metres_per_unit : likely_m * vec3_dot(plane_now, level.down);
+    ground->view = isnan(ground->unit_m) ? NULL : view;
+
+    const bool carried =
+        ground->started && (step_by_pictures(ground) || step_by_telemetry(ground, step, likely_m));
+    ground->afresh = !carried || (has_lengths && !ground->metric);
+    if (ground->afresh) {
+        ground->ground_from_now = (rigid){attitude_ned_from_camera(step->pose), {0, 0, 0}};
+        ground->metric = has_lengths;
+        ground->serial = 0;
+        ground->slack_m = ground->blind_s = 0.0;
+    }
+    ground->ground_from_now.rotation = levelled(ground->ground_from_now.rotation, level.down);
+    ground->now_from_ground = rigid_inverse(ground->ground_from_now);
+    find_plane(ground, plane_now, ground->metric ? height_m.value : nominal_height_m);
+    if (has_lengths)
+        ground->scale_share = scaled ? view->world->scale_sigma : height_m.sigma / height_m.value;
+    ground->measured_s = guessed ? ground->measured_s : step->time_s;
+    ground->measured = (!guessed || (remembered && !ground->afresh)) &&
+                       ground->scale_share < measured_share && level.sigma_rad < measured_tilt_rad;
+    locate(ground, step, level);
+
+    ground->started = true;
+    ground->last_pose = *step->pose;
+    if (ground->view) {
+        const sheet *newest = &view->map->sheets[view->map->newest];
+        ground->slot = view->map->newest;
+        ground->serial = newest->serial;
+        ground->sheet_from_then = rigid_inverse(view_now_from_sheet(view, newest));
+        ground->ground_from_then = ground->ground_from_now;
+    }
+}
+
+vec3 ground_from_key(const ground_frame *ground, vec3 point_key)
+{
+    return rigid_apply(
+        ground->ground_from_now,
+        vec3_scale(rigid_apply(ground->view->now_from_key, point_key), ground->unit_m));
+}
+
+vec3 ground_to_key(const ground_frame *ground, vec3 point)
+{
+    return rigid_apply(
+        rigid_inverse(ground->view->now_from_key),
+        vec3_scale(rigid_apply(ground->now_from_ground, point), 1.0 / ground->unit_m));
+}
+
+vec3 ground_ray(const ground_frame *ground, vec2 pixel)
+{
+    return mat3_apply(ground->ground_from_now.rotation,
+                      vec3_unit(vec2_ray(lens_ideal(&ground->optics, pixel))));
+}
+
+vec3 ground_meet(const ground_frame *ground, vec3 ray)
+{
+    vec3 met = ground_on_plane(ground, ground_eye(ground), ray);
+    const frame_view *view = ground->view;
+    if (!view)
+        return met;
+    const vec3 ray_now = mat3_apply(ground->now_from_ground.rotation, ray);
+    int serial = 0;
+    for (const sheet *layer = view->map->sheets; layer < view->map->sheets + MAP_SHEETS; layer++) {
+        if (layer->serial <= serial)
+            continue;
+        const rigid sheet_from_now = rigid_inverse(view_now_from_sheet(view, layer));
+        vec3 point;
+        const int cell = sheet_cast(layer, &sheet_from_now, ray_now, &point);
+        if (cell >= 0 && layer->ground.states[cell] == CELL_MEASURED) {
+            met = ground_from_key(ground, rigid_apply(layer->key_from_sheet, point));
+            serial = layer->serial;
+        }
+    }
+    return met;
+}
+
+alight_place ground_place(const ground_frame *ground, vec3 point, double drift_m)
+{
+    const vec3 now = rigid_apply(ground->now_from_ground, point);
+    const vec2 pixel = lens_pixel_clamped(&ground->optics, now);
+    const vec3 now_m = vec3_scale(now, ground->metric && !isnan(drift_m) ? 1.0 : NAN);
+    const vec3 offset_m = mat3_apply(ground->ned_from_now, now_m);
+    /* Without north, the offset has a length and no direction. */
+    const double heading_known = ground->yaw_sigma_rad < 0.5 ? 1.0 : NAN;
+    const vec3 at_m = vec3_add(ground->position_m, (vec3){offset_m.x * heading_known,
+                                                          offset_m.y * heading_known, offset_m.z});
+    const double sigma_m = sqrt((square(offset_m.x) + square(offset_m.y)) *
+                                    (square(ground->scale_share) + square(ground->yaw_sigma_rad)) +
+                                square(offset_m.z * ground->tilt_sigma_rad) + square(drift_m));
+    return (alight_place){pixel.x, pixel.y, {now_m.x, now_m.y, now_m.z},  at_m.x,
+                          at_m.y,  at_m.z,  isnan(at_m.x) ? NAN : sigma_m};
+}
+
+void ground_outline(const ground_frame *ground, vec3 centre, vec3 normal, double radius_m,
+                    double outline_px[ALIGHT_OUTLINE_POINTS][2])
+{
+    for (int i = 0; i < ALIGHT_OUTLINE_POINTS; i++) {
+        const double angle_rad = 2.0 * M_PI * i / ALIGHT_OUTLINE_POINTS;
+        vec3 along = {cos(angle_rad), sin(angle_rad), 0.0};
+        along.z = -vec3_dot(normal, along) / normal.z;
+        const vec2 rim =
+            lens_pixel_clamped(&ground->optics, rigid_apply(ground->now_from_ground,
+                                                            vec3_step(centre, along, radius_m)));
+        outline_px[i][0] = rim.x;
+        outline_px[i][1] = rim.y;
+    }
+}

@@ -1,0 +1,134 @@
+/* Ground in view must have been searched just now, and more than once. Low down the circle no
+ * longer fits the picture; the part that has left it must have been searched on the way down. */
+#include "perceive/search.h"
+
+#include "perceive/close_look.h"
+
+static const double latest_s = 1.0, recent_s = 5.0;
+
+/* A detector misses someone in one frame and finds them in the next. Looks that are further apart
+ * are worth more. */
+enum { VIDEO_WORTH = 1, SPACED_WORTH = 2, ENOUGH = 4 };
+
+enum { RINGS = 3, BEARINGS_PER_RING = 8 };
+
+/* Someone who stands leans out of the picture, and half of them must show. */
+static const double waist_m = 0.9, waist_share = 0.15;
+
+/* A circle that takes more of the picture's shorter side is not expected to be all in view. */
+static const double fitting_share = 0.7;
+
+static search_sweep sweep_of(const ground_frame *ground, alight_box region, double least_person_px)
+{
+    const alight_camera *camera = &ground->optics.camera;
+    search_sweep out = {.camera_from_ground = ground->now_from_ground,
+                        .low = {-LENS_MAX_IDEAL_RADIUS, -LENS_MAX_IDEAL_RADIUS},
+                        .high = {LENS_MAX_IDEAL_RADIUS, LENS_MAX_IDEAL_RADIUS},
+                        .deepest_m = PERSON_SPAN_M * fmin(camera->fx_px, camera->fy_px) /
+                                     least_person_px / ground_stretch(ground),
+                        .time_s = ground->time_s,
+                        .worth = ground->video ? VIDEO_WORTH : SPACED_WORTH};
+    for (int k = 0; k < 3; k++) {
+        const lens *optics = &ground->optics;
+        out.low.x = fmax(out.low.x, lens_ideal(optics, box_point(region, 0, 0.5 * k)).x);
+        out.low.y = fmax(out.low.y, lens_ideal(optics, box_point(region, 0.5 * k, 0)).y);
+        out.high.x = fmin(out.high.x, lens_ideal(optics, box_point(region, 1, 0.5 * k)).x);
+        out.high.y = fmin(out.high.y, lens_ideal(optics, box_point(region, 0.5 * k, 1)).y);
+    }
+    return out;
+}
+
+static bool in_cone(const search_sweep *sweep, vec3 seen)
+{
+    return seen.x >= sweep->low.x * seen.z && seen.x <= sweep->high.x * seen.z &&
+           seen.y >= sweep->low.y * seen.z && seen.y <= sweep->high.y * seen.z &&
+           seen.z <= sweep->deepest_m;
+}
+
+static bool sweeps(const search_sweep *sweep, vec3 point)
+{
+    const vec3 feet = rigid_apply(sweep->camera_from_ground, point);
+    if (!(feet.z > 0.0 && in_cone(sweep, feet)))
+        return false;
+    point.z -= fmin(waist_m, waist_share * feet.z);
+    return in_cone(sweep, rigid_apply(sweep->camera_from_ground, point));
+}
+
+void search_update(search_log *log, const ground_frame *ground, const sightings *seen,
+                   const alight_options *limits)
+{
+    if (ground->afresh)
+        log->recent_count = log->old_count = 0;
+    log->in_view = sweep_of(ground, camera_box(&ground->optics.camera), 0.0);
+    if (!seen || !ground->measured)
+        return;
+    /* Passes over one frame are one look, so only the closest counts. */
+    const search_pass *closest = seen->passes;
+    for (int i = 1; i < seen->pass_count; i++)
+        if (seen->passes[i].least_person_px < closest->least_person_px)
+            closest = &seen->passes[i];
+    if (isinf(closest->least_person_px))
+        return;
+    search_sweep sweep = sweep_of(ground, closest->region, closest->least_person_px);
+    log->recent[log->recent_count++ % RECENT_SWEEPS] = sweep;
+    const search_sweep *last = &log->old[(log->old_count + OLD_SWEEPS - 1) % OLD_SWEEPS];
+    sweep.worth = SPACED_WORTH;
+    if (log->old_count == 0 ||
+        sweep.time_s - last->time_s >= limits->search_lifetime_s / (OLD_SWEEPS - 1))
+        log->old[log->old_count++ % OLD_SWEEPS] = sweep;
+}
+
+/* Newest first: whether enough of a ring's sweeps since `oldest_s` cover the point, one of them
+ * since `newest_s`. */
+static bool ring_covers(const search_sweep *ring, unsigned size, unsigned count, vec3 point,
+                        double newest_s, double oldest_s)
+{
+    int worth = 0;
+    for (unsigned back = 1; back <= size && back <= count && worth < ENOUGH; back++) {
+        const search_sweep *sweep = &ring[(count - back) % size];
+        if (sweep->time_s < (worth ? oldest_s : newest_s))
+            break;
+        worth += sweeps(sweep, point) ? sweep->worth : 0;
+    }
+    return worth >= ENOUGH;
+}
+
+static bool point_covered(const search_log *log, vec3 point, double time_s, double lifetime_s)
+{
+    const double oldest_s = time_s - lifetime_s;
+    const double newest_s = sweeps(&log->in_view, point) ? time_s - latest_s : oldest_s;
+    return ring_covers(log->recent, RECENT_SWEEPS, log->recent_count, point, newest_s, oldest_s) ||
+           (ring_covers(log->old, OLD_SWEEPS, log->old_count, point, oldest_s, oldest_s) &&
+            (newest_s == oldest_s ||
+             sweeps(&log->recent[(log->recent_count - 1) % RECENT_SWEEPS], point)));
+}
+
+bool search_covers(const search_log *log, const ground_frame *ground, vec3 centre,
+                   const alight_options *limits)
+{
+    const search_sweep *view = &log->in_view;
+    const double reach_m = limits->person_distance_m * ground_stretch(ground);
+    const vec3 ahead =
+        ground_on_plane(ground, ground_eye(ground), mat3_row(ground->now_from_ground.rotation, 2));
+    /* The search never rests, and a camera that looks elsewhere does not search. */
+    if (log->recent_count == 0 ||
+        log->recent[(log->recent_count - 1) % RECENT_SWEEPS].time_s < ground->time_s ||
+        !(sweeps(view, centre) || ground_distance(ahead, centre) < limits->radius_m))
+        return false;
+    const double across = fmin(view->high.x - view->low.x, view->high.y - view->low.y);
+    const bool fits =
+        2.0 * reach_m < fitting_share * across * rigid_apply(ground->now_from_ground, centre).z;
+    const double lifetime_s = fmin(limits->search_lifetime_s, fits ? recent_s : INFINITY);
+    for (int ring = RINGS; ring >= 0; ring--) {
+        const int count = max_int(ring * BEARINGS_PER_RING, 1);
+        for (int i = 0; i < count; i++) {
+            const double angle_rad = 2.0 * M_PI * i / count;
+            vec3 along = {cos(angle_rad), sin(angle_rad), 0.0};
+            along.z = -vec3_dot(ground->normal, along);
+            if (!point_covered(log, vec3_step(centre, along, reach_m * ring / RINGS),
+                               ground->time_s, lifetime_s))
+                return false;
+        }
+    }
+    return true;
+}

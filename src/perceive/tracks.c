@@ -1,0 +1,258 @@
+#include "perceive/tracks.h"
+
+#include "perceive/close_look.h"
+
+/* A place is given up after it was looked at in vain for this long for each sighting, up to a
+ * limit, and in no fewer frames than these. */
+static const double patience_each_s = 0.5, most_patience_s = 3.0;
+static const double most_per_frame = 0.34;
+
+static const double weak_evidence = 0.34;
+static const double confirming_evidence = 3.0, confirming_s = 0.2, confirming_score = 0.45;
+static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
+
+static const double same_place_m = 0.75, same_place_rad = 0.03;
+static const double longest_stride_m = 1.0;
+static const double aloft_heights = 20.0; /* how far off something above the horizon is put */
+
+static double depth_of(const ground_frame *ground, vec3 point)
+{
+    return rigid_apply(ground->now_from_ground, point).z;
+}
+
+/* The feet are at the side of the box that is nearest to straight down. Someone who lies reaches
+ * over all of the box; seen aslant, the box's own size bounds that better. */
+static void place_person(const ground_frame *ground, alight_box box, track *out)
+{
+    enum { SIDE = 3, POINTS = SIDE * SIDE };
+    const vec3 eye = ground_eye(ground);
+    vec3 rays[POINTS];
+    int lowest = 0;
+    for (int row = 0, i = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++, i++) {
+            rays[i] = ground_ray(ground, box_point(box, 0.5 * column, 0.5 * row));
+            lowest = rays[i].z > rays[lowest].z || isnan(rays[i].z) ? i : lowest;
+        }
+    out->point = ground_meet(ground, rays[lowest]);
+    double over_box = 0.0;
+    for (int i = 0; i < POINTS; i++) {
+        const double away =
+            ground_distance(ground_at_level_of(out->point, eye, rays[i]), out->point);
+        over_box = fmax(over_box, isnan(away) ? INFINITY : away);
+    }
+    out->radius_m = fmin(over_box, vec3_norm(vec3_sub(rays[0], rays[POINTS - 1])) *
+                                       vec3_norm(vec3_sub(out->point, eye)));
+}
+
+static void place_marker(const ground_frame *ground, const sighting *found, track *out)
+{
+    const vec3 eye = ground_eye(ground), ray = ground_ray(ground, found->centre_px);
+    const alight_box box = found->object.box;
+    out->point = ground_meet(ground, ray);
+    out->aloft = isnan(out->point.z) && found->kind == THING_FLAG;
+    if (out->aloft)
+        out->point = vec3_step(eye, ray, aloft_heights * (ground->below.z - eye.z));
+    out->radius_m = 0.5 * fmax(box.width_px, box.height_px) / ground->optics.camera.fx_px *
+                    depth_of(ground, out->point);
+}
+
+static bool place(const ground_frame *ground, const sighting *found, track *out)
+{
+    *out = (track){.seen_from = ground_eye(ground),
+                   .scale_share = ground->scale_share,
+                   .first_s = ground->time_s,
+                   .seen_s = ground->time_s,
+                   .rest_s = ground->time_s,
+                   .evidence = found->weak ? weak_evidence : 1.0,
+                   .score = found->object.score,
+                   .seen_now = true,
+                   .relief.slope_deg = {NAN, NAN}};
+    if (found->kind == THING_PERSON)
+        place_person(ground, found->object.box, out);
+    else
+        place_marker(ground, found, out);
+    out->rest = out->point;
+    out->lift_m = ground_lift(ground, out->point);
+    out->sharpness = found->zoom / depth_of(ground, out->point);
+    return isfinite(out->lift_m + out->radius_m);
+}
+
+/* Across the line of sight, which an error in the height does not change. */
+static track *find_earlier(track_book *book, const ground_frame *ground, thing_kind kind,
+                           const track *found)
+{
+    const vec3 eye = ground_eye(ground), sight = vec3_sub(found->point, eye);
+    const double range_m = vec3_norm(sight);
+    track *nearest = NULL;
+    double least = 1.0;
+    for (track *t = book->tracks; t < book->tracks + book->count; t++) {
+        const vec3 other = vec3_sub(t->point, eye);
+        if (t->seen_now || vec3_dot(other, sight) <= 0.0)
+            continue;
+        const double walked_m = fmin(WALKING_MPS * (found->seen_s - t->seen_s), longest_stride_m);
+        const double near_m =
+            kind == THING_PERSON
+                ? fmax(same_place_m, 0.5 * found->radius_m) + walked_m
+                : fmax(fmax(found->radius_m, t->radius_m), same_place_rad * range_m);
+        const double apart = vec3_norm(vec3_cross(vec3_unit(other), sight)) / (near_m + t->slack_m);
+        if (apart < least) {
+            least = apart;
+            nearest = t;
+        }
+    }
+    return nearest;
+}
+
+static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)
+{
+    found.id = t->id;
+    found.first_s = t->first_s;
+    found.relief = t->relief;
+    found.evidence += t->evidence;
+    found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
+    if (only_in_part)
+        found.radius_m = fmax(found.radius_m, t->radius_m);
+    if (ground_distance(found.point, t->rest) < same_place_m + t->slack_m) {
+        found.rest = t->rest;
+        found.rest_s = t->rest_s;
+    }
+    /* Photos are further apart, and so less likely to share a mistake. */
+    found.confirmed = t->confirmed || (found.evidence >= confirming_evidence - !ground->video &&
+                                       found.seen_s - found.first_s >= confirming_s &&
+                                       found.score >= confirming_score);
+    *t = found;
+}
+
+static bool enter(track_book *book, const ground_frame *ground, const sighting *seen,
+                  const track_rules *rules)
+{
+    track found;
+    if (rules->blind || !place(ground, seen, &found))
+        return false;
+    track *earlier = find_earlier(book, ground, rules->kind, &found);
+    if (earlier) {
+        const alight_box picture = camera_box(&ground->optics.camera);
+        renew(earlier, found, ground,
+              rules->kind == THING_PAD && box_cut_sides(seen->object.box, picture, 4.0));
+    } else if (book->count < MAX_TRACKS) {
+        found.id = ++*rules->last_id;
+        book->tracks[book->count++] = found;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* What was placed by a guessed height moves along its ray once the height is better known. */
+static void carry(track *t, const ground_frame *ground)
+{
+    t->seen_now = false;
+    t->slack_m = fmax(t->slack_m, ground->slack_m);
+    if (t->aloft)
+        return;
+    const vec3 sight = vec3_sub(t->point, t->seen_from);
+    const vec3 better = ground_on_plane(ground, t->seen_from, sight);
+    if (t->scale_share > fmax(2.0 * ground->scale_share, 0.08) && !isnan(better.z)) {
+        t->radius_m *= vec3_norm(vec3_sub(better, t->seen_from)) / vec3_norm(sight);
+        t->point = t->rest = better;
+        t->lift_m = 0.0;
+        t->scale_share = ground->scale_share;
+    }
+    /* Over a long descent, a small error of scale would leave it in the air. */
+    t->point.z += ground_lift(ground, t->point) - t->lift_m;
+}
+
+/* At the edge of a look too little may show for a detector, and a coarser look may miss what a
+ * closer one found. */
+static bool was_looked_for(const track *t, thing_kind kind, const ground_frame *ground,
+                           const sightings *seen)
+{
+    const alight_camera *camera = &ground->optics.camera;
+    const vec3 now = rigid_apply(ground->now_from_ground, t->point);
+    if (!lens_sees(&ground->optics, now, 0.0))
+        return false;
+    const vec2 pixel = lens_pixel(&ground->optics, vec3_project(now));
+    const double px_per_m = camera->fx_px / now.z;
+    const double margin_px =
+        fmin(t->radius_m * px_per_m, kind == THING_PERSON ? 0.25 * camera->height_px : INFINITY);
+    for (const search_pass *pass = seen->passes; pass < seen->passes + seen->pass_count; pass++)
+        if (!box_cut_sides((alight_box){pixel.x, pixel.y, 0, 0}, pass->region, margin_px) &&
+            (pass->zoom / now.z >= 0.7 * t->sharpness ||
+             (ground->metric && PERSON_SPAN_M * px_per_m >= pass->least_person_px)))
+            return true;
+    return false;
+}
+
+static double patience_s(double evidence)
+{
+    return fmin(patience_each_s * fmax(evidence, 1.0), most_patience_s);
+}
+
+static double missed_in(const ground_frame *ground, double patience)
+{
+    return fmin(ground->step_s / patience, most_per_frame);
+}
+
+static void forget_the_gone(track_book *book, const ground_frame *ground, const sightings *seen,
+                            const track_rules *rules)
+{
+    int kept = 0;
+    for (int i = 0; i < book->count; i++) {
+        track *t = &book->tracks[i];
+        const bool doubtful = ground->video && t->evidence < confirming_evidence;
+        if (!t->seen_now && !rules->blind &&
+            (!track_counts(t) || was_looked_for(t, rules->kind, ground, seen)))
+            t->missed += missed_in(ground, patience_s(t->evidence));
+        if (ground->time_s - t->seen_s >
+            fmin(rules->lifetime_s, doubtful ? unconfirmed_lifetime_s : INFINITY))
+            t->missed = 1.0;
+        if (t->missed < 1.0 || t->id == rules->kept_id)
+            book->tracks[kept++] = *t;
+    }
+    book->count = kept;
+}
+
+static void wait_for_unplaced(track_book *book, double patience)
+{
+    book->unplaced_patience_s =
+        fmax(patience, book->unplaced > 0.0 ? book->unplaced_patience_s : 0.0);
+    book->unplaced = 1.0;
+}
+
+void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,
+                   const track_rules *rules)
+{
+    for (track *t = book->tracks; t < book->tracks + book->count; t++) {
+        if (!ground->afresh)
+            carry(t, ground);
+        else if (track_counts(t))
+            wait_for_unplaced(book, patience_s(t->evidence));
+    }
+    book->count = ground->afresh ? 0 : book->count;
+    if (book->unplaced > 0.0 && !rules->blind)
+        book->unplaced -= missed_in(ground, book->unplaced_patience_s);
+    for (const sighting *s = seen->things; s < seen->things + seen->thing_count; s++)
+        if (s->kind == rules->kind && !enter(book, ground, s, rules) && !s->weak)
+            wait_for_unplaced(book, most_patience_s);
+    forget_the_gone(book, ground, seen, rules);
+}
+
+const track *tracks_find(const track_book *book, int id)
+{
+    for (const track *t = book->tracks; t < book->tracks + book->count; t++)
+        if (t->id == id)
+            return t;
+    return NULL;
+}
+
+alight_track track_describe(const track *t, const ground_frame *ground, double radius_m)
+{
+    const double drift_m =
+        t->seen_now ? 0.0
+                    : hypot(t->slack_m, t->scale_share * ground_distance(t->point, t->seen_from));
+    return (alight_track){.id = t->id,
+                          .place = ground_place(ground, t->point, t->aloft ? NAN : drift_m),
+                          .radius_m = ground->metric && !t->aloft ? radius_m : NAN,
+                          .unseen_s = ground->time_s - t->seen_s,
+                          .confirmed = t->confirmed};
+}

@@ -1,0 +1,71 @@
+/* People, pads or flags, anchored to the ground, so that a detector's miss loses none of them. */
+#ifndef ALIGHT_PERCEIVE_TRACKS_H
+#define ALIGHT_PERCEIVE_TRACKS_H
+
+#include "perceive/ground.h"
+
+enum { MAX_TRACKS = 256 };
+
+#define WALKING_MPS 1.4
+
+/* What the map has shown at a pad. */
+typedef struct {
+    int serial; /* of the last sheet that was asked */
+    alight_why why;
+    double time_s;
+    estimate slope_deg;
+} pad_relief;
+
+/* Points and lengths are in the ground's frame. */
+typedef struct {
+    int id;
+    vec3 point, seen_from;
+    double lift_m;      /* above the main plane */
+    double radius_m;    /* of its body, around the point */
+    double scale_share; /* the ground's, when it was placed */
+    double slack_m;     /* by which its place may have slipped since */
+    double sharpness;   /* of the look that found it: zoom over depth */
+    double first_s, seen_s;
+    vec3 rest;       /* where it has stayed, */
+    double rest_s;   /* and since when */
+    double evidence; /* in sightings; a weak one is a part of one */
+    double score;    /* lately */
+    double missed;   /* looked for in vain since; at 1 it is gone */
+    bool seen_now, confirmed;
+    bool aloft; /* above the horizon, so that only its direction is known */
+    pad_relief relief;
+} track;
+
+/* Start from zero. */
+typedef struct {
+    track tracks[MAX_TRACKS];
+    int count;
+    /* Some were seen and have no place: they may be anywhere, and nothing tells whether those found
+     * later are the same. This counts down from 1, at the pace of this patience. */
+    double unplaced, unplaced_patience_s;
+} track_book;
+
+typedef struct {
+    thing_kind kind;
+    double lifetime_s; /* out of view */
+    int kept_id;       /* is never forgotten, though it may be gone */
+    int *last_id;
+    bool blind; /* the picture is not of the present */
+} track_rules;
+
+void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,
+                   const track_rules *rules);
+
+/* Whether there is enough of it to act on. */
+static inline bool track_counts(const track *t)
+{
+    return t->evidence >= 1.0;
+}
+
+/* NULL if there is none. */
+const track *tracks_find(const track_book *book, int id);
+
+/* With no veto. */
+alight_track track_describe(const track *t, const ground_frame *ground, double radius_m);
+
+#endif
