@@ -4,9 +4,9 @@
 
 static const char summary[] =
     "Renders labelled pictures: images/ and annotations.json (COCO). RECIPE is roofs,\n"
-    "slabs, terrain, people, pads or flight, which adds camera.yaml and telemetry.csv.\n"
-    "--height, --pitch, --fov, --hour, --overcast, --shutter and --readout take a\n"
-    "value or LOW:HIGH. Run a stopped command again to resume it.";
+    "slabs, terrain, people, pads, mixed or flight, which adds camera.yaml and\n"
+    "telemetry.csv. --height, --pitch, --fov, --hour, --overcast, --shutter and\n"
+    "--readout take a value or LOW:HIGH. Run a stopped command again to resume it.";
 
 static const char examples[] =
     "Examples:\n"

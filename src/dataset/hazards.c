@@ -35,7 +35,8 @@ static bool read_run(const char **at, int most, const char *letters, int *count)
 uint8_t *hazards_decode(const char *text, int *columns, int *rows, alight_error *error)
 {
     const char *at = text;
-    if (!read_run(&at, HAZARDS_MAX_SIDE, "x", columns) || !read_run(&at, HAZARDS_MAX_SIDE, ":", rows)) {
+    if (!read_run(&at, HAZARDS_MAX_SIDE, "x", columns) ||
+        !read_run(&at, HAZARDS_MAX_SIDE, ":", rows)) {
         alight_fail(error, ALIGHT_BAD_INPUT,
                     "hazards must start with its columns and rows, 1 to %d each, as in 64x48:",
                     HAZARDS_MAX_SIDE);

@@ -1,5 +1,6 @@
 /* The image field `hazards`: a coarse grid that spans the picture, as text such as
- * "64x48:120.5w3t9?...". After the columns and rows come runs of a count and a letter, row by row. */
+ * "64x48:120.5w3t9?...". After the columns and rows come runs of a count and a letter, row by row.
+ */
 #ifndef ALIGHT_DATASET_HAZARDS_H
 #define ALIGHT_DATASET_HAZARDS_H
 

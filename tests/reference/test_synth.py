@@ -1,6 +1,8 @@
 """Reads a simulated flight with pycocotools and NumPy, and checks its files against each other."""
 
 import csv
+import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -81,6 +83,59 @@ def check_frames(coco, folder):
     assert len(planes) >= 5 and seen_again >= 5
 
 
+def hazards_of(image):
+    size, runs = image["hazards"].split(":")
+    columns, rows = map(int, size.split("x"))
+    cells = "".join(letter * int(count) for count, letter in re.findall(r"(\d+)(\D)", runs))
+    return np.array(list(cells)).reshape(rows, columns)
+
+
+def render(folder, *arguments):
+    """Each frame's labels and its pixels' classes."""
+    subprocess.run([sys.argv[1], "synth", "--truth-maps", "--out", folder, *arguments], check=True)
+    for image in json.loads((folder / "annotations.json").read_text())["images"]:
+        yield image, np.load(folder / "truth" / image["file_name"].replace(".jpg", ".npy"))["class"]
+
+
+def expected_hazards(classes, cell_px):
+    """The letters for bare ground, and each cell's share of ground and of hazards."""
+    rows, columns = (side // cell_px for side in classes.shape)
+    cells = classes.reshape(rows, cell_px, columns, cell_px)
+    ground, *counts = ((cells == kind).sum(axis=(1, 3)) for kind in (5, 7, 8, 9))
+    total = np.sum(counts, axis=0)
+    commonest = np.array(list("wtv"))[np.argmax(counts, axis=0)]
+    letters = np.where(10 * total >= 4 * cell_px**2, commonest, ".")
+    return letters, ground / cell_px**2, total / cell_px**2
+
+
+def check_hazards(folder):
+    seen = []
+    for world, height, size, cell_px in (
+        ("urban", 40, "640x480", 10),
+        ("water", 150, "256x192", 8),
+    ):
+        options = f"terrain --world {world} --height {height} --pitch 90 --fov 60 --size {size}"
+        for image, classes in render(folder / world, *options.split(), "--count", "3"):
+            found = hazards_of(image)
+            letters, ground, _ = expected_hazards(classes, cell_px)
+            crops = (found == "?") & (letters == ".") & (ground > 0)
+            assert (found == letters)[~crops].all() and crops.mean() < 0.3
+            assert "photo_ground" not in image
+            seen += list(found.flat)
+    assert all(seen.count(letter) >= 20 for letter in ".wtv")
+
+
+def check_photo_ground(folder):
+    (folder / "photos").mkdir()
+    Image.new("RGB", (128, 128), "olive").save(folder / "photos" / "plain.png")
+    options = "terrain --world desert --height 20 --pitch 90 --size 128x96 --count 1"
+    [(image, classes)] = render(folder / "photo", *options.split(), "--textures", folder / "photos")
+    letters, ground, hazards = expected_hazards(classes, 8)
+    letters[(letters == ".") & (ground + hazards >= 0.4)] = "?"
+    assert image["photo_ground"] == 1 and (hazards_of(image) == letters).all()
+    assert (letters == "?").mean() > 0.5
+
+
 def main():
     options = "--world village --height 45 --pitch 75 --fps 1 --count 3 --size 400x300 --readout 0"
     with tempfile.TemporaryDirectory() as folder:
@@ -91,6 +146,9 @@ def main():
         coco = COCO(f"{folder}/annotations.json")
         check_scoring(coco)
         check_frames(coco, Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        check_hazards(Path(folder))
+        check_photo_ground(Path(folder))
 
 
 if __name__ == "__main__":

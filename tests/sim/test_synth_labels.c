@@ -192,6 +192,7 @@ static void people_and_pads_agree(void **state)
     (void)state;
     assert_true(check_recipe("people", "desert", 3).exact_boxes >= 1);
     assert_true(check_recipe("pads", "desert", 10).exact_boxes >= 1);
+    assert_true(check_recipe("mixed", "desert", 2).exact_boxes >= 10);
 }
 
 int main(void)

@@ -194,7 +194,7 @@ static void wrong_usage_gets_one_line(void **state)
     static const char *const cases[][2] = {
         {"", "give one recipe"},
         {"roofs pads --out x", "give one recipe"},
-        {"rooves --out x", "roofs, slabs, terrain, people, pads, flight"},
+        {"rooves --out x", "roofs, slabs, terrain, people, pads, mixed, flight"},
         {"roofs", "--out"},
         {"roofs --out x --count 0", "--count"},
         {"roofs --out x --seed -1", "--seed"},

@@ -160,6 +160,7 @@ ALIGHT_VECTORISED void hits_find(const sim_scene *scene, const ray_packet *rays,
 {
     _Alignas(64) int valid[LANES];
     struct RTCRayHit16 query;
+    hits->time_s = rays->time_s;
     load_rays(&query.ray, &rays->origin, &rays->direction);
     EACH_LANE {
         valid[i] = -1;

@@ -9,6 +9,7 @@ typedef struct {
     lanes3 origin, direction; /* unit */
     float depth_per_m[LANES]; /* along the camera's axis, per metre along the ray */
     float spread_rad[LANES];  /* of the sample */
+    float time_s;             /* the shot's */
     bool is_tile;             /* a square of pixel centres; false from view_rays() */
 } ray_packet;
 
@@ -20,7 +21,8 @@ typedef struct {
     float u[LANES], v[LANES], distance_m[LANES], footprint_m[LANES];
     int object[LANES], material[LANES];
     uint32_t facet[LANES]; /* differs across any edge that could need anti-aliasing */
-    bool scattered;        /* the hits are not neighbours on a few triangles */
+    float time_s;
+    bool scattered; /* the hits are not neighbours on a few triangles */
 } hit_packet;
 
 void hits_find(const sim_scene *scene, const ray_packet *rays, hit_packet *hits);

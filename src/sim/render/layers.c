@@ -238,6 +238,7 @@ static void add_paint(const layer_stack *stack, const sim_material *material, su
     const float3 position = lane(&hits->position, first), normal = lane(&hits->normal, first);
     const float3 chart_spot = {hits->u[first], hits->v[first], hits->footprint_m[first]};
     paint_spots spots;
+    spots.time_s = hits->time_s;
     EACH_LANE {
         const bool wanted = stack->showing[i] > 0;
         const float3 own = {hits->u[i], hits->v[i], hits->footprint_m[i]};

@@ -11,6 +11,7 @@ struct paint_spots {
     float u[LANES], v[LANES];
     float pixel_m[LANES]; /* the sample's width on the surface: leave out anything finer */
     float wanted[LANES];  /* 1 or 0 */
+    float time_s;
 };
 
 struct paint_coats {

@@ -33,6 +33,7 @@ typedef struct {
     /* At the middle row's mid exposure. The camera's x is right, y down the picture, z ahead. */
     rigid world_from_camera;
     vec3 velocity_mps, spin_radps; /* in the world's axes */
+    double time_s;                 /* since a flight began, which moves the water; 0 in a still */
     sim_light light;
     sim_sensor sensor;
 } sim_shot;

@@ -108,6 +108,7 @@ ALIGHT_VECTORISED void view_rays(const camera_view *view, const float x_px[LANES
     lanes3 ideal = {0};
     find_ideal(view, x_px, y_px, &ideal);
     rays->is_tile = false;
+    rays->time_s = (float)view->shot.time_s;
     const mat3 *turn = &shot->world_from_camera.rotation;
     const float3 east = f3_from_vec3(mat3_row(*turn, 0)), north = f3_from_vec3(mat3_row(*turn, 1));
     const float3 up = f3_from_vec3(mat3_row(*turn, 2));

@@ -91,6 +91,7 @@ void flight_move(const flight_plan *plan, double time_s, sim_shot *shot)
     const double step_s = 0.005;
     const rigid before = flight_pose(plan, time_s - step_s),
                 after = flight_pose(plan, time_s + step_s);
+    shot->time_s = time_s;
     shot->world_from_camera = flight_pose(plan, time_s);
     shot->velocity_mps = vec3_scale(vec3_sub(after.translation, before.translation), 0.5 / step_s);
     shot->spin_radps =

@@ -35,7 +35,8 @@ static void paint_pool(const paint_spots *spots, const void *context, paint_coat
 {
     (void)context;
     grain_packet noise;
-    grain_sample(spots->position.x, spots->position.y, spots->pixel_m, 2, &noise);
+    grain_sample_rippling(spots->position.x, spots->position.y, spots->pixel_m, 2, spots->time_s,
+                          &noise);
     EACH_LANE
         set_coat(coats, i,
                  pool_coat(&(grain){&noise, i}, spots->u[i], spots->v[i], spots->pixel_m[i]));

@@ -88,6 +88,29 @@ ALIGHT_VECTORISED void grain_sample(const float x_m[LANES], const float y_m[LANE
         add_octave(&cells[octave], spots.z, octave, out);
 }
 
+ALIGHT_VECTORISED void grain_sample_rippling(const float x_m[LANES], const float y_m[LANES],
+                                             const float pixel_m[LANES], uint32_t seed,
+                                             float time_s, grain_packet *out)
+{
+    const float fade_s = 0.3F, drift_mps = 0.6F;
+    const int fades = floor_int(time_s / fade_s);
+    const float turn_rad = (float)M_PI_2 * (time_s / fade_s - (float)fades);
+    _Alignas(64) float drifted_m[LANES];
+    EACH_LANE
+        drifted_m[i] = x_m[i] - drift_mps * time_s;
+    grain_sample(drifted_m, y_m, pixel_m, seed + 101 * (uint32_t)fades, out);
+    if (turn_rad == 0)
+        return;
+    grain_packet next;
+    grain_sample(drifted_m, y_m, pixel_m, seed + 101 * ((uint32_t)fades + 1), &next);
+    const float going = cosf(turn_rad), coming = sinf(turn_rad);
+    for (int field = 0; field < GRAIN_FIELDS; field++)
+        for (int octave = 0; octave < OCTAVES; octave++)
+            EACH_LANE
+                out->from[field][octave][i] =
+                    going * out->from[field][octave][i] + coming * next.from[field][octave][i];
+}
+
 grain grain_at(float x_m, float y_m, float pixel_m, uint32_t seed, grain_packet *packet)
 {
     lanes3 spots;

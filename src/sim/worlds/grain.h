@@ -37,6 +37,12 @@ typedef struct {
 void grain_sample(const float x_m[LANES], const float y_m[LANES], const float pixel_m[LANES],
                   uint32_t seed, grain_packet *out);
 
+/* Noise for ripples: grain_sample()'s at time 0, which then drifts along x and is wholly renewed
+ * every 0.6 s, with its strength unchanged. */
+void grain_sample_rippling(const float x_m[LANES], const float y_m[LANES],
+                           const float pixel_m[LANES], uint32_t seed, float time_s,
+                           grain_packet *out);
+
 /* The noise at one point. */
 typedef struct {
     const grain_packet *packet;

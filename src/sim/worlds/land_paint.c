@@ -279,19 +279,21 @@ ALIGHT_VECTORISED void land_paint_water(const paint_spots *spots, const void *co
         along_m[i] = 0.4F * (y * land->layout.turn_cos - x * land->layout.turn_sin);
         depth_m[i] = (float)(land->water_m - scene_ground_m(land->scene, x, y));
     }
-    grain_packet drawn_out; /* along the waves' crests */
+    grain_packet drawn_out, rippling; /* along the waves' crests */
     grain_sample(across_m, along_m, spots->pixel_m, land->layout.seed + 5, &drawn_out);
+    grain_sample_rippling(across_m, along_m, spots->pixel_m, land->layout.seed + 5, spots->time_s,
+                          &rippling);
     const rgb bed = rgb_mul(land->palette.sand, (rgb){0.3F, 0.36F, 0.34F});
     EACH_LANE {
-        const grain noise = {&drawn_out, i};
+        const grain noise = {&drawn_out, i}, moving = {&rippling, i};
         const float murk = depth_m[i] * (1 + 0.15F * band(&noise, 1, AT_16M, AT_50CM));
         const float breeze = 0.02F + 0.045F * ramp(band(&noise, 2, AT_128M, AT_16M), -0.8F, 0.8F);
-        const float ripple = band(&noise, 0, AT_2M, AT_12CM);
+        const float ripple = band(&moving, 0, AT_2M, AT_12CM);
         set_coat(
             coats, i,
             (paint_coat){.albedo = rgb_scale(rgb_mix(land->water, bed, 1 / (1 + 4 * murk * murk)),
                                              1 + 2.5F * breeze * ripple),
                          .gloss = 0.93F,
-                         .tilt = {breeze * ripple, breeze * band(&noise, 1, AT_2M, AT_12CM), 0}});
+                         .tilt = {breeze * ripple, breeze * band(&moving, 1, AT_2M, AT_12CM), 0}});
     }
 }
