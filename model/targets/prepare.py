@@ -38,6 +38,7 @@ MOST_COCO_PEOPLE = 12
 
 LAKE_STEP = 2
 LAKE_GRID = (32, 18)
+LAKE_FRAMES_WITH_SKY = ("12047.jpg", "12049.jpg")
 
 THERMAL_STEP = 3  # neighbouring frames are nearly alike
 THERMAL_VAL_DAY = "20210120"
@@ -114,11 +115,11 @@ def coco_people(data: Path) -> Iterator[Picture]:
     """This copy lacks the licences, which come from another, and boxes a crowd as one person."""
     listed = json.loads((data / "coco-licences/captions_val2017.json").read_text())["images"]
     free = {it["file_name"]: it for it in listed if it["license"] in FREE_COCO_LICENCES}
-    for path in sorted((data / "coco-people/images").glob("*/*.jpg")):
+    for path in sorted((data / "coco-people").glob("*/*.jpg")):
         if path.name not in free:
             continue
         pixels = Image.open(path)
-        labels = data / "coco-people/labels" / path.parent.name / f"{path.stem}.txt"
+        labels = data / "coco-people-boxes" / path.parent.name / f"{path.stem}.txt"
         people = [box for _, box in yolo_boxes(labels, pixels)]
         if len(people) <= MOST_COCO_PEOPLE:
             fields = {"split": "train", "flickr_url": free[path.name]["flickr_url"]}
@@ -161,10 +162,10 @@ def water_around(boxes: list[list[float]], pixels: Image.Image) -> str:
 def lake_frames(data: Path) -> Iterator[Picture]:
     """Class 0 is a swimmer. The people in boats have no boxes, so all else is doubtful."""
     for path in sorted((data / "seadronessee/images").glob("*.jpg"))[::LAKE_STEP]:
+        if path.name in LAKE_FRAMES_WITH_SKY:
+            continue
         pixels = Image.open(path)
         boxes = list(yolo_boxes(data / f"seadronessee/labels/{path.stem}.txt", pixels))
-        if not boxes:  # those look at the horizon, with the shore blacked out
-            continue
         people = [box for kind, box in boxes if kind == 0]
         doubtful = [box for kind, box in boxes if kind != 0]
         fields = {"split": "train", "hazards": water_around(people + doubtful, pixels)}
