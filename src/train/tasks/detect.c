@@ -121,7 +121,7 @@ alight_status detect_add_samples(train_task *task, int image, dataset_notes *not
     const detect_task *own = task->own;
     const dataset_image *labelled = &task->set->images[image];
     for (const char *const *name = task_class_names(task); *name; name++)
-        if (!mix_labels_class(labelled, *name))
+        if (task->kind == &detect_kind && !mix_labels_class(labelled, *name))
             return REFUSE(error,
                           "does not label \"%.60s\", and this network would learn any in it as "
                           "background; list it as \"absent\" in the part, leave it out with "
