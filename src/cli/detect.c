@@ -12,7 +12,8 @@
 #include <errno.h>
 
 static const char summary[] =
-    "Finds objects in each frame with an ONNX detector.\n"
+    "Finds surfaces with their slopes, people, pads with their centres, and flags in\n"
+    "each frame; or with --model, whatever another ONNX detector finds.\n"
     "INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2 device\n"
     "or an RTSP address.\n"
     "Layouts: yolov3 (also Tiny), retinanet, yolov5, yolov7, yolov7-tiny, yolov8,\n"
@@ -20,7 +21,8 @@ static const char summary[] =
 
 static const char examples[] =
     "Examples:\n"
-    "  alight detect photos/ --model yolo11n.onnx --out out\n"
+    "  alight detect photos/ --out out\n"
+    "  alight detect flight.mp4 --tile off                            faster\n"
     "  alight detect flight.mp4 --model yolox_nano.onnx --layout yolox --json\n"
     "  alight detect DJI_0042.JPG --model yolo11n.onnx --tile 640     small people\n"
     "  alight detect photos/ --model template --template pad.png\n\n"
@@ -57,6 +59,7 @@ static alight_status detect_frame(void *context, source_frame *input, alight_err
         detector_run(run->finder, &input->colour, &record.objects, &record.object_count, error);
     if (status != ALIGHT_OK)
         return status;
+    record.details = detector_details(run->finder);
     run->loop.frames++;
     json_t *line = run->loop.json || run->results.path ? record_detect_json(&record) : NULL;
     if (run->loop.json)
@@ -125,8 +128,6 @@ static const char *find_misuse(const detect_arguments *arguments)
     char **models = arguments->models.typed_models;
     if (!arguments->inputs)
         return "no input given; name photos, a folder or a video, or see `alight detect --help`";
-    if (!models)
-        return "no model given; name an ONNX detector with --model FILE";
     if (models[1])
         return "--model is given twice; detect runs one model at a time";
     if (arguments->out_folder && !*arguments->out_folder)
@@ -142,11 +143,12 @@ static int parse_and_detect(char **argv, detect_arguments *arguments)
                        "Write annotated pictures and predictions.jsonl"),
         G_OPTION_ENTRY_NULL};
     g_autofree GOptionEntry *options = model_arguments_options(&arguments->models, own, true);
-    const command_syntax syntax = {"INPUT... --model FILE", summary, examples, options};
+    const command_syntax syntax = {"INPUT...", summary, examples, options};
     if (!arguments_parse(argv, &syntax, &arguments->common))
         return EXIT_USAGE;
     if (arguments->common.answered)
         return EXIT_DONE;
+    model_arguments_default(&arguments->models);
     const char *misuse = find_misuse(arguments);
     if (misuse) {
         console_error("%s", misuse);

@@ -3,12 +3,24 @@
 #include "cli/console.h"
 #include "report/text.h"
 
+#include <math.h>
+
 /* Pads text to a column's width. A longer text widens its own row alone. */
 static void add_cell(GString *row, const char *text, int columns)
 {
     g_autofree char *printable = text_printable(text);
     g_string_append_printf(row, "%s%*s  ", printable,
                            MAX(columns - (int)g_utf8_strlen(printable, -1), 0), "");
+}
+
+static void add_detail(GString *row, const alight_detail *detail)
+{
+    if (!isnan(detail->slope_deg.value))
+        g_string_append_printf(row, "  slope %.1f +/- %.1f deg", detail->slope_deg.value,
+                               detail->slope_deg.sigma);
+    if (!isnan(detail->centre_x_px)) /* from the corner, as the box is */
+        g_string_append_printf(row, "  centre %.1f, %.1f", detail->centre_x_px + 0.5,
+                               detail->centre_y_px + 0.5);
 }
 
 void detect_table_begin(detect_table *table, const char *const *class_names, int class_count)
@@ -35,8 +47,9 @@ static void print_rows(detect_table *table, const detect_record *record)
     const int wanted = CLAMP((int)g_utf8_strlen(source, -1), (int)strlen("source"), 48);
     table->source_columns = MAX(table->source_columns, wanted);
     if (table->frames_shown++ == 0)
-        console_print("frame  %-*s  %-*s  score       x       y   width  height\n",
-                      table->source_columns, "source", table->class_columns, "class");
+        console_print("frame  %-*s  %-*s  score       x       y   width  height%s\n",
+                      table->source_columns, "source", table->class_columns, "class",
+                      record->details ? "  detail" : "");
     g_autoptr(GString) rows = g_string_new(NULL);
     for (int i = 0; i < MAX(record->object_count, 1); i++) {
         g_string_append_printf(rows, "%5ld  ", record->index);
@@ -47,9 +60,12 @@ static void print_rows(detect_table *table, const detect_record *record)
         }
         const alight_object *object = &record->objects[i];
         add_cell(rows, object->class_name, table->class_columns);
-        g_string_append_printf(rows, "%5.2f  %6.0f  %6.0f  %6.0f  %6.0f\n", object->score,
+        g_string_append_printf(rows, "%5.2f  %6.0f  %6.0f  %6.0f  %6.0f", object->score,
                                object->box.x_px, object->box.y_px, object->box.width_px,
                                object->box.height_px);
+        if (record->details)
+            add_detail(rows, &record->details[i]);
+        g_string_append_c(rows, '\n');
     }
     console_print("%s", rows->str);
 }

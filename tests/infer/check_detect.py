@@ -147,7 +147,6 @@ class Refusals(Case):
         ]:
             self.refused(model, "give|one model", f"--{option}", value, status=2)
         self.refused(f"{model},colour=red", "no setting", status=2)
-        self.assertEqual(run("photos").returncode, 2)
         self.assertEqual(run("--model", model).returncode, 2)
         self.refused(model, "size is fixed", "--input-size", "320")
 

@@ -29,7 +29,7 @@ trial_inputs trial_inputs_for(const graph *net, uint64_t seed)
 
 net_options trial_options(const net_architecture *architecture)
 {
-    const bool detects = architecture->task == ALIGHT_TASK_DETECT;
+    const bool detects = architecture->layout;
     return (net_options){.width_px = detects ? 96 : 64,
                          .height_px = detects ? 64 : 32,
                          .class_count = 2,
@@ -108,6 +108,18 @@ GArray *trial_run_graph(const graph *net, const trial_inputs *inputs)
     return values;
 }
 
+static void feed_bytes(onnx_session *session, const tensor *planes)
+{
+    const int64_t *dims = planes->dims, area = dims[2] * dims[3];
+    alight_error error;
+    uint8_t *bytes =
+        session_input(session, 0, &(tensor){NULL, 4, {dims[0], dims[2], dims[3], 3}}, &error);
+    trial_require(bytes, &error);
+    for (int64_t i = 0; i < tensor_size(planes); i++)
+        bytes[(i / (3 * area) * area + i % area) * 3 + i / area % 3] =
+            (uint8_t)lroundf(255 * planes->values[i]);
+}
+
 GArray *trial_run_onnx(const char *path, const graph *net, const trial_inputs *inputs)
 {
     const graph_shape shape = graph_input_shape(net, 0);
@@ -117,7 +129,10 @@ GArray *trial_run_onnx(const char *path, const graph *net, const trial_inputs *i
     alight_error error;
     onnx_session *session;
     trial_require(!session_open(path, NULL, 1, &session, &error), &error);
-    for (int i = 0; i < MIN(net->input_count, 2); i++)
+    const bool takes_bytes = session_inputs(session)->types[0] == ELEMENT_UINT8;
+    if (takes_bytes)
+        feed_bytes(session, &fed[0]);
+    for (int i = takes_bytes; i < MIN(net->input_count, 2); i++)
         trial_require(!session_set_input(session, i, &fed[i], &error), &error);
     const tensor *outputs;
     trial_require(!session_run(session, &outputs, &error), &error);

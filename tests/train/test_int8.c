@@ -2,6 +2,7 @@
 #include "input/harness.h"
 #include "train/graph/layers.h"
 #include "train/net_trial.h"
+#include "train/nets/parts.h"
 #include "train/weights/weights.h"
 
 #include <math.h>
@@ -19,7 +20,7 @@ static Onnx__ModelProto *read_model(const char *path)
 }
 
 /* The graph that ONNX Runtime really runs. */
-static Onnx__ModelProto *read_as_optimised(const char *path)
+static Onnx__ModelProto *read_as_optimised(const char *path, GraphOptimizationLevel level)
 {
     const OrtApi *ort = OrtGetApiBase()->GetApi(ORT_API_VERSION);
     OrtEnv *environment;
@@ -28,7 +29,7 @@ static Onnx__ModelProto *read_as_optimised(const char *path)
     assert_null(ort->CreateEnv(ORT_LOGGING_LEVEL_ERROR, "test", &environment));
     assert_null(ort->CreateSessionOptions(&options));
     assert_null(ort->SetIntraOpNumThreads(options, 1));
-    assert_null(ort->SetSessionGraphOptimizationLevel(options, ORT_ENABLE_EXTENDED));
+    assert_null(ort->SetSessionGraphOptimizationLevel(options, level));
     assert_null(ort->SetOptimizedModelFilePath(options, "optimised.onnx"));
     assert_null(ort->CreateSession(environment, path, options, &session));
     ort->ReleaseSession(session);
@@ -70,7 +71,7 @@ static void assert_no_sum_can_overflow(const Onnx__ModelProto *model)
 
 static void assert_fused(const Onnx__ModelProto *written, int float_filters, int float_stretches)
 {
-    Onnx__ModelProto *run = read_as_optimised("int8.onnx");
+    Onnx__ModelProto *run = read_as_optimised("int8.onnx", ORT_ENABLE_EXTENDED);
     assert_int_equal(count_operators(run, "^(Fused)?(Conv|Gemm|MatMul)$"), float_filters);
     assert_int_equal(count_operators(run, "^(QLinearConv|QGemm)$"),
                      count_operators(written, "^(Conv|Gemm)$") - float_filters);
@@ -100,7 +101,7 @@ TEST(every_architecture_fuses_and_stays_close)
     } expected[] = {
         {"ssd7", 4, 7, 0.045},        {"yolov7", 3, 1, 0.17},   {"yolov7-tiny", 3, 1, 0.17},
         {"mlp", 2, 2, 0.03},          {"vgg16", 2, 2, 0.15},    {"convnext", 2, 44, 0.11},
-        {"efficientnet", 2, 1, 0.36}, {"resnet50", 1, 1, 0.08},
+        {"efficientnet", 2, 1, 0.36}, {"resnet50", 1, 1, 0.08}, {"alight", 5, 1, 0.06},
     };
     assert_int_equal(G_N_ELEMENTS(expected), net_architecture_count);
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
@@ -123,6 +124,55 @@ TEST(every_architecture_fuses_and_stays_close)
         g_free(others.planes);
         graph_destroy(net);
     }
+}
+
+static double share_off(const char *path, const graph *net, uint64_t seed)
+{
+    const trial_inputs inputs = trial_inputs_for(net, seed), others = trial_inputs_for(net, 9);
+    g_autoptr(GArray) exact = trial_run_graph(net, &inputs);
+    g_autoptr(GArray) unrelated = trial_run_graph(net, &others);
+    g_autoptr(GArray) rounded = trial_run_onnx(path, net, &inputs);
+    g_free(inputs.planes);
+    g_free(others.planes);
+    return trial_rms_difference(exact, rounded) / trial_rms_difference(exact, unrelated);
+}
+
+TEST(a_file_that_takes_bytes_is_as_close_at_any_size_and_converts_nothing)
+{
+    const net_options options = {128, 96, .class_count = 4};
+    graph *net = trial_enliven(net_build(net_find("alight"), &options, NULL, NULL), 1);
+    const trial_inputs inputs = trial_inputs_for(net, 1);
+    trial_export("plain.onnx", net, &inputs, (export_options){.free_size = true});
+    trial_export("int8.onnx", net, &inputs,
+                 (export_options){.free_size = true, .takes_bytes = true});
+    for (int round = 0; round < 2; round++) {
+        const double plain = share_off("plain.onnx", net, 1), own = share_off("int8.onnx", net, 1);
+        print_message("off by %.3f with a float input, and by %.3f with bytes\n", plain, own);
+        assert_true(own < 1.2 * plain && own < 0.07);
+        assert_int_equal(graph_resize(net, 0, 96, 160, NULL), ALIGHT_OK);
+    }
+    /* Only the five heads leave the integers, and only their few channels are transposed. */
+    Onnx__ModelProto *run = read_as_optimised("int8.onnx", ORT_ENABLE_ALL);
+    assert_int_equal(count_operators(run, "^(QuantizeLinear|Resize|Conv|FusedConv|Mul)$"), 0);
+    assert_int_equal(count_operators(run, "^DequantizeLinear$"), 5);
+    assert_int_equal(count_operators(run, "^Transpose$"), 5);
+    onnx__model_proto__free_unpacked(run, NULL);
+
+    safetensors *model;
+    assert_int_equal(weights_open_model("int8.onnx", &model, NULL), ALIGHT_OK);
+    for (const graph_tensor *own = net->tensors; own < net->tensors + net->tensor_count; own++) {
+        g_autofree float *values = g_new(float, own->count);
+        safetensors_read(safetensors_find(model, own->name), values);
+        float largest = 0, worst = 0;
+        for (size_t i = 0; i < own->count; i++) {
+            largest = MAX(largest, fabsf(own->values[i]));
+            worst = MAX(worst, fabsf(values[i] - own->values[i]));
+        }
+        assert_true(worst <= largest / 127); /* half a step */
+    }
+    safetensors_close(model);
+    g_free(inputs.planes);
+    graph_destroy(net);
 }
 
 /* Sums of 48 pixels with equal weights, the worst case for pairs; in one channel the weights are
@@ -173,6 +223,24 @@ TEST(the_largest_products_add_up_right)
     assert_fused(written, 1, 1);
     onnx__model_proto__free_unpacked(written, NULL);
     g_free(white.planes);
+    graph_destroy(net);
+}
+
+/* Centred pixels have their zero between two levels. Half a level in each of 48 would show. */
+TEST(a_picture_as_bytes_loses_nothing)
+{
+    graph *net = graph_create();
+    int x = part_centred(net, graph_input(net, "images", (graph_shape){3, 4, 8, .flat = false}));
+    x = graph_conv(net, x, "sum", (graph_filter){16, 4, 4, .bias = true});
+    graph_add_output(net, graph_conv(net, x, "head", (graph_filter){1, .kernel = 1}), "sums");
+    for (int i = 0; i < 48; i++)
+        net->tensors[graph_find_tensor(net, "sum.weight")].values[i] = 1;
+    net->tensors[graph_find_tensor(net, "head.weight")].values[0] = 1;
+    const trial_inputs grey = plain_pictures(net, 130.0f / 255);
+    trial_export("int8.onnx", net, &grey, (export_options){.takes_bytes = true});
+    g_autoptr(GArray) sums = trial_run_onnx("int8.onnx", net, &grey);
+    assert_near(g_array_index(sums, float, 1), 48 * 2.5 / 127.5, 0.02);
+    g_free(grey.planes);
     graph_destroy(net);
 }
 
@@ -242,10 +310,12 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(the_largest_products_add_up_right),
+        SCRATCH_TEST(a_picture_as_bytes_loses_nothing),
         SCRATCH_TEST(dim_calibration_pictures_do_not_clip_bright_pixels),
         SCRATCH_TEST(the_first_layers_can_stay_float),
         SCRATCH_TEST(an_int8_model_can_be_trained_on),
         cmocka_unit_test(calibration_needs_data),
+        SCRATCH_TEST(a_file_that_takes_bytes_is_as_close_at_any_size_and_converts_nothing),
         SCRATCH_TEST(every_architecture_fuses_and_stays_close),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
