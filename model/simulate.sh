@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Renders the simulated training sets that simulated.json lists, each into OUT/sim-NAME.
-# The first third of every kind comes first. Run it again to resume. JOBS sets run at once (2).
+# Some of every kind comes first. Run it again to resume. JOBS sets run at once (2).
 set -euo pipefail
 
 if (($# < 3 || $# > 4)); then
@@ -31,14 +31,16 @@ render corridor-a 18 1120 pads --preset corridor
 render roofs-photo-a 19 300 roofs "${size[@]}" --textures "$aerial"
 
 render mixed-b 21 2000 mixed --textures "$close"
+render mixed-c 31 2000 mixed --textures "$aerial"
 render roofs-paper-b 22 1800 roofs "${size[@]}" --preset method-1
 render roofs-b 23 1300 roofs "${size[@]}"
-render mixed-c 31 2000 mixed --textures "$aerial"
-render terrain-paper-b 24 650 terrain --preset method-2
 render terrain-b 25 496 terrain "${size[@]}"
 render water-b 26 200 terrain "${size[@]}" --world water --height 8:120
-render slabs-b 27 900 slabs "${size[@]}"
-render corridor-b 28 2240 pads --preset corridor
 render roofs-photo-b 29 500 roofs "${size[@]}" --textures "$aerial"
+
+render roofs-paper 1 1767 roofs --preset method-1
+render slabs-paper 1 1800 slabs --preset method-1
+render terrain-paper 1 2000 terrain --preset method-2
+render corridor-paper 1 14000 pads --preset corridor
 
 for job in "${started[@]}"; do wait "$job"; done

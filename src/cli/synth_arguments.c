@@ -16,7 +16,21 @@ static const char examples[] =
     "  mpirun -n 4 alight synth people --out people --count 100000\n\n"
     "Exit status: 0 done, 1 failed, 2 wrong usage.";
 
-enum { OUT, COUNT, SEED, SIZE, PRESET, WORLD, QUALITY, TEXTURES, OVER, PATH, CAMERA, TEXT_COUNT };
+enum {
+    OUT,
+    COUNT,
+    PER_WORLD,
+    SEED,
+    SIZE,
+    PRESET,
+    WORLD,
+    QUALITY,
+    TEXTURES,
+    OVER,
+    PATH,
+    CAMERA,
+    TEXT_COUNT
+};
 enum { FIRST_FLIGHT_TEXT = OVER };
 
 static const struct {
@@ -24,6 +38,7 @@ static const struct {
 } texts[TEXT_COUNT] = {
     {"out", "DIR", "A new folder, or that of a run to resume"},
     {"count", "N", "Frames (the preset's)"},
+    {"frames-per-world", "N", "Frames of each world (the preset's)"},
     {"seed", "S", "The same seed gives the same bytes (1)"},
     {"size", "WxH", "Picture size (the preset's)"},
     {"preset", "NAME", "A paper's exact settings"},
@@ -94,16 +109,19 @@ static bool read_values(synth_arguments *arguments)
 {
     synth_options *options = &arguments->options;
     char **given = arguments->texts;
-    guint64 count = 0, seed = options->seed;
+    guint64 count = 0, per_world = 0, seed = options->seed;
     int quality = QUALITY_NORMAL, path = PATH_LINE;
-    bool good = arguments_whole("count", given[COUNT], 1, SYNTH_MAX_COUNT, &count) &&
-                arguments_whole("seed", given[SEED], 0, G_MAXINT64, &seed) &&
-                read_size(given[SIZE], options) &&
-                arguments_choice("quality", given[QUALITY], quality_names, &quality) &&
-                arguments_choice("path", given[PATH], flight_path_names, &path);
+    bool good =
+        arguments_whole("count", given[COUNT], 1, SYNTH_MAX_COUNT, &count) &&
+        arguments_whole("frames-per-world", given[PER_WORLD], 1, SYNTH_MAX_COUNT, &per_world) &&
+        arguments_whole("seed", given[SEED], 0, G_MAXINT64, &seed) &&
+        read_size(given[SIZE], options) &&
+        arguments_choice("quality", given[QUALITY], quality_names, &quality) &&
+        arguments_choice("path", given[PATH], flight_path_names, &path);
     for (int i = 0; good && i < SYNTH_NUMBER_COUNT; i++)
         good = read_number(&synth_numbers[i], given[TEXT_COUNT + i], options);
     options->count = (long)count;
+    options->frames_per_world = (long)per_world;
     options->seed = seed;
     options->quality = (render_quality)quality;
     options->flight.path = (flight_path)path;

@@ -136,6 +136,13 @@ def check_photo_ground(folder):
     assert (letters == "?").mean() > 0.5
 
 
+def check_three_worlds(folder):
+    options = "roofs --preset method-1 --size 96x96 --count 6 --frames-per-world 2"
+    worlds = [(image["group"], image["world"]) for image, _ in render(folder, *options.split())]
+    assert worlds[::2] == worlds[1::2]
+    assert sorted(kind for _, kind in worlds[::2]) == ["rural", "semi-urban", "urban"]
+
+
 def main():
     options = "--world village --height 45 --pitch 75 --fps 1 --count 3 --size 400x300 --readout 0"
     with tempfile.TemporaryDirectory() as folder:
@@ -149,6 +156,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         check_hazards(Path(folder))
         check_photo_ground(Path(folder))
+        check_three_worlds(Path(folder) / "three")
 
 
 if __name__ == "__main__":

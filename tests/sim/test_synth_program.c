@@ -207,6 +207,8 @@ static void wrong_usage_gets_one_line(void **state)
         {"roofs --out x --quality best", "draft"},
         {"roofs --out x --fps 2", "for flights"},
         {"roofs --out x --model a.obj", "places no models"},
+        {"people --out x --preset orbit --frames-per-world 2", "leave out --frames-per-world"},
+        {"flight --out x --frames-per-world 2", "leave out --frames-per-world"},
         {"flight --out x --fps 0", "--fps"},
         {"flight --out x --path loop", "survey"},
         {"flight --out x --camera c.yaml --fov 60", "leave one out"}};

@@ -23,8 +23,8 @@ static void take_in(mesh_point *mean, const mesh_point *point, int count)
 void mesh_coarsen(sim_mesh *mesh, double cell_m)
 {
     g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL); /* to 1 more than the new index */
-    g_autofree uint32_t *merged = g_new0(uint32_t, mesh->points->len + 1);
-    g_autofree int *counts = g_new0(int, mesh->points->len + 1);
+    uint32_t *merged = g_new0(uint32_t, mesh->points->len + 1);
+    int *counts = g_new0(int, mesh->points->len + 1);
     guint kept = 0;
     for (guint i = 0; i < mesh->points->len; i++) {
         const mesh_point point = *mesh_point_at(mesh, i);
@@ -49,4 +49,6 @@ void mesh_coarsen(sim_mesh *mesh, double cell_m)
             *mesh_face_at(mesh, kept++) = face;
     }
     g_array_set_size(mesh->faces, kept);
+    g_free(merged);
+    g_free(counts);
 }

@@ -33,6 +33,8 @@ static json_t *describe_run(const run_folder *folder)
                   "clean", options.clean, "truth-maps", folder->truth_maps, "path",
                   options.fly ? flight_path_names[options.flight.path] : NULL, "input files",
                   synth_source_digest(folder->source));
+    if (options.frames_per_world)
+        json_object_set_new(run, "frames-per-world", json_integer(options.frames_per_world));
     for (int i = 0; i < SYNTH_NUMBER_COUNT; i++) {
         const synth_number *number = &synth_numbers[i];
         const double *value = synth_number_in(&options, number);

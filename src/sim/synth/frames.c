@@ -93,6 +93,8 @@ const char *synth_source_digest(const synth_source *source)
 
 long synth_frames_per_world(const synth_source *source)
 {
+    if (source->options.frames_per_world)
+        return source->options.frames_per_world;
     return source->options.fly ? SYNTH_MAX_COUNT : source->for_recipe.preset->frames_per_world;
 }
 

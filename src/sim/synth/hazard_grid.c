@@ -60,7 +60,7 @@ char *hazard_grid_text(const sim_scene *scene, const sim_shot *shot, const sim_f
     const int width = film->width_px, height = film->height_px;
     const double cell_px = fmax(LEAST_CELL_PX, max_int(width, height) / (double)MOST_CELLS);
     const int columns = (int)lround(width / cell_px), rows = (int)lround(height / cell_px);
-    g_autofree object_class *classes = g_new0(object_class, scene_object_count(scene));
+    object_class *classes = g_new0(object_class, scene_object_count(scene));
     for (int object = 0; object < scene_object_count(scene); object++)
         classes[object] = scene_label(scene, object)->kind;
     frame_truth truth = {scene, shot, film, classes, false};
@@ -70,6 +70,7 @@ char *hazard_grid_text(const sim_scene *scene, const sim_shot *shot, const sim_f
             cells[row * columns + column] =
                 judge_cell(&truth, column * width / columns, row * height / rows,
                            (column + 1) * width / columns, (row + 1) * height / rows);
+    g_free(classes);
     *shows_photo = truth.shows_photo;
     return hazards_encode(cells, columns, rows);
 }

@@ -139,6 +139,11 @@ alight_status synth_resolve(synth_options *options, const sim_recipe **recipe,
                       options->recipe);
     if (options->camera_path && !isnan(options->fov_deg.low))
         return REFUSE(error, "--camera and --fov both give the lens; leave one out");
+    if (options->frames_per_world &&
+        (options->fly || ((*recipe)->scripts_worlds && (*preset)->settings)))
+        return REFUSE(error,
+                      "%s decides which world each frame shows; leave out --frames-per-world",
+                      options->fly ? "flight" : options->preset);
     if (options->count == 0)
         options->count =
             !options->fly ? (*preset)->count : MAX(lround(5 * options->flight.frames_per_s), 20);

@@ -12,7 +12,7 @@ typedef struct {
     const char *recipe, *preset, *world;
     const recipe_preset *own_preset; /* in place of a named one */
     uint64_t seed;
-    long count;
+    long count, frames_per_world;
     int width_px, height_px;
     render_quality quality;
     recipe_range height_m, pitch_deg, fov_deg, hour, overcast;

@@ -50,6 +50,7 @@ typedef struct {
     const recipe_preset *presets; /* the default first; ends with a NULL name */
     const char *const *worlds;    /* for --world; NULL-terminated, or NULL */
     bool takes_models;
+    bool scripts_worlds; /* in a preset with settings, each frame needs its own world */
 
     /* Fills an empty scene, which the caller then commits. */
     alight_status (*build)(const recipe_options *options, random_stream *random,

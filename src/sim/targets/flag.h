@@ -14,9 +14,10 @@ typedef enum {
     FLAG_CANTON,
     FLAG_CHEQUERED,
     FLAG_PLAIN,
-    FLAG_DESIGNS,                /* of those above */
-    FLAG_INVENTED = FLAG_DESIGNS /* any bands, shapes and stars in any colours */
+    FLAG_INVENTED /* any bands, shapes and stars in any colours */
 } flag_design;
+
+enum { FLAG_DESIGNS = FLAG_INVENTED }; /* that are not invented */
 
 typedef struct {
     flag_design design;

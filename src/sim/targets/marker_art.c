@@ -19,7 +19,7 @@ static const char other_letters[] = "AEFKLNPSTWXZ";
 
 static double brightness(uint32_t colour)
 {
-    return sqrt(rgb_luminance(rgb_hex(colour)));
+    return sqrtf(rgb_luminance(rgb_hex(colour)));
 }
 
 marker_colours marker_pick_colours(random_stream *random, marker_kind kind)

@@ -104,5 +104,6 @@ const sim_recipe recipe_pads = {.name = "pads",
                                 .presets = presets,
                                 .worlds = stage_worlds,
                                 .takes_models = true,
+                                .scripts_worlds = true,
                                 .build = build,
                                 .shoot = shoot};

@@ -86,5 +86,6 @@ const sim_recipe recipe_people = {
     .presets = presets,
     .worlds = stage_worlds,
     .takes_models = true,
+    .scripts_worlds = true,
     .build = build,
     .shoot = shoot};

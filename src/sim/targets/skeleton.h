@@ -11,8 +11,7 @@ typedef enum {
     POSE_SQUATTING,
     POSE_PRONE,
     POSE_WALKING,
-    POSE_COUNT, /* of those that an orbit takes */
-    POSE_SITTING = POSE_COUNT,
+    POSE_SITTING,
     POSE_SEATED, /* on something SEAT_M high */
     POSE_SUPINE,
     POSE_ON_SIDE,
@@ -23,6 +22,8 @@ typedef enum {
     POSE_CYCLING,
     POSE_KINDS
 } pose_kind;
+
+enum { POSE_COUNT = POSE_SITTING }; /* of the first ones, which an orbit can take */
 
 #define SEAT_M 0.44
 
