@@ -64,6 +64,15 @@ static double objectness_loss(const head_shapes *shapes, const yolo_assignment *
     return loss;
 }
 
+/* The box term is a mean over the matches, and the objectness in effect a sum. The makers' gains
+ * balance them on mosaics of COCO; in emptier pictures the boxes would drown the objectness. */
+static double sparseness(const double counts[YOLO_LEVELS + 1])
+{
+    const double usual_matches = 100, fewest_matches = 2; /* in a sample */
+    const double matches = (counts[0] + counts[1] + counts[2]) / counts[YOLO_LEVELS];
+    return usual_matches / CLAMP(matches, fewest_matches, usual_matches);
+}
+
 double yolo_loss(const yolo_heads *heads, yolo_gains gains, const yolo_assignment *assignment,
                  const float *const *outputs, float *const *gradients, const rank_group *ranks)
 {
@@ -77,7 +86,8 @@ double yolo_loss(const yolo_heads *heads, yolo_gains gains, const yolo_assignmen
         memset(gradients[level], 0,
                sizeof(float) * head_offset(shapes, level, assignment->sample_count, 0));
     const double area = shapes->input_width_px / 640.0 * shapes->input_height_px / 640.0;
-    double loss = objectness_loss(shapes, assignment, gains.objectness * area, outputs, gradients);
+    double loss = objectness_loss(shapes, assignment, gains.objectness * area * sparseness(counts),
+                                  outputs, gradients);
 
     /* A lone class is not taught: the objectness says it all. */
     const double class_gain =

@@ -1,6 +1,7 @@
 /* YOLOv7's loss (Wang, Bochkovskiy and Liao, 2022): in each level the mean of 1 - CIoU and of the
  * classes' cross-entropy over the matches, and of the objectness's over all places. As its makers
- * have it, the sum is multiplied by the batch's size. */
+ * have it, the sum is multiplied by the batch's size. Unlike them, objectness counts for more where
+ * objects are few. */
 #ifndef ALIGHT_TRAIN_TASKS_YOLO_LOSS_H
 #define ALIGHT_TRAIN_TASKS_YOLO_LOSS_H
 
