@@ -2,29 +2,40 @@
 
 #include "base/vec.h"
 
-/* Hoare's selection: linear time, and no allocation, which qsort does not promise. */
+#include <stdbool.h>
+
+/* Moves the values under the pivot, or not over it, to the front, and counts them. It swaps every
+ * value, which costs less than the branch that could not be predicted. */
+static inline int partition(double *values, int count, double pivot, bool or_equal)
+{
+    int front = 0;
+    for (int i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += or_equal ? !(value > pivot) : value < pivot;
+    }
+    return front;
+}
+
+/* Quickselect: linear time, and no allocation, which qsort does not promise. */
 double quantile(double *values, int count, double share)
 {
-    const int rank = clamp_int((int)(share * count), 0, count - 1);
-    int low = 0, high = count - 1;
-    while (low < high) {
+    int rank = clamp_int((int)(share * count), 0, count - 1);
+    while (count > 1) {
         const double pivot = values[rank];
-        int i = low, j = high;
-        while (i <= j) {
-            while (values[i] < pivot)
-                i++;
-            while (values[j] > pivot)
-                j--;
-            if (i <= j) {
-                const double swapped = values[i];
-                values[i++] = values[j];
-                values[j--] = swapped;
-            }
+        int front = partition(values, count, pivot, false);
+        if (rank < front) {
+            count = front;
+            continue;
         }
-        if (j < rank)
-            low = i;
-        if (i > rank)
-            high = j;
+        if (front == 0) /* the pivot is the least, and perhaps many times over */
+            front = partition(values, count, pivot, true);
+        if (rank < front)
+            return pivot;
+        values += front;
+        count -= front;
+        rank -= front;
     }
     return values[rank];
 }

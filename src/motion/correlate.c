@@ -3,6 +3,8 @@
 #include "base/simd.h"
 #include "image/pyramid.h"
 
+#include <string.h>
+
 typedef struct {
     float of[SUM_KINDS][GREY_MAX_SIDE_PX + 16]; /* the spare keeps rows out of one cache set */
 } column_sums;
@@ -59,6 +61,7 @@ static inline void sum_blocks(grey new_image, grey old_image, int columns, int r
             const float *four = sums.of[kind] + column * MESH_PITCH_PX;
             blocks[kind][first + column] = (four[0] + four[1]) + (four[2] + four[3]);
         }
+        blocks[kind][first + columns - 1] = 0.0F;
     }
 }
 
@@ -79,6 +82,8 @@ ALIGHT_VECTORISED void correlate_windows(grey new_image, grey old_image, cell_gr
     for (int row = 0; row < grid.rows - 1; row++)
         sum_blocks(new_image, old_image, grid.columns, row, shift_x_px, shift_y_px, sums->wide);
     for (int kind = 0; kind < SUM_KINDS; kind++) {
+        memset(sums->wide[kind] + (ptrdiff_t)(grid.rows - 1) * grid.columns, 0,
+               grid.columns * sizeof(float));
         add_fours(sums->wide[kind], sums->narrow[kind], grid, grid.columns + 1, 1);
         add_fours(sums->narrow[kind], sums->wide[kind], grid, grid.columns + 1, 2);
     }

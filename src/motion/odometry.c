@@ -13,7 +13,7 @@ static const double least_parallax_px = 14.0;
 static const double calibrated_bend_sigma = 0.008;
 
 /* More slices of a sheet would each cost less than its key frame does anyway. */
-enum { MOST_SLICES = 7 };
+enum { MOST_SLICES = 10 };
 
 static const double untimed_step_s = 1.0; /* for frames that have no time */
 

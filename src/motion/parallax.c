@@ -15,6 +15,8 @@
 
 #include <string.h>
 
+_Static_assert(CELL_UNSEEN == 0, "states are multiplied and clamped");
+
 enum { BORDER_CELLS = 2 };
 
 static const float least_correlation = 0.7F;       /* for a narrow window by itself */
@@ -178,28 +180,29 @@ static inline window_fit fit_window(const float (*sums)[RELIEF_MAX_CELLS], int i
 }
 
 /* Corrects the rises, and leaves their variances in out->sigmas: negative where nothing matched. */
-ALIGHT_VECTORISED static void correct_rises(const job *j)
+ALIGHT_VECTORISED static void correct_rises(cell_grid grid, parallax_memory *restrict m,
+                                            const uint8_t *restrict states,
+                                            float *restrict variances)
 {
-    parallax_memory *m = j->memory;
-    const int first = j->grid.columns + 1, end = j->cell_count - first;
-    const uint8_t *restrict states = j->out->states;
-    float *restrict variances = j->out->sigmas;
+    const int first = grid.columns + 1, end = grid.columns * grid.rows - first;
     for (int i = first; i < end; i++) {
         const float shift_px2 =
             m->shift_x_px[i] * m->shift_x_px[i] + m->shift_y_px[i] * m->shift_y_px[i];
         const window_fit narrow = fit_window(m->sums.narrow, i, 64.0F, shift_px2);
         const window_fit wide = fit_window(m->sums.wide, i, 256.0F, shift_px2);
-        const bool narrow_holds =
-            (narrow.correlation > least_correlation) & (narrow.variance * shift_px2 < 0.1F);
+        /* Each is positive where it holds: on NEON, a mix of conditions would not vectorise. */
+        const float narrow_margin =
+            min_float(narrow.correlation - least_correlation, 0.1F - narrow.variance * shift_px2);
+        const float wide_margin = min_float(wide.correlation - least_wide_correlation,
+                                            narrow.correlation - least_inner_correlation);
+        const float seen = (float)min_int(states[i], 1);
+        const float margin = seen * max_float(narrow_margin, wide_margin);
         /* The wide window lends a neighbour's depth, so it earns no smaller a deviation. */
         const float wide_variance = CELLS_PER_SAMPLE * wide.variance;
-        const bool wide_holds = (wide.correlation > least_wide_correlation) &
-                                (narrow.correlation > least_inner_correlation);
-        const bool holds = (narrow_holds | wide_holds) & (states[i] != CELL_UNSEEN);
-        m->rises[i] = m->smoothed[i] + (narrow_holds ? narrow.correction : wide.correction);
-        const float variance = narrow_holds ? narrow.variance : wide_variance;
-        variances[i] = holds ? variance : -1.0F;
-        m->weights[i] = holds ? 1.0F : (states[i] != CELL_UNSEEN ? 0.05F : 0.0F);
+        const float variance = narrow_margin > 0.0F ? narrow.variance : wide_variance;
+        m->rises[i] = m->smoothed[i] + (narrow_margin > 0.0F ? narrow.correction : wide.correction);
+        variances[i] = margin > 0.0F ? variance : -1.0F;
+        m->weights[i] = margin > 0.0F ? 1.0F : 0.05F * seen;
     }
 }
 
@@ -342,7 +345,7 @@ void parallax_refine(parallax_memory *memory, int pass)
         warp_by_mesh(j.task->old_detail->levels[0], 0, positions, memory->old_pixels);
     correlate_windows(memory->new_image, old_image, j.grid, memory->shift_x_px, memory->shift_y_px,
                       &memory->sums);
-    correct_rises(&j);
+    correct_rises(j.grid, memory, j.out->states, j.out->sigmas);
     if (pass < REFINEMENTS - 1)
         return;
     drop_unseen(&j, positions, false);

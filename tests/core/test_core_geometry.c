@@ -48,6 +48,30 @@ static void a_folded_lens_does_not_see_behind_its_fold(void **state)
     assert_false(lens_sees(&optics, (vec3){0, 0, -1}, 0));
 }
 
+static void a_batch_of_pixels_gets_the_rays_of_each(void **state)
+{
+    (void)state;
+    enum { COUNT = 75 };
+    for (int kind = 0; kind < 3; kind++) {
+        lens optics = {alight_camera_from_fov(640, 480, 90), 0.02};
+        optics.camera.lens_model = kind == 2 ? ALIGHT_LENS_FISHEYE : ALIGHT_LENS_RADIAL_TANGENTIAL;
+        optics.camera.distortion[0] = kind == 1 ? -0.3 : 0.05; /* the first folds in the picture */
+        double x[COUNT], y[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            x[i] = 8.5 * i;
+            y[i] = 6.0 * i;
+        }
+        lens_ideals(&optics, x, y, COUNT);
+        int with_rays = 0;
+        for (int i = 0; i < COUNT; i++) {
+            const vec2 alone = lens_ideal(&optics, (vec2){8.5 * i, 6.0 * i});
+            assert_true(isnan(alone.x) ? isnan(x[i]) : x[i] == alone.x && y[i] == alone.y);
+            with_rays += !isnan(alone.x);
+        }
+        assert_true(with_rays >= 30 && (kind != 1 || with_rays < COUNT));
+    }
+}
+
 static void the_top_of_the_picture_is_toward_the_nose(void **state)
 {
     (void)state;
@@ -117,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lenses_agree_with_opencv),
         cmocka_unit_test(a_folded_lens_does_not_see_behind_its_fold),
+        cmocka_unit_test(a_batch_of_pixels_gets_the_rays_of_each),
         cmocka_unit_test(the_top_of_the_picture_is_toward_the_nose),
         cmocka_unit_test(rotations_go_by_the_right_hand),
         cmocka_unit_test(a_homography_gives_its_motion_back),
