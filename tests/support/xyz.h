@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define RAD_PER_DEG 0.017453292519943295
+#define RAD_PER_DEG (M_PI / 180.0)
 
 /* North, east, down in the world; right, down, forward in a camera. */
 typedef struct {
