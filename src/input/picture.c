@@ -86,6 +86,12 @@ static void make_colour(const alight_image *whole, bool full_size, pixel_buffer 
     const int width_px = whole->width_px / factor, height_px = whole->height_px / factor;
     const size_t channels = channel_count(whole->format);
     uint8_t *out = pixel_buffer_shape(colour, width_px, height_px, ALIGHT_RGB8);
+    if (factor == 1) {
+        for (size_t i = 0; i < (size_t)width_px * (size_t)height_px; i++)
+            for (size_t channel = 0; channel < 3; channel++)
+                *out++ = whole->pixels[channels == 3 ? 3 * i + channel : i];
+        return;
+    }
     for (size_t y = 0; y < (size_t)height_px; y++)
         for (size_t x = 0; x < (size_t)width_px; x++) {
             const uint8_t *block = whole->pixels +

@@ -33,7 +33,7 @@ still_prefetch *prefetch_create(const GArray *items, const source_options *optio
     for (int i = 0; i < MAX_SLOTS; i++)
         prefetch->slots[i] =
             (slot){.want_colour = options->want_colour,
-                   .pixels = {.full_size = options->full_colour, .no_grey = options->pixels_only}};
+                   .pixels = {.full_size = options->full_colour, .no_grey = options->full_colour}};
     return prefetch;
 }
 

@@ -100,7 +100,7 @@ static source_event next_still(frame_source *source, source_frame *frame, alight
     if (!pixels || source_camera(&source->options, &source->calibration, &still->tags,
                                  still->width_px, still->height_px, &frame->frame.camera, error))
         return refuse(item->path, error);
-    frame->frame.image = pixels->grey.image;
+    frame->frame.image = source->options.full_colour ? pixels->colour.image : pixels->grey.image;
     frame->frame.turns_to_upright = still_turns_to_upright(still);
     frame->colour = pixels->colour.image;
     return deliver(source, item, &still->tags.pose, frame);

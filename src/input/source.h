@@ -14,7 +14,7 @@ typedef struct {
     bool has_mount;
     euler_angles mount; /* for attitudes of the body; gimbal angles need none */
     bool want_colour;   /* also decode source_frame.colour */
-    bool full_colour;   /* and do not shrink it */
+    bool full_colour;   /* and do not shrink it; a still is then decoded only so */
     /* Full colour alone, upright as a viewer shows it. No lens or pose is needed: of the camera
      * only the size is set, and of the pose the time in a video. */
     bool pixels_only;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Valid until the next call of source_next. */
 typedef struct {
-    alight_frame frame;  /* grey; the camera has the input's own size, the image may be smaller */
+    alight_frame frame;  /* the camera has the input's own size; the image may be smaller */
     alight_image colour; /* RGB, if wanted; the whole picture, possibly smaller than the input */
     const char *path;    /* of the file, or the stream's address without credentials */
     const char *name;    /* its last part, in valid UTF-8 */

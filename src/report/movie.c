@@ -1,117 +1,52 @@
 #include "report/movie.h"
 
 #include "input/files.h"
+#include "input/module.h"
+#include "report/encoder.h"
 #include "report/outfile.h"
 
 #include <glib.h>
-#include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
-#include <libswscale/swscale.h>
-
-enum { TICKS_PER_S = 30000 };
 
 struct movie {
     outfile file;
-    AVFormatContext *muxer;
-    AVCodecContext *encoder;
-    struct SwsContext *converter;
-    AVFrame *frame;
-    AVPacket *packet;
-    int64_t next_tick; /* the earliest that the next frame may have */
+    const encoder_functions *functions;
+    video_encoder *encoder;
     bool failed;
 };
 
-/* Takes FFmpeg's return code. */
 static alight_status check(movie *film, int code, alight_error *error)
 {
     if (code >= 0)
         return ALIGHT_OK;
+    char cause[128];
+    (void)film->functions->describe(code, cause, sizeof cause);
     film->failed = true;
-    return file_unwritable(film->file.path, av_err2str(code), error);
+    return file_unwritable(film->file.path, cause, error);
 }
 
-/* FFmpeg's builds differ. Hardware encoders are passed over: they are listed without the device. */
-static const AVCodec *find_encoder(void)
+static encoder_picture picture_of(cairo_surface_t *drawing)
 {
-    const char *const names[] = {"libx264", "libopenh264", "mpeg4"};
-    const AVCodec *codec = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(names) && !codec; i++)
-        codec = avcodec_find_encoder_by_name(names[i]);
-    return codec;
-}
-
-static int open_encoder(movie *film, int width_px, int height_px, double frames_per_s, int threads)
-{
-    const double bits_per_px = 0.2;
-    const AVCodec *codec = find_encoder();
-    if (!codec)
-        return AVERROR_ENCODER_NOT_FOUND;
-    AVCodecContext *encoder = film->encoder = avcodec_alloc_context3(codec);
-    AVFrame *frame = film->frame = av_frame_alloc();
-    film->packet = av_packet_alloc();
-    if (!encoder || !frame || !film->packet)
-        return AVERROR(ENOMEM);
-    frame->width = encoder->width = width_px;
-    frame->height = encoder->height = height_px;
-    frame->format = encoder->pix_fmt = AV_PIX_FMT_YUV420P;
-    encoder->colorspace = AVCOL_SPC_SMPTE170M; /* what swscale converts to by default */
-    encoder->time_base = (AVRational){1, TICKS_PER_S};
-    encoder->framerate = av_d2q(frames_per_s, TICKS_PER_S);
-    encoder->bit_rate = llround(bits_per_px * width_px * height_px * fmax(frames_per_s, 10));
-    encoder->gop_size = (int)ceil(2 * frames_per_s);
-    encoder->max_b_frames = 0;
-    encoder->thread_count = threads;
-    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    const int code = avcodec_open2(encoder, codec, NULL);
-    return code < 0 ? code : av_frame_get_buffer(frame, 0);
-}
-
-static int open_muxer(movie *film)
-{
-    /* Without the protocol, a colon in the path would name one. */
-    g_autofree char *url = g_strconcat("file:", film->file.partial_path, NULL);
-    int code = avformat_alloc_output_context2(&film->muxer, NULL, "mp4", url);
-    if (code < 0)
-        return code;
-    AVStream *stream = avformat_new_stream(film->muxer, NULL);
-    if (!stream)
-        return AVERROR(ENOMEM);
-    stream->time_base = film->encoder->time_base;
-    code = avcodec_parameters_from_context(stream->codecpar, film->encoder);
-    if (code >= 0)
-        code = avio_open(&film->muxer->pb, url, AVIO_FLAG_WRITE);
-    return code < 0 ? code : avformat_write_header(film->muxer, NULL);
-}
-
-/* A NULL frame drains the encoder. */
-static int encode(movie *film, const AVFrame *frame)
-{
-    int code = avcodec_send_frame(film->encoder, frame);
-    while (code >= 0) {
-        code = avcodec_receive_packet(film->encoder, film->packet);
-        if (code == AVERROR(EAGAIN) || code == AVERROR_EOF)
-            return 0;
-        if (code < 0)
-            break;
-        film->packet->duration = llround(TICKS_PER_S / av_q2d(film->encoder->framerate));
-        av_packet_rescale_ts(film->packet, film->encoder->time_base,
-                             film->muxer->streams[0]->time_base);
-        code = av_interleaved_write_frame(film->muxer, film->packet);
-    }
-    return code;
+    return (encoder_picture){
+        cairo_image_surface_get_data(drawing), cairo_image_surface_get_width(drawing),
+        cairo_image_surface_get_height(drawing), cairo_image_surface_get_stride(drawing)};
 }
 
 alight_status movie_open(cairo_surface_t *first, const char *folder, const source_frame *input,
                          int threads, movie **out, alight_error *error)
 {
-    av_log_set_level(AV_LOG_QUIET);
+    *out = NULL;
+    const encoder_functions *(*functions)(void) = NULL;
+    if (module_load("the video writer", ALIGHT_ENCODER_MODULE, "alight_encoder_functions",
+                    (void **)&functions, error))
+        return ALIGHT_BAD_INPUT;
     const double frames_per_s = input->frames_per_s > 0 ? CLAMP(input->frames_per_s, 0.1, 240) : 30;
     movie *film = g_new0(movie, 1);
+    film->functions = functions();
     alight_status status = outfile_open(&film->file, folder, input->name, "mp4", error);
     if (status == ALIGHT_OK) {
-        const int code = open_encoder(film, cairo_image_surface_get_width(first),
-                                      cairo_image_surface_get_height(first), frames_per_s, threads);
-        status = check(film, code < 0 ? code : open_muxer(film), error);
+        const int code = film->functions->open(film->file.partial_path, picture_of(first),
+                                               frames_per_s, threads, &film->encoder);
+        status = check(film, code, error);
     }
     film->failed = status != ALIGHT_OK;
     if (film->failed)
@@ -122,45 +57,21 @@ alight_status movie_open(cairo_surface_t *first, const char *folder, const sourc
 
 alight_status movie_add(movie *film, cairo_surface_t *drawing, double time_s, alight_error *error)
 {
-    AVFrame *frame = film->frame;
-    const uint8_t *const planes[4] = {cairo_image_surface_get_data(drawing)};
-    const int strides[4] = {cairo_image_surface_get_stride(drawing)};
-    const int height_px = cairo_image_surface_get_height(drawing);
-    film->converter = sws_getCachedContext(
-        film->converter, cairo_image_surface_get_width(drawing), height_px, AV_PIX_FMT_0RGB32,
-        frame->width, frame->height, AV_PIX_FMT_YUV420P, SWS_BILINEAR, NULL, NULL, NULL);
-    int code = film->converter ? av_frame_make_writable(frame) : AVERROR(ENOMEM);
-    if (code >= 0)
-        code =
-            sws_scale(film->converter, planes, strides, 0, height_px, frame->data, frame->linesize);
-    frame->pts = llround(fmax(time_s * TICKS_PER_S, (double)film->next_tick));
-    film->next_tick = frame->pts + 1;
-    return check(film, code < 0 ? code : encode(film, frame), error);
+    return check(film, film->functions->add(film->encoder, picture_of(drawing), time_s), error);
 }
 
 alight_status movie_close(movie *film, alight_error *error)
 {
     if (!film)
         return ALIGHT_OK;
-    alight_status status = ALIGHT_OK;
-    if (!film->failed) {
-        int code = encode(film, NULL);
-        if (code >= 0)
-            code = av_write_trailer(film->muxer);
-        status = check(film, code < 0 ? code : avio_closep(&film->muxer->pb), error);
-    }
+    alight_status status =
+        film->failed ? ALIGHT_OK : check(film, film->functions->finish(film->encoder), error);
     if (film->failed)
         outfile_discard(&film->file);
     else
         status = outfile_commit(&film->file, error);
-
-    if (film->muxer)
-        avio_closep(&film->muxer->pb);
-    avformat_free_context(film->muxer);
-    avcodec_free_context(&film->encoder);
-    sws_freeContext(film->converter);
-    av_frame_free(&film->frame);
-    av_packet_free(&film->packet);
+    if (film->encoder)
+        film->functions->close(film->encoder);
     g_free(film);
     return status;
 }
