@@ -1,9 +1,11 @@
-/* Flies a rendered flight over a suburb, for the benchmark's scripts.
+/* Times the whole frame through the library, built-in model included, for the benchmark's scripts.
  *
- *   bench_flight scan   FLIGHT FRAMES WIDTH             a CSV row for each call of the scanner
+ *   bench_flight replay FOLDER THREADS                  a CSV row for each frame of `synth flight`
+ *   bench_flight scan   FLIGHT FRAMES WIDTH             the same over a suburb, for any length
  *   bench_flight render FLIGHT FRAMES WIDTH TELEMETRY   raw RGB frames; telemetry and truth as CSV
  *
- * Pictures are 4:3, with a 70 degree view. */
+ * The suburb's pictures are 4:3, with a 70 degree view. */
+#include "input/source.h"
 #include "support/dice.h"
 #include "support/optics.h"
 #include "support/trial.h"
@@ -15,14 +17,12 @@
 
 typedef struct {
     const char *name;
-    double height_m, step_s, speed_mps, sink_mps;
+    double height_m, step_s, speed_mps;
 } flight_plan;
 
 static const flight_plan PLANS[] = {
-    {"slow", 30, 1.0 / 30, 2, 0},
-    {"fast", 30, 1.0 / 30, 15, 0},
-    {"descent", 35, 1.0 / 30, 0.3, 2},
-    {"survey", 50, 3, 6, 0},
+    {"fast", 30, 1.0 / 30, 15},
+    {"survey", 50, 3, 6},
 };
 
 /* The track is a circle that starts at the origin, so a flight of any length stays in the suburb.
@@ -49,11 +49,10 @@ static scene *build_suburb(void)
 static void advance(trial *run, const flight_plan *plan)
 {
     const double step_m = plan->speed_mps * plan->step_s;
-    trial_leg leg = {.frames = 1,
-                     .seconds = plan->step_s,
-                     .move_m = xyz_along((xyz){0}, xyz_bearing(run->course.yaw_deg), step_m),
-                     .turn_deg = step_m / CIRCLE_RADIUS_M / RAD_PER_DEG};
-    leg.move_m.z = run->course.down_m < -5 ? plan->sink_mps * plan->step_s : 0;
+    const trial_leg leg = {.frames = 1,
+                           .seconds = plan->step_s,
+                           .move_m = xyz_along((xyz){0}, xyz_bearing(run->course.yaw_deg), step_m),
+                           .turn_deg = step_m / CIRCLE_RADIUS_M / RAD_PER_DEG};
     trial_advance(run, &leg);
 }
 
@@ -74,19 +73,59 @@ static double resident_kib(void)
     return g_ascii_strtod(after_size, NULL) * sysconf(_SC_PAGESIZE) / 1024;
 }
 
+static const char HEADING[] = "cpu_ms,wall_ms,height_m,has_site,objects,resident_kib\n";
+
+static void time_frame(alight_scanner *scanner, const alight_frame *frame)
+{
+    alight_result result;
+    alight_error error;
+    const double cpu_start_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID);
+    const double wall_start_ms = now_ms(CLOCK_MONOTONIC);
+    if (alight_scanner_scan(scanner, frame, &result, &error) != ALIGHT_OK)
+        g_error("%s", error.message);
+    const double wall_ms = now_ms(CLOCK_MONOTONIC) - wall_start_ms;
+    const double cpu_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
+    printf("%.4f,%.4f,%.3f,%d,%d,%.0f\n", cpu_ms, wall_ms, result.height_m, result.has_site,
+           result.object_count, resident_kib());
+}
+
+/* Each frame comes as RGB pixels, straight from the decoder. */
+static void replay(const char *folder, int threads)
+{
+    g_autofree char *images = g_build_filename(folder, "images", NULL);
+    g_autofree char *camera = g_build_filename(folder, "camera.yaml", NULL);
+    g_autofree char *telemetry = g_build_filename(folder, "telemetry.csv", NULL);
+    const source_options files = {.camera_path = camera,
+                                  .fov_deg = NAN,
+                                  .telemetry_path = telemetry,
+                                  .want_colour = true,
+                                  .full_colour = true,
+                                  .threads = 1};
+    alight_options options = alight_options_defaults();
+    options.threads = threads;
+    frame_source *source = NULL;
+    alight_scanner *scanner = NULL;
+    alight_error error;
+    if (source_open((const char *[]){images}, 1, &files, &source, &error) != ALIGHT_OK ||
+        alight_scanner_create(&options, &scanner, &error) != ALIGHT_OK)
+        g_error("%s", error.message);
+    printf(HEADING);
+    source_frame next;
+    for (source_event event; (event = source_next(source, &next, &error)) != SOURCE_END;) {
+        if (event == SOURCE_REFUSED)
+            g_error("%s", error.message);
+        time_frame(scanner, &next.frame);
+    }
+    alight_scanner_destroy(scanner);
+    source_close(source);
+}
+
 static void scan(trial *run, const flight_plan *plan, int frames)
 {
-    printf("cpu_ms,wall_ms,height_m,true_height_m,has_site,resident_kib\n");
+    printf(HEADING);
     for (int frame = 0; frame < frames; frame++) {
         advance(run, plan);
-        const double cpu_start_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID);
-        const double wall_start_ms = now_ms(CLOCK_MONOTONIC);
-        if (trial_scan(run) != ALIGHT_OK)
-            g_error("%s", run->error.message);
-        const double wall_ms = now_ms(CLOCK_MONOTONIC) - wall_start_ms;
-        const double cpu_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
-        printf("%.4f,%.4f,%.3f,%.3f,%d,%.0f\n", cpu_ms, wall_ms, run->result.height_m,
-               trial_true_height_m(run), run->result.has_site, resident_kib());
+        time_frame(run->scanner, &run->frame);
     }
 }
 
@@ -94,7 +133,6 @@ static void render(trial *run, const flight_plan *plan, int frames, const char *
 {
     g_autoptr(GString) rows =
         g_string_new("time_s,north_m,east_m,down_m,roll_deg,pitch_deg,yaw_deg,true_height_m\n");
-    run->setup.colour = true;
     for (int frame = 0; frame < frames; frame++) {
         advance(run, plan);
         const alight_pose *pose = &run->frame.pose;
@@ -122,6 +160,12 @@ static const flight_plan *find_plan(const char *name)
 
 int main(int argc, char **argv)
 {
+    gint64 threads = 0;
+    if (argc == 4 && g_str_equal(argv[1], "replay") &&
+        g_ascii_string_to_signed(argv[3], 10, 1, 2, &threads, NULL)) {
+        replay(argv[2], (int)threads);
+        return 0;
+    }
     const bool scans = argc == 5 && g_str_equal(argv[1], "scan");
     const bool renders = argc == 6 && g_str_equal(argv[1], "render");
     const flight_plan *plan = scans || renders ? find_plan(argv[2]) : NULL;
@@ -129,13 +173,15 @@ int main(int argc, char **argv)
     gint64 width_px = 0;
     if (!plan || !g_ascii_string_to_signed(argv[3], 10, 1, 1000000, &frames, NULL) ||
         !g_ascii_string_to_signed(argv[4], 10, 128, 8192, &width_px, NULL)) {
-        g_printerr("usage: bench_flight scan|render slow|fast|descent|survey FRAMES WIDTH "
-                   "[TELEMETRY]\n");
+        g_printerr("usage: bench_flight replay FOLDER 1|2\n"
+                   "       bench_flight scan|render fast|survey FRAMES WIDTH [TELEMETRY]\n");
         return 2;
     }
     scene *world = build_suburb();
     trial_setup setup = trial_defaults(1, plan->height_m);
     setup.camera = setup.lens = optics_pinhole((int)width_px, (int)width_px * 3 / 4, 70);
+    setup.colour = true;
+    setup.options.builtin_model = scans;
     trial run = trial_open(world, &setup);
     if (scans)
         scan(&run, plan, (int)frames);

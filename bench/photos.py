@@ -28,10 +28,11 @@ def _run_peer(photos: PhotoSet, matcher: str) -> tuple[Cost, list[float]]:
 
 def _compare(programs: Programs, photos: PhotoSet, rounds: int) -> None:
     count = len(photos.paths)
-    peer_rounds, our_runs = [], []
+    peer_rounds, our_runs, default_runs = [], [], []
     for _ in range(rounds):
         peer_rounds.append({name: _run_peer(photos, name) for name in two_view.MATCHERS})
-        our_runs.append(programs.scan(photos.scan_arguments, count))
+        our_runs.append(programs.scan([*photos.scan_arguments, "--model", "none"], count))
+        default_runs.append(programs.scan(photos.scan_arguments, count))
     whole = median(cost for cost, _ in our_runs) / count
     started = whole - programs.start_cost() / count
     print(f"{photos.name}: {count} photos, {photos.lens.width_px} px wide")
@@ -39,8 +40,10 @@ def _compare(programs: Programs, photos: PhotoSet, rounds: int) -> None:
     for name, (_, heights_m) in peer_rounds[0].items():
         peers[name] = median(runs[name][0] for runs in peer_rounds) / count
         print_row(f"OpenCV, {name}", peers[name], _accuracy(photos, heights_m))
-    print_row("alight scan", whole, _accuracy(photos, our_runs[0][1]))
-    print_row("alight scan, less its start", started)
+    print_row("alight scan --model none", whole, _accuracy(photos, our_runs[0][1]))
+    print_row("  less its start", started)
+    by_default = median(cost for cost, _ in default_runs) / count
+    print_row("alight scan", by_default, "with the search for people, which the peer lacks")
     for name, peer in peers.items():
         less_start = f"less its start {started.cpu_ms / peer.cpu_ms:.2f}"
         print(f"  against {name}: {against_goal(whole, peer, GOAL)}; {less_start}")
