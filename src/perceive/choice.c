@@ -16,7 +16,7 @@ vec3 choice_follow(site_choice *choice, const ground_frame *ground)
         choice->avoided_count = 0;
     if (has_sheet(choice, view)) {
         const vec3 point_key =
-            rigid_apply(view->map->sheets[choice->slot].key_from_sheet, choice->point_sheet);
+            rigid_apply(view->map->sheets[choice->slot].key_from_sheet, choice->disc.centre);
         choice->point = ground_from_key(ground, point_key);
         return point_key;
     }
@@ -54,7 +54,7 @@ static alight_site describe_ground(const outlook *now, const site_offer *offer, 
     *centre = ground_from_key(ground, rigid_apply(layer->key_from_sheet, offer->disc.centre));
     const bool hazards = hazards_known(now->hazards, ground, *centre, now->limits->radius_m);
     alight_site site = {.place = ground_place(ground, *centre, layer->drift_sigma * ground->unit_m),
-                        .radius_m = offer->disc.radius * ground->unit_m,
+                        .radius_m = offer->radius_m,
                         .slope_deg = offer->slope_deg.value,
                         .slope_sigma_deg = offer->slope_deg.sigma,
                         .missing = (offer->fine ? 0U : ALIGHT_MISSING_RELIEF) |
@@ -146,7 +146,7 @@ alight_why choice_make(site_choice *choice, const outlook *now, const alight_tra
     choice->lift_m = ground_lift(now->ground, centre);
     choice->slot = offer.slot;
     choice->serial = now->view->map->sheets[offer.slot].serial;
-    choice->point_sheet = offer.disc.centre;
+    choice->disc = offer.disc;
     return ALIGHT_WHY_NONE;
 }
 

@@ -10,10 +10,10 @@ enum { MAX_AVOIDED = 8 };
 typedef struct {
     int id; /* 0 for none */
     bool on_pad, held;
-    vec3 point;       /* in the ground's frame; NAN once its place is lost */
-    double lift_m;    /* above the main plane */
-    int slot, serial; /* of the sheet that measured it; serial 0 for none */
-    vec3 point_sheet;
+    vec3 point;                /* in the ground's frame; NAN once its place is lost */
+    double lift_m;             /* above the main plane */
+    int slot, serial;          /* of the sheet that measured it; serial 0 for none */
+    spot disc;                 /* in that sheet */
     vec3 avoided[MAX_AVOIDED]; /* a ring */
     unsigned avoided_count;
 } site_choice;

@@ -54,6 +54,27 @@ static void close_lone_gaps(const relief *ground, uint8_t *footings)
         footings[i] = closed[i] ? FOOTING_GOOD : footings[i];
 }
 
+/* For the same reason a thing shows in several cells, and close up in many. A speck, as a descent
+ * leaves around the point that it heads for, approves nothing, and does not contradict what another
+ * sheet has measured. */
+ALIGHT_VECTORISED static void doubt_specks(const relief *ground, double obstacle_cells,
+                                           uint8_t *restrict footings)
+{
+    const int c = ground->grid.columns, count = c * ground->grid.rows;
+    const uint8_t least = (uint8_t)fmin(fmax(0.25 * square(obstacle_cells), 3.0), 12.0);
+    uint8_t across[RELIEF_MAX_CELLS] = {0};
+    ASSUME(c > 0);
+    for (int i = 2; i < count - 2; i++)
+        for (int k = -2; k <= 2; k++)
+            across[i] += footings[i + k] == FOOTING_BAD;
+    for (int i = 2 * c; i < count - 2 * c; i++) {
+        const uint8_t around =
+            across[i - 2 * c] + across[i - c] + across[i] + across[i + c] + across[i + 2 * c];
+        footings[i] =
+            ((footings[i] == FOOTING_BAD) & (around < least)) ? FOOTING_UNKNOWN : footings[i];
+    }
+}
+
 /* A level beach and the shallows beside it can be one surface. */
 ALIGHT_VECTORISED static void mark_restless(const relief *ground, uint8_t *restrict footings)
 {
@@ -85,6 +106,8 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
     by_label[NO_REGION] = FOOTING_BAD;
     for (int i = 0; i < layer->faces.count; i++)
         by_label[i] = facet_footing(view, layer, &layer->faces.facets[i]);
+    const double per_distance = vec3_norm(layer->view.plane);
+    const double harmless = by_label[0] == FOOTING_BAD ? 0.0 : 0.5 * tallest * per_distance;
     for (int i = 0; i < ground->grid.columns * ground->grid.rows; i++) {
         const float w = ground->inverse_depths[i], sigma = ground->sigmas[i];
         const bool precise = sigma < PRECISE_RELATIVE_SIGMA * w || sigma < 0.5 * tallest * w * w;
@@ -92,16 +115,21 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
             footings[i] = ground->states[i] >= CELL_UNMATCHED ? FOOTING_BAD : FOOTING_UNKNOWN;
             continue;
         }
-        /* A noisy cell approves nothing, but can still show something tall. */
-        footings[i] = by_label[layer->faces.labels[i]];
-        if (!precise &&
-            (footings[i] == FOOTING_GOOD ||
-             w - plane_inverse_depth(layer->view.plane, cell_ideal_at(ground->grid, i)) <
-                 5.0 * sigma))
+        const int label = layer->faces.labels[i];
+        footings[i] = by_label[label];
+        if (precise && (footings[i] != FOOTING_BAD || label == 0))
+            continue;
+        /* A noisy cell approves nothing, but can still show something tall. Close up, a cell may
+         * be off the main surface and still well within the limit. */
+        const double rise =
+            w - plane_inverse_depth(layer->view.plane, cell_ideal_at(ground->grid, i));
+        if (fabs(rise) < harmless * w ||
+            (!precise && (footings[i] == FOOTING_GOOD || rise < 5.0 * sigma)))
             footings[i] = FOOTING_UNKNOWN;
     }
     mark_steps(layer, tallest, footings);
     close_lone_gaps(ground, footings);
+    doubt_specks(ground, tallest * per_distance / ground->grid.pitch, footings);
     mark_restless(ground, footings);
     overhang_mark(view, layer, by_label, footings);
 }

@@ -272,6 +272,8 @@ static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why
         map->held[slot] = slot == height_slot || (in_use && slot == choice->slot);
         map->sheets[slot].contradicted = false;
     }
+    if (result->has_site && choice->held && !choice->on_pad)
+        spots_pin(&scanner->book, choice->slot, choice->disc);
     wish_next_look(scanner);
 }
 

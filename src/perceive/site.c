@@ -18,18 +18,6 @@ static bool in_view(const frame_view *view, rigid now_from_sheet, vec3 point)
     return lens_sees(&view->optics, rigid_apply(now_from_sheet, point), view_margin_px);
 }
 
-/* Any disc inside a clear one is clear. */
-static spot moved_within(spot disc, vec3 centre)
-{
-    centre = vec3_step(centre, disc.plane,
-                       (1.0 - vec3_dot(disc.plane, centre)) / vec3_dot(disc.plane, disc.plane));
-    const double moved = vec3_norm(vec3_sub(centre, disc.centre));
-    disc.radius -= moved;
-    disc.fine_radius -= moved;
-    disc.centre = centre;
-    return disc;
-}
-
 /* How far its centre can move, and leave room to land. */
 static double spare_radius(const frame_view *view, spot disc)
 {
@@ -49,7 +37,7 @@ static spot pulled_into_view(const frame_view *view, rigid now_from_sheet, spot 
         rigid_apply(rigid_inverse(now_from_sheet),
                     plane_point(plane_moved(now_from_sheet, disc.plane), (vec2){0, 0}));
     const vec3 way = vec3_sub(ahead, disc.centre);
-    return moved_within(
+    return spot_within(
         disc, vec3_step(disc.centre, way, fmin(spare_radius(view, disc) / vec3_norm(way), 1.0)));
 }
 
@@ -87,7 +75,6 @@ static void consider(contest *best, int slot, spot disc, double bonus)
     const double radius_m = fmin(fmin(disc.radius, unchanged) * unit_m, fmin(gap_m, hazard_gap_m));
     if (!(radius_m >= limits->radius_m))
         return;
-    disc.radius = radius_m / unit_m;
     const bool fine = disc.fine_radius * unit_m >= limits->radius_m;
     const estimate slope_deg = verdict_slope_deg(view, layer, disc.plane, disc.shape_sigma_rad);
     const double worst_slope_deg = slope_deg.value + INTERVAL_SIGMAS * slope_deg.sigma;
@@ -97,7 +84,7 @@ static void consider(contest *best, int slot, spot disc, double bonus)
     if (score > best->score && verdict_against(slope_deg, limits->max_slope_deg) == ALIGHT_SAFE &&
         (best->request->only_there ||
          in_view(view, view_now_from_sheet(view, layer), disc.centre))) {
-        best->offer = (site_offer){ALIGHT_WHY_NONE, slot, disc, slope_deg, fine};
+        best->offer = (site_offer){ALIGHT_WHY_NONE, slot, disc, radius_m, slope_deg, fine};
         best->score = score;
     }
 }
@@ -114,7 +101,7 @@ static void consider_off_centre(contest *best, int slot, spot disc)
             const vec3 way = vec3_step(vec3_scale(u, cos(angle_rad)), v, sin(angle_rad));
             const vec3 centre =
                 vec3_step(disc.centre, way, spare_radius(best->now->view, disc) * ring / RINGS);
-            consider(best, slot, moved_within(disc, centre), 0.0);
+            consider(best, slot, spot_within(disc, centre), 0.0);
         }
 }
 
@@ -140,7 +127,7 @@ static void consider_sheet(contest *best, int slot, vec3 last_centre_key)
     for (int i = 0; i < found->count; i++) {
         const spot disc = found->spots[i];
         if (vec3_norm(vec3_sub(last_centre, disc.centre)) < disc.radius)
-            consider(best, slot, moved_within(disc, last_centre), staying_bonus);
+            consider(best, slot, spot_within(disc, last_centre), staying_bonus);
         if (best->request->only_there)
             continue;
         const bool seen = in_view(view, now_from_sheet, disc.centre);

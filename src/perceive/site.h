@@ -13,9 +13,10 @@ typedef struct {
 } site_request;
 
 typedef struct {
-    alight_why why; /* there is none; the rest holds only if there is */
-    int slot;       /* of its sheet */
-    spot disc;      /* perhaps a smaller one inside a spot */
+    alight_why why;  /* there is none; the rest holds only if there is */
+    int slot;        /* of its sheet */
+    spot disc;       /* perhaps a smaller one inside a spot */
+    double radius_m; /* less what people, hazards and changes take of it */
     estimate slope_deg;
     bool fine; /* measured finely enough to rule out roughness and small obstacles */
 } site_offer;

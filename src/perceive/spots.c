@@ -248,3 +248,24 @@ void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
         cross_check(view, newest, fresh, older, book->sheets[i].footings);
     }
 }
+
+spot spot_within(spot disc, vec3 centre)
+{
+    centre = vec3_step(centre, disc.plane,
+                       (1.0 - vec3_dot(disc.plane, centre)) / vec3_dot(disc.plane, disc.plane));
+    const double moved = vec3_norm(vec3_sub(centre, disc.centre));
+    disc.radius -= moved;
+    disc.fine_radius -= moved;
+    disc.centre = centre;
+    return disc;
+}
+
+void spots_pin(spot_book *book, int slot, spot disc)
+{
+    sheet_spots *found = &book->sheets[slot];
+    for (int i = 0; i < found->count; i++)
+        if (vec3_norm(vec3_sub(found->spots[i].centre, disc.centre)) < 1e-3 * disc.radius)
+            return;
+    found->count = min_int(found->count + 1, SPOTS_PER_SHEET + 1);
+    found->spots[found->count - 1] = disc;
+}

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     int serial; /* of the sheet that these belong to */
     int count;
-    spot spots[SPOTS_PER_SHEET];
+    spot spots[SPOTS_PER_SHEET + 1];    /* with room for one that is pinned */
     bool has_room[ALIGHT_MAX_SURFACES]; /* for each facet */
     uint8_t footings[RELIEF_MAX_CELLS];
 } sheet_spots;
@@ -33,5 +33,11 @@ typedef struct {
  * sheets' spots shrinks those, and the other way round. One is tried at wanted_key, unless that is
  * NAN. */
 void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key);
+
+/* Any disc inside a clear one is clear. */
+spot spot_within(spot disc, vec3 centre);
+
+/* Makes a disc inside a spot a spot itself, so that it shrinks only for what is near it. */
+void spots_pin(spot_book *book, int slot, spot disc);
 
 #endif

@@ -11,9 +11,10 @@ enum { SURVEY_VIDEO_FRAMES = 45, SURVEY_FRAMES_PER_S = 30 };
 #define SURVEY_M_PER_LAT_DEG 111131.78
 #define SURVEY_M_PER_LON_DEG 78846.84
 
-#define PHOTOS_LOCAL "photos --fov 70 --telemetry local.csv"
-#define PHOTOS_GPS "photos --fov 70 --telemetry gps.csv"
-#define VIDEO_LOCAL "clip.y4m --fov 70 --telemetry clip.csv"
+/* Motion alone: the pictures are of no real ground. */
+#define PHOTOS_LOCAL "photos --fov 70 --telemetry local.csv --model none"
+#define PHOTOS_GPS "photos --fov 70 --telemetry gps.csv --model none"
+#define VIDEO_LOCAL "clip.y4m --fov 70 --telemetry clip.csv --model none"
 
 /* A cmocka group fixture. It enters a scratch folder and writes photos/p0.png and so on, local.csv
  * and gps.csv for them, and clip.y4m with clip.csv. */

@@ -42,9 +42,10 @@ static void json_keeps_the_contract(void **state)
     expect_text(ran->out, "{\"frame\": 0, \"source\": \"p0.png\"");
     expect_text(ran->out, "{\"frame\": 5, \"source\": \"p5.png\"");
     expect_shape(json_array_get(lines, 0),
-                 "{s:i, s:s, s:o, s:n, s:n, s:n, s:s, s:[], s:[], s:n, s:s}", "frame", "source",
-                 "time_s", "height_m", "height_sigma_m", "height_from", "why_no_height", "surfaces",
-                 "objects", "site", "why_no_site");
+                 "{s:i, s:s, s:o, s:n, s:n, s:n, s:s, s:[], s:[], s:[], s:[], s:[], s:n, s:s}",
+                 "frame", "source", "time_s", "height_m", "height_sigma_m", "height_from",
+                 "why_no_height", "surfaces", "objects", "people", "pads", "flags", "site",
+                 "why_no_site");
 
     json_t *last = json_array_get(lines, SURVEY_PHOTOS - 1);
     expect_shape(last, "{s:n, s:n, s:[] *}", "why_no_height", "why_no_site", "objects");
@@ -52,10 +53,11 @@ static void json_keeps_the_contract(void **state)
     assert_true(number_at(last, "height_sigma_m") > 0);
     assert_string_equal(json_string_value(json_object_get(last, "height_from")), "motion");
     json_t *site = json_object_get(last, "site"), *surfaces = json_object_get(last, "surfaces");
-    expect_shape(site, "{s:[ii], s:F, s:F, s:F, s:b, s:n, s:n, s:F, s:F, s:F}", "px", "radius_m",
-                 "slope_deg", "slope_sigma_deg", "cleared", "lat", "lon", "north_m", "east_m",
-                 "position_sigma_m");
+    expect_shape(site, "{s:[ii], s:F, s:F, s:F, s:b, s:[sss], s:b, s:i, s:n, s:n, s:F, s:F, s:F}",
+                 "px", "radius_m", "slope_deg", "slope_sigma_deg", "cleared", "missing", "on_pad",
+                 "id", "lat", "lon", "north_m", "east_m", "position_sigma_m");
     assert_true(json_is_false(json_object_get(site, "cleared")));
+    expect_text(ran->out, "\"missing\": [\"relief\", \"hazards\", \"people\"]");
     assert_true(json_array_size(surfaces) > 0);
     for (size_t i = 0; i < json_array_size(surfaces); i++)
         expect_surface(json_array_get(surfaces, i));
@@ -84,11 +86,28 @@ static void a_scan_without_sites_says_what_it_lacks(void **state)
     const char *const log = "image,north_m,east_m,down_m\np0,4,0,0\np1,8,0,0\np2,12,0,0\n"
                             "p3,16,0,0\np4,20,0,0\np5,24,0,0\n";
     assert_true(g_file_set_contents("untilted.csv", log, -1, NULL));
-    expect_text(run("scan photos --fov 70")->out, "Metres need");
-    const outcome *ran = run("scan photos --fov 70 --telemetry untilted.csv");
+    expect_text(run("scan photos --fov 70 --model none")->out, "Metres need");
+    const outcome *ran = run("scan photos --fov 70 --telemetry untilted.csv --model None");
     expect_text(ran->out, "Slopes need");
     assert_null(strstr(ran->out, "Metres need"));
     assert_null(strstr(run("scan " PHOTOS_LOCAL)->out, " need "));
+}
+
+/* Only a model that has looked for water takes that off the list of what is missing. */
+static void the_model_runs_unless_it_is_left_out(void **state)
+{
+    (void)state;
+    const char *const wanting = "\"hazards\", \"people\"]";
+    const char *const cases[] = {"", "--model builtin", "--min-score 0.9"};
+    expect_text(strrchr(g_strchomp(run("scan " PHOTOS_LOCAL " --json")->out), '\n'), wanting);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *command =
+            g_strconcat("scan photos --fov 70 --telemetry local.csv --json ", cases[i], NULL);
+        const outcome *ran = run(command);
+        assert_int_equal(ran->status, 0);
+        assert_string_equal(ran->err, "");
+        assert_null(strstr(strrchr(g_strchomp(ran->out), '\n'), wanting));
+    }
 }
 
 static void one_long_name_does_not_widen_every_row(void **state)
@@ -96,7 +115,7 @@ static void one_long_name_does_not_widen_every_row(void **state)
     (void)state;
     g_autofree char *name = g_strnfill(200, 'x');
     assert_int_equal(link("photos/p0.png", name), 0);
-    g_autofree char *command = g_strdup_printf("scan %s photos/p1.png --fov 70", name);
+    g_autofree char *command = g_strdup_printf("scan %s photos/p1.png --fov 70 --model none", name);
     g_auto(GStrv) lines = g_strsplit(run(command)->out, "\n", -1);
     expect_text(lines[1], name);
     expect_text(lines[2], "p1.png");
@@ -181,6 +200,7 @@ int main(void)
         cmocka_unit_test(json_keeps_the_contract),
         cmocka_unit_test(the_table_explains_itself),
         cmocka_unit_test(a_scan_without_sites_says_what_it_lacks),
+        cmocka_unit_test(the_model_runs_unless_it_is_left_out),
         cmocka_unit_test(one_long_name_does_not_widen_every_row),
         cmocka_unit_test(options_reach_the_scanner),
         cmocka_unit_test(a_video_does_not_flood_the_table),

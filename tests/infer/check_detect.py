@@ -258,7 +258,8 @@ class Outputs(Case):
 
 class InScan(Case):
     def scanned(self, photo, *options):
-        command = [ALIGHT, "scan", photo, "--fov", "60", "--json", "--model", *options]
+        command = [ALIGHT, "scan", photo, "--fov", "60", "--json", "--model", "none"]
+        command += ["--model", *options]
         return json.loads(subprocess.check_output(command))["objects"]
 
     def test_detectors_see_the_upright_picture(self):

@@ -49,7 +49,7 @@ def main(alight, shared):
         flight = Path(folder, "flight")
         subprocess.run([alight, *FLIGHT.split(), "--out", flight], check=True)
         scan = [alight, "scan", flight / "images", "--json", "--camera", flight / "camera.yaml"]
-        scan += ["--telemetry", flight / "telemetry.csv"]
+        scan += ["--telemetry", flight / "telemetry.csv", "--model", "none"]
         blind, seeing = (
             [json.loads(line) for line in subprocess.check_output(scan + more).splitlines()]
             for more in ([], ["--model", models[0], "--layout", "yolox"])

@@ -83,6 +83,13 @@ static void stand_on_the_site(watch *w)
     w->feet_m = true_site_m(w);
 }
 
+/* Low down, someone on a site that is off to the side would not be all in the picture. */
+static void stand_below(watch *w)
+{
+    stand_on_the_site(w);
+    w->feet_m = (xyz){w->run.truth.north_m, w->run.truth.east_m, 0};
+}
+
 static void the_site_moves_away(void **state)
 {
     (void)state;
@@ -106,8 +113,8 @@ static void a_miss_frees_no_ground_but_leaving_does(void **state)
     (void)state;
     const trial_setup setup = tally_setup(9100, 5);
     watch w = watch_open(tally_ground(&setup, 0), &setup);
-    stand_on_the_site(&w);
-    fly(&w, tally_video(&setup, 0.04, 0), "person");
+    stand_below(&w);
+    fly(&w, tally_video(&setup, 0.2, 0), "person");
     fly(&w, tally_video(&setup, 2.5, -0.3), NULL);
     assert_int_equal(w.sites, 0);
     assert_int_equal(w.run.result.why_no_site, ALIGHT_WHY_PERSON);
@@ -123,10 +130,10 @@ static void out_of_view_is_not_gone(void **state)
     (void)state;
     const trial_setup setup = tally_setup(9200, 5);
     watch w = watch_open(tally_ground(&setup, 0), &setup);
-    stand_on_the_site(&w);
+    stand_below(&w);
     fly(&w, tally_video(&setup, 0.04, 0), "person");
     assert_int_equal(w.run.result.object_count, 1);
-    fly(&w, tally_photos(&setup, 14, 0.7), "person");
+    fly(&w, tally_photos(&setup, 20, 0.7), "person");
     assert_true(w.sites > 0);
     assert_true(w.least_gap_m >= 5);
     watch_close(&w);

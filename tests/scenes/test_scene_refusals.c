@@ -19,6 +19,7 @@ static const bad_value BAD_OPTIONS[] = {
     {FIELD(alight_options, radius_m), 0},          {FIELD(alight_options, radius_m), INFINITY},
     {FIELD(alight_options, max_roughness_m), NAN}, {FIELD(alight_options, max_roughness_m), -0.1},
     {FIELD(alight_options, max_obstacle_m), NAN},  {FIELD(alight_options, max_obstacle_m), -0.1},
+    {FIELD(alight_options, pad_size_m), 0},        {FIELD(alight_options, search_lifetime_s), NAN},
     {FIELD(alight_options, map_lifetime_s), NAN},  {FIELD(alight_options, map_lifetime_s), -1},
 };
 
