@@ -4,6 +4,7 @@
 #include "base/simd.h"
 #include "base/vec.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +31,8 @@ typedef struct {
     /* Bilinear: the four neighbours of a row's pixels, and which rows they came from. */
     uint64_t *pairs[2];
     int pair_rows[2];
-    /* Wide filters: the rows' weights, and their sum. */
-    float *row_weights, *sums;
+    /* Wide filters: the rows' weights, their sum, and four numbers for each result. */
+    float *row_weights, *sums, *levels;
 } resize_job;
 
 static double position(const axis *line, int index)
@@ -58,7 +59,7 @@ static axis axis_make(double from, double length, int to, int to_length, int siz
         end--;
     line.count = max_int(end - line.first, 0);
     if (filter == RESIZE_SMOOTH || filter == RESIZE_BICUBIC)
-        line.taps = (int)fmin(2 * filter_radius(filter, line.step) + 2, size);
+        line.taps = (int)fmin(2 * ceil(filter_radius(filter, line.step)), size);
     return line;
 }
 
@@ -171,6 +172,8 @@ static void bilinear_row(resize_job *job, int y)
 
 /* ---- Filters that widen as they shrink ---- */
 
+enum { SUM_BLOCK = 64 };
+
 static double kernel(resize_filter filter, double share_of_radius)
 {
     if (filter == RESIZE_SMOOTH)
@@ -194,33 +197,64 @@ static int weigh(const axis *line, int index, resize_filter filter, float *weigh
     return first;
 }
 
-static void wide_row(resize_job *job, int y)
+/* With a constant count, the sums stay in registers through all the rows. */
+static inline void sum_rows(const resize_job *job, int top, int at, int count)
 {
-    typedef float quad __attribute__((vector_size(16)));
-    const int count = job->across.count, taps = job->across.taps, bytes = job->pixel_bytes;
-    const int begin = min_int(job->offsets[0], job->offsets[count - 1]);
-    const int end = max_int(job->offsets[0], job->offsets[count - 1]) + taps * bytes;
-    float *restrict sums = job->sums;
-    memset(sums + begin, 0, sizeof *sums * (end - begin + 3));
-    const int top = weigh(&job->down, y, job->style->filter, job->row_weights);
+    float sums[SUM_BLOCK] = {0};
     for (int i = 0; i < job->down.taps; i++) {
-        const uint8_t *row = picture_row(job, top + i);
+        const uint8_t *row = picture_row(job, top + i) + at;
         const float weight = job->row_weights[i];
-        for (int x = begin; weight != 0 && x < end; x++)
+        for (int x = 0; x < count; x++)
             sums[x] += weight * row[x];
     }
-    for (int x = 0; x < count; x++) {
+    memcpy(job->sums + at, sums, sizeof *sums * count);
+}
+
+/* With constant taps, the inner loop is unrolled. */
+static inline void sum_columns(const resize_job *job, int taps)
+{
+    typedef float quad __attribute__((vector_size(16)));
+    const float *sums = job->sums, *weights = job->weights;
+    const int32_t *offsets = job->offsets;
+    float *restrict levels = job->levels;
+    const ptrdiff_t count = job->across.count, bytes = job->pixel_bytes;
+    for (ptrdiff_t x = 0; x < count; x++) {
         quad sum = {0.5F, 0.5F, 0.5F, 0.5F};
         for (int i = 0; i < taps; i++) {
             quad pixel;
-            memcpy(&pixel, sums + job->offsets[x] + i * bytes, sizeof pixel);
-            sum += pixel * job->weights[(ptrdiff_t)x * taps + i];
+            memcpy(&pixel, sums + offsets[x] + i * bytes, sizeof pixel);
+            sum += pixel * weights[x * taps + i];
         }
-        const uint8_t levels[3] = {(uint8_t)clamp_int((int)sum[0], 0, 255),
-                                   (uint8_t)clamp_int((int)sum[1], 0, 255),
-                                   (uint8_t)clamp_int((int)sum[2], 0, 255)};
-        job->colours[x] = colour_at(levels, bytes);
+        memcpy(levels + 4 * x, &sum, sizeof sum);
     }
+}
+
+static void wide_row(resize_job *job, int y)
+{
+    const int count = job->across.count, taps = job->across.taps, bytes = job->pixel_bytes;
+    const int end = max_int(job->offsets[0], job->offsets[count - 1]) + taps * bytes;
+    const int top = weigh(&job->down, y, job->style->filter, job->row_weights);
+    int at = min_int(job->offsets[0], job->offsets[count - 1]);
+    for (; at + SUM_BLOCK <= end; at += SUM_BLOCK)
+        sum_rows(job, top, at, SUM_BLOCK);
+    sum_rows(job, top, at, end - at);
+    memset(job->sums + end, 0, 3 * sizeof *job->sums); /* the last quad reads them */
+    if (taps == 2)
+        sum_columns(job, 2);
+    else if (taps == 4)
+        sum_columns(job, 4);
+    else if (taps == 6)
+        sum_columns(job, 6);
+    else if (taps == 8)
+        sum_columns(job, 8);
+    else
+        sum_columns(job, taps);
+    uint32_t *restrict colours = job->colours;
+    const float *levels = job->levels;
+    for (int i = 0; i < 4 * count; i++)
+        ((uint8_t *)colours)[i] = (uint8_t)clamp_int((int)levels[i], 0, 255);
+    for (int x = 0; x < count; x++)
+        colours[x] = bytes == 1 ? (le32toh(colours[x]) & 255) * 0x010101U : le32toh(colours[x]);
 }
 
 /* ---- Writing ---- */
@@ -365,7 +399,7 @@ bool resize_into(resizer *work, const alight_image *image, alight_box from, pixe
     }
     const size_t width = out->width_px, weight_count = width * job.across.taps;
     const size_t sum_count = job.across.taps ? (size_t)image->width_px * 3 + 3 : 0;
-    const size_t bytes = 32 * width + sizeof(float) * (weight_count + job.down.taps + sum_count);
+    const size_t bytes = 48 * width + sizeof(float) * (weight_count + job.down.taps + sum_count);
     if (bytes > work->capacity) {
         resizer_clear(work);
         work->memory = malloc(bytes);
@@ -378,7 +412,8 @@ bool resize_into(resizer *work, const alight_image *image, alight_box from, pixe
     uint32_t *rows = (uint32_t *)work->memory + 4 * width;
     job.offsets = (int32_t *)work->memory + 6 * width;
     job.shares = job.offsets + width;
-    job.weights = (float *)work->memory + 8 * width;
+    job.levels = (float *)work->memory + 8 * width;
+    job.weights = job.levels + 4 * width;
     job.row_weights = job.weights + weight_count;
     job.sums = job.row_weights + job.down.taps;
     resize_rows(&job, rows);
