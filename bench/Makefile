@@ -1,9 +1,9 @@
 # Alight against its peers, on one core but for training. The top Makefile calls this as `make bench`.
-# ONLY="photos video detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
+# ONLY="photos video model detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
 BUILD ?= $(abspath ../build)
 DEPS ?= $(abspath ../.deps)
 CONDA ?= micromamba
-ONLY ?= photos video detect eval baselines memory train simulator
+ONLY ?= photos video model detect eval baselines memory train simulator
 ROUNDS ?= 5
 PEERS := $(DEPS)/bench
 BLENDER := $(DEPS)/blender
@@ -23,7 +23,7 @@ export PATH := $(DEPS)/build/bin:$(PATH)
 .DELETE_ON_ERROR:
 
 SCAN_PARTS := $(filter-out simulator,$(ONLY))
-bench: $(if $(SCAN_PARTS),$(PEERS)/.ready) $(if $(filter video,$(ONLY)),$(YOLO)) \
+bench: $(if $(SCAN_PARTS),$(PEERS)/.ready) $(if $(filter model,$(ONLY)),$(YOLO)) \
        $(if $(filter simulator,$(ONLY)),$(BLENDER)/.ready)
 ifneq ($(SCAN_PARTS),)
 	$(PEERS)/bin/python run.py --build $(BUILD) --yolo $(YOLO) --rounds $(ROUNDS) $(SCAN_PARTS)

@@ -1,8 +1,8 @@
 /* Usage: bench_detect MODEL MIN_SCORE PHOTO...
  *
  * Does what `alight detect --json` does, on one thread. For each photo it prints the time spent
- * outside the image decoder and ONNX Runtime's Run, which it times by standing in for the runtime's
- * table of functions. */
+ * outside the image decoder: without ONNX Runtime's Run, which it times by standing in for the
+ * runtime's table of functions, and with it. */
 #include "input/source.h"
 #include "report/record.h"
 #include <alight/model.h>
@@ -15,7 +15,7 @@ typedef struct {
     double cpu_ms, wall_ms;
 } cost;
 
-static cost spent;
+static cost spent, running;
 static const OrtApi *real_api;
 
 static double clock_ms(clockid_t clock)
@@ -26,21 +26,21 @@ static double clock_ms(clockid_t clock)
 }
 
 /* -1 starts the stopwatch and 1 stops it. */
-static void mark(int sign)
+static void mark(cost *watch, int sign)
 {
-    spent.cpu_ms += sign * clock_ms(CLOCK_PROCESS_CPUTIME_ID);
-    spent.wall_ms += sign * clock_ms(CLOCK_MONOTONIC);
+    watch->cpu_ms += sign * clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+    watch->wall_ms += sign * clock_ms(CLOCK_MONOTONIC);
 }
 
-static OrtStatus *untimed_run(OrtSession *session, const OrtRunOptions *options,
-                              const char *const *input_names, const OrtValue *const *inputs,
-                              size_t input_count, const char *const *output_names,
-                              size_t output_count, OrtValue **outputs)
+static OrtStatus *timed_run(OrtSession *session, const OrtRunOptions *options,
+                            const char *const *input_names, const OrtValue *const *inputs,
+                            size_t input_count, const char *const *output_names,
+                            size_t output_count, OrtValue **outputs)
 {
-    mark(1);
+    mark(&running, -1);
     OrtStatus *result = real_api->Run(session, options, input_names, inputs, input_count,
                                       output_names, output_count, outputs);
-    mark(-1);
+    mark(&running, 1);
     return result;
 }
 
@@ -48,7 +48,7 @@ static const OrtApi *get_api(uint32_t version)
 {
     static OrtApi api;
     api = *real_api;
-    api.Run = untimed_run;
+    api.Run = timed_run;
     return version == ORT_API_VERSION ? &api : NULL;
 }
 
@@ -66,23 +66,25 @@ const OrtApiBase *wrapped_api_base(void)
 
 static bool time_frames(alight_model *model, frame_source *source, FILE *sink, alight_error *error)
 {
-    printf("cpu_ms,wall_ms,objects\n");
+    printf("cpu_ms,wall_ms,whole_cpu_ms,whole_wall_ms,objects\n");
     source_frame input;
     source_event event = SOURCE_END;
     while ((event = source_next(source, &input, error)) == SOURCE_FRAME) {
         detect_record record = {.input = &input};
-        spent = (cost){0};
-        mark(-1);
+        spent = running = (cost){0};
+        mark(&spent, -1);
         if (alight_model_detect(model, &input.colour, &record.objects, &record.object_count, error))
             return false;
+        record.details = alight_model_details(model);
         json_t *line = record_detect_json(&record);
         g_autofree char *text = json_dumps(line, RECORD_JSON_FLAGS);
         const bool written = fputs(text, sink) >= 0 && fflush(sink) == 0;
         json_decref(line);
-        mark(1);
+        mark(&spent, 1);
         if (!written)
             return false;
-        printf("%f,%f,%d\n", spent.cpu_ms, spent.wall_ms, record.object_count);
+        printf("%f,%f,%f,%f,%d\n", spent.cpu_ms - running.cpu_ms, spent.wall_ms - running.wall_ms,
+               spent.cpu_ms, spent.wall_ms, record.object_count);
     }
     return event == SOURCE_END;
 }

@@ -11,12 +11,17 @@ dependencies:
   - numpy
   - pillow
   - pyyaml
-  # What ultralytics and onnxruntime import.
+  # What ultralytics, onnxruntime and nncf import.
   - matplotlib-base
+  - networkx
   - polars
   - protobuf
   - psutil
   - python-flatbuffers
   - requests
+  - rich
+  - safetensors
+  - scikit-learn
   - scipy
   - sympy
+  - tabulate

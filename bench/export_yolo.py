@@ -7,9 +7,11 @@ from pathlib import Path
 
 import torch
 from onnxruntime.quantization import QuantFormat, QuantType, quant_pre_process, quantize_static
+from runtimes import on_onnx_runtime
 from timing import median, print_row
 from ultralytics.nn.tasks import DetectionModel
-from yolo import INPUT_SHAPE, Detector
+
+INPUT_SHAPE = (1, 3, 480, 640)
 
 
 class Samples:
@@ -39,7 +41,6 @@ def export_float(path: Path) -> None:
     head.end2end = head.export = True  # the head that needs no NMS
     head.format = "onnx"
     network.eval().fuse(verbose=False)
-    print(f"YOLO26n, {sum(weights.numel() for weights in network.parameters()):,} parameters:")
     torch.onnx.export(
         network, (torch.rand(INPUT_SHAPE),), path, input_names=["images"], dynamo=False
     )
@@ -71,10 +72,15 @@ def main(target: Path) -> None:
         source = Path(scratch) / "float32.onnx"
         export_float(source)
         forms = quantise(source, Path(scratch))
-        detectors = {path: Detector(path) for path in [source, *forms]}
-        rounds = [{path: each.cost(5) for path, each in detectors.items()} for _ in range(5)]
+        detectors = {
+            path: on_onnx_runtime(path.stem, path, INPUT_SHAPE) for path in [source, *forms]
+        }
+        rounds = [
+            {path: median(each.costs(5)) for path, each in detectors.items()} for _ in range(5)
+        ]
         costs = {path: median(timed[path] for timed in rounds) for path in detectors}
         fastest = min(forms, key=lambda path: costs[path].cpu_ms)
+        print("YOLO26n on ONNX Runtime:")
         for path, cost in costs.items():
             print_row(path.stem, cost, "kept" if path == fastest else "")
         shutil.copyfile(fastest, target)

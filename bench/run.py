@@ -15,13 +15,15 @@ import training
 import video
 from programs import Programs
 
+import model
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts",
         nargs="+",
-        choices=["photos", "video", "detect", "eval", "baselines", "memory", "train"],
+        choices=["photos", "video", "model", "detect", "eval", "baselines", "memory", "train"],
     )
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--yolo", type=Path, required=True)
@@ -31,9 +33,9 @@ def main() -> None:
     cores = os.sched_getaffinity(0)
     core = max(cores)
     os.sched_setaffinity(0, {core})  # children inherit it
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(
-        f"Core {core} of {model[1] if model else os.uname().machine}, "
+        f"Core {core} of {cpu[1] if cpu else os.uname().machine}, "
         f"load {os.getloadavg()[0]:.1f}. Medians of {options.rounds} rounds, taken in turn."
     )
     programs = Programs(options.build)
@@ -41,7 +43,9 @@ def main() -> None:
         if "photos" in options.parts:
             photos.run(programs, options.rounds, Path(scratch))
         if "video" in options.parts:
-            video.run(programs, options.yolo, options.rounds, Path(scratch))
+            video.run(programs, cores, options.rounds, Path(scratch))
+        if "model" in options.parts:
+            model.run(programs, options.yolo, options.rounds, Path(scratch))
         if "detect" in options.parts:
             detection.run(programs, options.rounds, Path(scratch))
         if "eval" in options.parts:

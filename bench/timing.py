@@ -34,6 +34,12 @@ def median(costs: Iterable[Cost]) -> Cost:
     )
 
 
+def mean_and_p99(costs: Sequence[Cost]) -> tuple[Cost, Cost]:
+    columns = [cost.cpu_ms for cost in costs], [cost.wall_ms for cost in costs]
+    tails = (statistics.quantiles(column, n=100, method="inclusive")[98] for column in columns)
+    return Cost(*map(statistics.mean, columns)), Cost(*tails)
+
+
 def _now() -> Cost:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu_s = time.process_time() + children.ru_utime + children.ru_stime

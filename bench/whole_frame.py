@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from programs import Programs, height_summary, read_rows
-from timing import Cost, output_of
+from timing import Cost, mean_and_p99, output_of
 
 FRAMES = 300
 FIRST_SEED = 9600
@@ -54,15 +54,13 @@ def cost(programs: Programs, flight: Flight, threads: int = 1) -> Timing:
     rows = read_rows(
         output_of([programs.build / "bench/bench_flight", "replay", flight.folder, threads])
     )
-    columns = [[row[key] for row in rows] for key in ("cpu_ms", "wall_ms")]
+    mean, p99 = mean_and_p99([Cost(row["cpu_ms"], row["wall_ms"]) for row in rows])
     heights = zip((row["height_m"] for row in rows), flight.true_heights_m(), strict=True)
     sites = sum(row["has_site"] for row in rows)
     objects = statistics.mean(row["objects"] for row in rows)
     return Timing(
-        mean=Cost(*(statistics.mean(column) for column in columns)),
-        p99=Cost(
-            *(statistics.quantiles(column, n=100, method="inclusive")[98] for column in columns)
-        ),
+        mean=mean,
+        p99=p99,
         resident_mib=max(row["resident_kib"] for row in rows) / 1024,
         answers=f"{height_summary(heights)}, sites in {sites:.0f}, {objects:.0f} objects a frame",
     )
