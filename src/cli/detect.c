@@ -17,7 +17,7 @@ static const char summary[] =
     "INPUT is a photo (JPEG, PNG, TIFF), a folder of photos, a video, a V4L2 device\n"
     "or an RTSP address.\n"
     "Layouts: yolov3 (also Tiny), retinanet, yolov5, yolov7, yolov7-tiny, yolov8,\n"
-    "yolo11, yolo26, yolox, ssd. Files from `alight train` or Ultralytics need none.";
+    "yolo11, yolo26, yolox, ssd, alight. Files from `alight train` or Ultralytics need none.";
 
 static const char examples[] =
     "Examples:\n"

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const *alight_coco_names(void)
 {
@@ -144,4 +145,28 @@ bool class_names_parse(class_names *list, const char *text)
     const bool parsed = list->names && name && read_entries(list, text, name);
     free(name);
     return parsed;
+}
+
+bool class_name_has_word(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    for (const char *at = text; *at; at++) {
+        if ((at > text && isalpha((unsigned char)at[-1])) || strncasecmp(at, word, length) != 0)
+            continue;
+        const char *end = at + length + (tolower((unsigned char)at[length]) == 's');
+        if (!isalpha((unsigned char)*end))
+            return true;
+    }
+    return false;
+}
+
+bool alight_class_is_person(const char *class_name)
+{
+    static const char *const words[] = {"person", "people", "pedestrian", "human",   "man",
+                                        "men",    "woman",  "women",      "child",   "children",
+                                        "boy",    "girl",   "worker",     "swimmer", "cyclist"};
+    for (size_t i = 0; class_name && i < sizeof words / sizeof *words; i++)
+        if (class_name_has_word(class_name, words[i]))
+            return true;
+    return false;
 }

@@ -8,7 +8,7 @@
 typedef struct {
     float zoom; /* of the fine view */
     float nms_iou;
-    float sure_score; /* the model's own threshold */
+    float sure_score; /* a weaker box displaces no stronger one */
 } large_rules;
 
 /* Puts the large objects of `coarse` into `fine`, in place of their fragments. Both are in the

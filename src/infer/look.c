@@ -54,8 +54,9 @@ alight_status look_finds(alight_model *model, const alight_image *image, const g
     glance coarse;
     status = glance_take_coarser(model, image, fine, &coarse, error);
     status = status ? status : glance_finds(&coarse, limits, &eye->coarse, error);
-    const large_rules rules = {(float)fine->place.scale_x, limits.nms_iou,
-                               (float)model->info.default_score};
+    const large_rules rules = {
+        (float)fine->place.scale_x, limits.nms_iou,
+        max_float((float)model->info.default_score, model->finder->limits.min_score)};
     if (status == ALIGHT_OK && !large_finds_merge(&eye->finds, &eye->coarse, rules))
         return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
     return status;

@@ -1,34 +1,10 @@
 #include "perceive/sightings.h"
 
 #include "infer/boxes.h"
+#include "infer/class_names.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-
-static bool has_word(const char *text, const char *word)
-{
-    const size_t length = strlen(word);
-    for (const char *at = text; *at; at++) {
-        if ((at > text && isalpha((unsigned char)at[-1])) || strncasecmp(at, word, length) != 0)
-            continue;
-        const char *end = at + length + (tolower((unsigned char)at[length]) == 's');
-        if (!isalpha((unsigned char)*end))
-            return true;
-    }
-    return false;
-}
-
-bool alight_class_is_person(const char *class_name)
-{
-    static const char *const words[] = {"person", "people", "pedestrian", "human",   "man",
-                                        "men",    "woman",  "women",      "child",   "children",
-                                        "boy",    "girl",   "worker",     "swimmer", "cyclist"};
-    for (size_t i = 0; class_name && i < sizeof words / sizeof *words; i++)
-        if (has_word(class_name, words[i]))
-            return true;
-    return false;
-}
 
 thing_kind thing_of_class(const char *class_name)
 {

@@ -39,7 +39,7 @@ def detect(pixels, *options):
 
 
 def request(pixels, region=(0,) * 4, zoom=0, large=1, weak=0, fov=0, k1=0, down=(NAN,) * 3):
-    path = f"{len(os.listdir())}.rgb"
+    path = f"{len(list(Path().iterdir()))}.rgb"
     pixels.tofile(path)
     numbers = [*pixels.shape[1::-1], *region, zoom, large, weak, fov, k1, *down]
     return " ".join([path, *map(str, numbers)])
@@ -189,13 +189,14 @@ class Objects(Case):
 
     def test_refusals(self):
         pixels = scene(128, 96)
-        for settings, words in [
+        cases: list[tuple[dict[str, object], str]] = [
             ({"region": (128, 0, 50, 50)}, "outside the picture"),
             ({"region": (0, 0, NAN, 50)}, "outside the picture"),
             ({"zoom": NAN}, "zoom"),
             ({"zoom": 1e30}, "over the limit"),
             ({"weak": 2}, "share"),
-        ]:
+        ]
+        for settings, words in cases:
             self.assertIn(words, look(self.model, pixels, **settings)["error"])
         graph = own_graphs.Graph()
         levels = [graph.head(stride, 11) for stride in (8, 16, 32)]
@@ -268,7 +269,7 @@ class Shipped(Case):
         onnx.checker.check_model(SHIPPED, full_check=True)
         self.assertLessEqual(Path(SHIPPED).stat().st_size, 4_000_000)
         pixels = blobs(200, 150)
-        models = [], ["--model", "builtin"], ["--model", SHIPPED]
+        models = (), ("--model", "builtin"), ("--model", SHIPPED)
         found = [detect(pixels, "--min-score", "0", *model) for model in models]
         self.assertTrue(found[0] and found[0] == found[1] == found[2])
         self.assertEqual(*(json.dumps(look(model, pixels, fov=70)) for model in ("", SHIPPED)))

@@ -104,7 +104,7 @@ def decode(levels, min_score, nms_iou):
         table = np.concatenate(cells)
         table = table[(table[:, 2:4] > table[:, :2]).all(1)]
         table = table[np.argsort(-table[:, 8], kind="stable")]
-        leaders = []
+        leaders: list[np.ndarray] = []
         for cell in table[table[:, 8] >= min_score]:
             if not leaders or overlaps(cell, np.array(leaders)).max() <= nms_iou:
                 leaders.append(cell)
