@@ -35,7 +35,7 @@ static trial trial_with_noise(double sigma)
 {
     const dataset_box boxes[] = {
         {{11, 13, 101, 47}, 0, .fields = FIELDS(field_number("slope_deg", 10))},
-        {{71, 71, 43, 53}, 1, .fields = FIELDS(field_json("centre_px", "[80,140]"))},
+        {{71, 71, 43, 53}, 1, .fields = FIELDS(field_json("centre_px", "[80,132]"))},
         {{13, 77, 11, 9}, 0, .fields = FIELDS(field_number("slope_deg", 50))}};
     const int firsts[SAMPLES] = {0, 2, 0, 1}, counts[SAMPLES] = {3, 1, 0, 1};
     trial run = {.set = empty_dataset()};
@@ -137,7 +137,7 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
     assert_int_equal(finds.count, 3);
     for (const cell_find *each = finds.items; each < finds.items + finds.count; each++)
         if (each->box.class_index == 1)
-            assert_near(hypot(each->centre_x_px - 80, each->centre_y_px - 140), 0, 0.5);
+            assert_near(hypot(each->centre_x_px - 80, each->centre_y_px - 132), 0, 0.5);
     find_list_clear(&finds);
 }
 
@@ -153,8 +153,8 @@ TEST(labels_follow_the_pixels_through_augmentation)
     enum { COUNT = 200 };
     g_autoptr(dataset) set = empty_dataset();
     const dataset_box boxes[] = {
-        {{80, 40, 40, 40}, 0, .fields = FIELDS(field_json("centre_px", "[136,94]"))},
-        {{130, 88, 12, 12}, .class_index = 1}};
+        {{80, 40, 40, 40}, 0, .fields = FIELDS(field_json("centre_px", "[125,66]"))},
+        {{121, 62, 8, 8}, .class_index = 1}};
     add_rectangles(set, 240, 160,
                    FIELDS(field_number("height_m", 30), field_number("fov_deg", 90),
                           field_text("hazards", "6x4:8.1w15.")),

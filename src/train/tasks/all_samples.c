@@ -34,11 +34,26 @@ void all_plan(const train_task *task, task_sample *sample)
                       task->width_px, task->height_px};
 }
 
+/* The rim of a pad whose H is out of view looks like any mat. */
+static void doubt_remnants(GArray *targets)
+{
+    const double reach = 0.7; /* from the middle of what shows, as a share of its sides */
+    for (guint i = 0; i < targets->len; i++) {
+        target *each = &g_array_index(targets, target, i);
+        const alight_box box = box_from_corners(&each->box);
+        if (each->role == TARGET_OBJECT &&
+            (fabs((each->centre_px.x - box.x_px) / box.width_px - 0.5) > reach ||
+             fabs((each->centre_px.y - box.y_px) / box.height_px - 0.5) > reach))
+            each->role = TARGET_DOUBTFUL;
+    }
+}
+
 void all_label(const train_task *task, task_slot *slot)
 {
     const tile laid = tile_plain(task, slot->sample);
     tile_add_targets(task, slot->sample->image, &laid, slot->targets);
     all_label_ground(task, slot->sample->image, &laid, 0, slot);
+    doubt_remnants(slot->targets);
 }
 
 static const task_sample *draw_sample(const train_task *task, random_stream *random)
@@ -170,6 +185,7 @@ alight_status all_augment(const train_task *task, G_GNUC_UNUSED dataset_split sp
             if (fill_pane(task, pane, row * across + column, random, slot, canvas, error))
                 return ALIGHT_BAD_INPUT;
         }
+    doubt_remnants(slot->targets);
     if (task->augment & AUGMENT_COLOUR)
         wear(canvas, random);
     return ALIGHT_OK;
