@@ -7,7 +7,23 @@
 #include <glib.h>
 #include <math.h>
 
-enum { WIDTH, HEIGHT, REGION, ZOOM = REGION + 4, LARGE, WEAK, FOV, K1, DOWN, NUMBERS = DOWN + 3 };
+enum {
+    WIDTH,
+    HEIGHT,
+    X,
+    Y,
+    ACROSS,
+    ALONG,
+    ZOOM,
+    LARGE,
+    WEAK,
+    FOV,
+    K1,
+    DOWN_X,
+    DOWN_Y,
+    DOWN_Z,
+    NUMBERS
+};
 
 static void print_list(const char *before, const double *values, int count)
 {
@@ -59,13 +75,12 @@ static void look_once(alight_model *model, const char *request)
                                 ALIGHT_RGB8};
     alight_camera camera = alight_camera_from_fov(2 * width_px, 2 * height_px, given[FOV]);
     camera.distortion[0] = given[K1];
-    const alight_look look = {
-        .region = {given[REGION], given[REGION + 1], given[REGION + 2], given[REGION + 3]},
-        .zoom = given[ZOOM],
-        .find_large = given[LARGE] > 0,
-        .weak_share = given[WEAK],
-        .camera = given[FOV] > 0 ? &camera : NULL,
-        .down = {given[DOWN], given[DOWN + 1], given[DOWN + 2]}};
+    const alight_look look = {.region = {given[X], given[Y], given[ACROSS], given[ALONG]},
+                              .zoom = given[ZOOM],
+                              .find_large = given[LARGE] > 0,
+                              .weak_share = given[WEAK],
+                              .camera = given[FOV] > 0 ? &camera : NULL,
+                              .down = {given[DOWN_X], given[DOWN_Y], given[DOWN_Z]}};
     alight_guess from_above_m = {NAN, NAN};
     alight_error error;
     alight_view view;
