@@ -1,7 +1,9 @@
 #include "train/tasks/pictures.h"
 
+#include "dataset/mix.h"
 #include "evaluate/parallel.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 static alight_status blame(const dataset_image *image, alight_error *error)
@@ -66,6 +68,7 @@ alight_status pictures_cut(const train_task *task, const task_sample *sample, bo
 typedef struct {
     train_task *task;
     char **faults; /* each picture's, or NULL */
+    GArray *order; /* of the pictures' indices */
     bool keeps;
     atomic_size_t wanted_bytes;
     size_t cache_bytes;
@@ -75,9 +78,34 @@ typedef struct {
     } *workers;
 } gathering;
 
-static void decode_and_keep(void *context, int image, int worker)
+/* What it would cost to decode a picture each time that it is drawn. */
+static double decoding_cost(const train_task *task, int image)
+{
+    const still_header *header = &task->pictures[image].frame.header;
+    const double weight = fields_number(task->set->images[image].fields, MIX_FIELD_WEIGHT);
+    return (isnan(weight) ? 1 : weight) * header->width_px * header->height_px;
+}
+
+static int costliest_first(const void *a, const void *b, void *task)
+{
+    const double lead = decoding_cost(task, *(const int *)a) - decoding_cost(task, *(const int *)b);
+    return (lead < 0) - (lead > 0);
+}
+
+/* The cache goes to the first that ask. */
+static GArray *order_pictures(train_task *task)
+{
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < task->set->image_count; i++)
+        g_array_append_val(order, i);
+    g_array_sort_with_data(order, costliest_first, task);
+    return order;
+}
+
+static void decode_and_keep(void *context, int place, int worker)
 {
     gathering *all = context;
+    const int image = g_array_index(all->order, int, place);
     train_task *task = all->task;
     struct gatherer *own = &all->workers[worker];
     task_picture *known = &task->pictures[image];
@@ -150,7 +178,9 @@ alight_status pictures_gather(train_task *task, size_t cache_bytes, dataset_note
     all.keeps = list_samples(task, all.faults, notes) && task_sample_count(task, SPLIT_TRAIN);
     if (all.keeps && task->kind->settle)
         task->kind->settle(task);
+    all.order = order_pictures(task);
     parallel_run(task->threads, count, decode_and_keep, &all);
+    g_array_unref(all.order);
 
     alight_status status = report(all.faults, count, error);
     if (!status && !all.keeps)
