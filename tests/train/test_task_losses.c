@@ -261,11 +261,11 @@ TEST(crowds_and_doubtful_objects_are_neither_taught_nor_punished)
     const struct {
         target only;
         int sign; /* of the gradient there */
-    } cases[] = {{{box_around(84, 84, 20, 20, 0, 0), TARGET_OBJECT}, -1},
-                 {{box_around(84, 84, 20, 20, 0, 0), TARGET_DOUBTFUL}, 0},
-                 {{box_around(100, 100, 150, 150, 0, 0), TARGET_CROWD}, 0},
-                 {{box_around(100, 100, 150, 150, 0, 0), TARGET_DOUBTFUL}, 1},
-                 {{box_around(250, 84, 60, 60, 0, 0), TARGET_CROWD}, 1}};
+    } cases[] = {{{box_around(84, 84, 20, 20, 0, 0), .role = TARGET_OBJECT}, -1},
+                 {{box_around(84, 84, 20, 20, 0, 0), .role = TARGET_DOUBTFUL}, 0},
+                 {{box_around(100, 100, 150, 150, 0, 0), .role = TARGET_CROWD}, 0},
+                 {{box_around(100, 100, 150, 150, 0, 0), .role = TARGET_DOUBTFUL}, 1},
+                 {{box_around(250, 84, 60, 60, 0, 0), .role = TARGET_CROWD}, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(target));
         g_array_append_val(targets, cases[i].only);

@@ -166,7 +166,7 @@ TEST(slopes_are_of_padded_square_crops)
     g_autoptr(dataset) set = empty_dataset();
     add_rectangles(set, 320, 160, FIELDS(field_number("pitch_deg", 70)), labelled, 3);
     g_autoptr(train_task) task = must_open(
-        (task_options){"slope", "mlp", 64, 64, .camera_angle = true, .crop_padding = 0.4}, set);
+        (task_options){"slope", "mlp", 64, 64, .camera_angle = true, .crop_padding = 0.15}, set);
     picture decoded = {0};
     still_decode("0.png", &task->pictures[0].frame.header, true, &decoded, NULL);
 

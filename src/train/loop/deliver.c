@@ -4,6 +4,7 @@
 #include "sim/synth/claim.h"
 #include "train/export/export.h"
 #include "train/loop/loader.h"
+#include "train/loop/norms.h"
 
 enum { CALIBRATION_BATCH = 4 };
 
@@ -122,7 +123,8 @@ static alight_status deliver_one(const train_run *run, const char *name, calibra
 alight_status deliver_models(const train_run *run, json_t *results, alight_error *error)
 {
     calibration data = {.run = run, .samples = calibration_samples(run)};
-    const alight_status status = deliver_one(run, RUN_MODEL, NULL, results, error);
+    alight_status status = norms_remeasure(run, error);
+    status = status ? status : deliver_one(run, RUN_MODEL, NULL, results, error);
     return status || data.samples == 0 ? status
                                        : deliver_one(run, RUN_INT8_MODEL, &data, results, error);
 }
@@ -171,7 +173,11 @@ alight_status deliver_rehearse(train_run *run, alight_error *error)
     time_budget *clock = &run->state.clock;
     const int samples = calibration_samples(run);
     calibration data = {.run = run, .samples = MIN(samples, 2 * CALIBRATION_BATCH)};
-    alight_status status = rehearse_one(run, NULL, &clock->delivery_s, &clock->validation_s, error);
+    const gint64 began_us = g_get_monotonic_time();
+    alight_status status = norms_remeasure(run, error);
+    clock->delivery_s += seconds_since(began_us);
+    status =
+        status ? status : rehearse_one(run, NULL, &clock->delivery_s, &clock->validation_s, error);
     if (status == ALIGHT_OK && samples > 0)
         status = rehearse_one(run, &data, &clock->delivery_s, &clock->validation_s, error);
     clock->delivery_s += data.batch_s * (samples - data.samples) / CALIBRATION_BATCH;

@@ -21,6 +21,9 @@ static alight_status load_parent(const train_run *run, int backbone_end, alight_
     if (weights_load_model(run->net, backbone_end, run->parent, detects ? &classes : NULL, &tally,
                            error))
         return file_blame(run->settings.from, error);
+    for (const char **name = old_classes; detects && *name; name++)
+        if (!g_strv_contains(classes.of_graph, *name))
+            run_note(run, "The data has no \"%.60s\", so the new model will find none.", *name);
     if (detects)
         run_note(run, "Fine-tuning %s; classes kept: %d, new: %d.", run->settings.from,
                  tally.classes_kept, run->shape.class_count - tally.classes_kept);
@@ -73,7 +76,7 @@ static alight_status freeze(graph *net, const char *name, int backbone_end, alig
     return ALIGHT_OK;
 }
 
-static engine_options options_of(const train_run *run)
+engine_options network_engine_options(const train_run *run)
 {
     const char *device = run->settings.device, *precision = run->settings.precision;
     return (engine_options){.device = g_str_equal(device, "cpu")    ? ENGINE_CPU
@@ -99,7 +102,7 @@ alight_status network_prepare(train_run *run, alight_error *error)
     if (!run->net ||
         (run->settings.freeze && freeze(run->net, run->settings.freeze, backbone_end, error)))
         return ALIGHT_BAD_INPUT;
-    const engine_options options = options_of(run);
+    const engine_options options = network_engine_options(run);
     alight_status status =
         run_has(run, RUN_CHECKPOINT) ? ALIGHT_OK : load_weights(run, backbone_end, error);
     status = status ? status : engine_create(run->net, &options, &run->runner, error);

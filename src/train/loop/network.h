@@ -7,4 +7,6 @@
 /* Needs the run's task. Where a checkpoint will give the weights, it loads none. */
 alight_status network_prepare(train_run *run, alight_error *error);
 
+engine_options network_engine_options(const train_run *run);
+
 #endif

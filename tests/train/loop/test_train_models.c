@@ -109,6 +109,65 @@ static void fine_tuning_keeps_old_classes_and_learns_new_ones(void **state)
     assert_string_equal(json_string_value(json_at(found, "0/objects/0/class")), "pond");
 }
 
+static void the_crop_padding_reaches_the_model_and_its_heirs(void **state)
+{
+    (void)state;
+    expect_run(0, "train --arch mlp --size 8 --data toy --epochs 5 --crop-padding 0.6 --precision "
+                  "fp32 --calibration 0 --out wide");
+    json_auto_t *results = load_json("wide/report.json");
+    assert_double_equal(figure_at(results, "float/scores/val/mae_deg"),
+                        figure_at(results, "best/score/mae_deg"), 0.01);
+    json_auto_t *heir = parse_lines(
+        expect_run(0, "train --from wide --data toy --epochs 1 --calibration 0 --out heir --json")
+            ->out);
+    assert_double_equal(figure_at(heir, "0/settings/crop-padding"), 0.6, 1e-9);
+}
+
+static void write_mix(double share)
+{
+    g_autofree char *text = g_strdup_printf(
+        "{\"alight_mix\": 1, \"parts\": [{\"name\": \"both\", \"data\": \"toy\"},"
+        "{\"name\": \"pads\", \"data\": \"pads\", \"share\": %g, \"rename\": {\"H\": \"pad\"}}]}",
+        share);
+    assert_true(g_file_set_contents("mix.json", text, -1, NULL));
+}
+
+static void a_mix_trains_all_in_one_and_fine_tuning_keeps_every_head(void **state)
+{
+    (void)state;
+    toy_write("pads", (toy_plan){.count = 16, .classes = {"H"}});
+    write_mix(1);
+    expect_text(expect_run(1, "train --arch ssd7 --data mix.json --out none")->err,
+                "does not label \"flag\"");
+    expect_run(0, "train --arch alight --size 96 --data mix.json --split 75/25 --epochs 1 "
+                  "--epoch-steps 150 --augment flip --precision fp32 --calibration 0 --threads 1 "
+                  "--out all");
+    json_auto_t *results = load_json("all/report.json");
+    assert_true(figure_at(results, "float/scores/val/map50") > 0.8);
+    /* A flag that is found in one of the four pictures of pads would not count as false. */
+    json_auto_t *held_out = load_json("all/val.json");
+    const json_t *boxes = json_at(held_out, "annotations");
+    double crowds = 0;
+    for (size_t i = 0; i < json_array_size(boxes); i++)
+        crowds += figure_at(json_array_get(boxes, i), "iscrowd");
+    assert_double_equal(crowds, 4, 0);
+    expect_text(expect_run(0, "eval --truth all/val.json --model all/model.onnx")->out,
+                "Scored 20 pictures");
+
+    json_auto_t *same = parse_lines(
+        expect_run(0, "train --from all --data mix.json --split 75/25 --only flag,pad --epochs 1 "
+                      "--epoch-steps 1 --rate 1e-20 --freeze middle_boxes --precision fp32 "
+                      "--calibration 0 --out again --json")
+            ->out);
+    static const char *const figures[] = {"map50_95", "scale_error"};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        assert_double_equal(figure_at(json_at(same, "0/float/scores/val"), figures[i]),
+                            figure_at(json_at(results, "float/scores/val"), figures[i]), 1e-4);
+
+    write_mix(2);
+    expect_text(expect_run(1, "train --out all --resume")->err, "not those that the run began");
+}
+
 static void the_test_split_changes_nothing_but_its_own_score(void **state)
 {
     (void)state;
@@ -151,6 +210,8 @@ int main(void)
         cmocka_unit_test(the_splits_share_no_picture),
         cmocka_unit_test(scan_runs_all_three_kinds_without_flags),
         cmocka_unit_test(fine_tuning_keeps_old_classes_and_learns_new_ones),
+        cmocka_unit_test(the_crop_padding_reaches_the_model_and_its_heirs),
+        cmocka_unit_test(a_mix_trains_all_in_one_and_fine_tuning_keeps_every_head),
         cmocka_unit_test(the_test_split_changes_nothing_but_its_own_score),
         cmocka_unit_test(the_best_model_is_kept_and_not_the_last)};
     return cmocka_run_group_tests(tests, set_up, scratch_leave);

@@ -9,42 +9,45 @@ typedef struct {
     double rate;
 } recipe;
 
-static recipe recipes[] = {{"ssd7", 64, 4, 60, 3e-3},         {"yolov7", 64, 6, 160, 3e-3},
+static recipe recipes[] = {{"ssd7", 64, 4, 60, 3e-3},         {"yolov7", 64, 4, 120, 3e-3},
                            {"yolov7-tiny", 64, 4, 120, 2e-3}, {"mlp", 8, 5, 60, 1e-3},
                            {"vgg16", 32, 5, 40, 1e-4},        {"convnext", 32, 5, 40, 1e-4},
-                           {"efficientnet", 64, 5, 80, 1e-3}, {"resnet50", 64, 4, 50, 1e-4}};
-
-static bool learns(const recipe *own, int seed)
-{
-    const alight_task task = net_find(own->arch)->task;
-    json_auto_t *lines = parse_lines(
-        expect_run(
-            0,
-            "train --arch %s --size %d --epoch-steps %d --rate %g --batch %d --seed %d --out run%d "
-            "--data toy --split 100/0 --epochs 1 --augment none --weights none --average 0 "
-            "--warmup 0.1 --calibration 0 --checkpoint-steps 0 --threads 1 --json",
-            own->arch, own->side_px, own->steps, own->rate, own->batch, seed, seed)
-            ->out);
-    /* The best constant answer is off by 8 degrees, or 70 m. */
-    static const char *const figures[] = {"map50", "mae_deg", "mae_m"};
-    const double figure = figure_at(json_at(lines, "0/float/scores/train"), figures[task]);
-    print_message("%s %.3f\n", figures[task], figure);
-    return task == ALIGHT_TASK_DETECT ? figure > 0.95
-                                      : figure < (task == ALIGHT_TASK_SLOPE ? 1 : 10);
-}
+                           {"efficientnet", 64, 5, 80, 1e-3}, {"resnet50", 64, 4, 50, 1e-4},
+                           {"alight", 96, 4, 120, 3e-3}};
 
 static void overfits(void **state)
 {
     const recipe *own = *state;
     assert_int_equal(G_N_ELEMENTS(recipes), net_architecture_count);
-    toy_write("toy", (toy_plan){.count = 4});
-    /* On so few pictures full YOLOv7 saturates its outputs for one of them about half of the time,
-     * and the last bits of the arithmetic decide when. */
-    const int seeds = g_str_equal(own->arch, "yolov7") ? 5 : 1;
-    int seed = 0;
-    while (seed < seeds && !learns(own, seed))
-        seed++;
-    assert_true(seed < seeds);
+    const bool does_all = net_find(own->arch)->task == ALIGHT_TASK_ALL;
+    toy_write("toy", (toy_plan){.count = 4, .classes = {does_all ? "surface" : NULL}});
+    json_auto_t *lines = parse_lines(
+        expect_run(0,
+                   "train --arch %s --size %d --epoch-steps %d --rate %g --batch %d --out run "
+                   "--data toy --split 100/0 --epochs 1 --augment none --weights none --average 0 "
+                   "--warmup 0.1 --calibration 0 --checkpoint-steps 0 --threads 1 --json",
+                   own->arch, own->side_px, own->steps, own->rate, own->batch)
+            ->out);
+    /* The best constant answer is off by 8 degrees, or 70 m. */
+    static const struct {
+        const char *name;
+        double low, high;
+    } figures[] = {{"map50", 0.95, 1},
+                   {"mae_deg", 0, 1},
+                   {"mae_m", 0, 10},
+                   {"slope_within_5_deg", 1, 1},
+                   {"scale_error", 0, 0.05}};
+    const json_t *score = json_at(lines, "0/float/scores/train");
+    int checked = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+        if (!json_object_get(score, figures[i].name))
+            continue;
+        const double figure = figure_at(score, figures[i].name);
+        print_message("%s %.3f\n", figures[i].name, figure);
+        assert_true(figure >= figures[i].low && figure <= figures[i].high);
+        checked++;
+    }
+    assert_int_equal(checked, does_all ? 3 : 1);
 }
 
 /* The group's own state would take the place of each test's. */
