@@ -48,21 +48,40 @@ vec2 lens_pixel_clamped(const lens *optics, vec3 point)
                   camera->cy_px + (pixel.y - camera->cy_px) * beyond};
 }
 
+/* With constants for its flags, each kind of lens gets a loop of its own. */
+static inline void project_all(lens optics, bool bends, bool distorts, float *restrict x,
+                               float *restrict y, int count)
+{
+    for (int i = 0; i < count; i++) {
+        vec2 p = {x[i], y[i]};
+        if (bends)
+            p = lens_bend(p, optics.bend);
+        if (distorts)
+            p = distort_radial_tangential(optics.camera.distortion, p);
+        x[i] = (float)(optics.camera.fx_px * p.x + optics.camera.cx_px);
+        y[i] = (float)(optics.camera.fy_px * p.y + optics.camera.cy_px);
+    }
+}
+
 ALIGHT_VECTORISED void lens_pixels(const lens *optics, float *restrict x, float *restrict y,
                                    int count)
 {
-    const lens local = *optics;
-    const bool fisheye = local.camera.lens_model == ALIGHT_LENS_FISHEYE;
-    for (int i = 0; fisheye && i < count; i++) {
-        const vec2 pixel = lens_pixel(&local, (vec2){x[i], y[i]});
-        x[i] = (float)pixel.x;
-        y[i] = (float)pixel.y;
-    }
-    for (int i = 0; !fisheye && i < count; i++) {
-        const vec2 p = distort_radial_tangential(local.camera.distortion,
-                                                 lens_bend((vec2){x[i], y[i]}, local.bend));
-        x[i] = (float)(local.camera.fx_px * p.x + local.camera.cx_px);
-        y[i] = (float)(local.camera.fy_px * p.y + local.camera.cy_px);
+    const double least_bend = 1e-7; /* less is lost in a float */
+    bool distorts = false;
+    for (int i = 0; i < 8; i++)
+        distorts = distorts || optics->camera.distortion[i] != 0.0;
+    if (optics->camera.lens_model == ALIGHT_LENS_FISHEYE) {
+        for (int i = 0; i < count; i++) {
+            const vec2 pixel = lens_pixel(optics, (vec2){x[i], y[i]});
+            x[i] = (float)pixel.x;
+            y[i] = (float)pixel.y;
+        }
+    } else if (fabs(optics->bend) < least_bend) {
+        project_all(*optics, false, true, x, y, count);
+    } else if (distorts) {
+        project_all(*optics, true, true, x, y, count);
+    } else {
+        project_all(*optics, true, false, x, y, count);
     }
 }
 

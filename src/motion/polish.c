@@ -28,11 +28,12 @@ typedef struct {
     int count;
     float x[GREY_MAX_SIDE_PX], y[GREY_MAX_SIDE_PX]; /* ideal */
     float value[GREY_MAX_SIDE_PX], dx[GREY_MAX_SIDE_PX], dy[GREY_MAX_SIDE_PX];
+    float xx[MAX_BLOCKS], xy[MAX_BLOCKS], yy[MAX_BLOCKS]; /* each block's products of dx and dy */
     vec2 centres[MAX_BLOCKS], middle;
 } cutout;
 
 typedef struct {
-    float xx[MAX_BLOCKS], xy[MAX_BLOCKS], yy[MAX_BLOCKS], pull_x[MAX_BLOCKS], pull_y[MAX_BLOCKS];
+    float pull_x[MAX_BLOCKS], pull_y[MAX_BLOCKS];
     float miss2[MAX_BLOCKS], energy[MAX_BLOCKS], outside[MAX_BLOCKS];
 } block_sums;
 
@@ -56,6 +57,8 @@ static void cut_out(const polish_task *task, const int32_t *blocks, int block_co
             (vec2){corner.x + 0.5 * task->grid.pitch, corner.y + 0.5 * task->grid.pitch};
         out->middle.x += out->centres[b].x / out->count;
         out->middle.y += out->centres[b].y / out->count;
+        float xx = 0.0F, xy = 0.0F, yy = 0.0F;
+#pragma GCC unroll 16
         for (int k = 0; k < BLOCK_PX; k++) {
             const int u = k % MESH_PITCH_PX, v = k / MESH_PITCH_PX, i = k * out->count + b;
             const uint8_t *p = grey_row(task->detail, row * MESH_PITCH_PX + v) +
@@ -65,7 +68,13 @@ static void cut_out(const polish_task *task, const int32_t *blocks, int block_co
             out->value[i] = (float)(p[0] - DETAIL_ZERO);
             out->dx[i] = 0.5F * (float)(p[1] - p[-1]);
             out->dy[i] = 0.5F * (float)(p[width_px] - p[-width_px]);
+            xx += out->dx[i] * out->dx[i];
+            xy += out->dx[i] * out->dy[i];
+            yy += out->dy[i] * out->dy[i];
         }
+        out->xx[b] = xx;
+        out->xy[b] = xy;
+        out->yy[b] = yy;
     }
 }
 
@@ -93,9 +102,6 @@ ALIGHT_VECTORISED static void compare(const polish_task *task, const cutout *res
         for (int b = 0; b < count; b++) {
             const int i = first + b;
             const float old = (float)(seen[i] - DETAIL_ZERO), miss = c->value[i] - old;
-            sums->xx[b] += c->dx[i] * c->dx[i];
-            sums->xy[b] += c->dx[i] * c->dy[i];
-            sums->yy[b] += c->dy[i] * c->dy[i];
             sums->pull_x[b] += miss * c->dx[i];
             sums->pull_y[b] += miss * c->dy[i];
             sums->miss2[b] += miss * miss;
@@ -148,8 +154,8 @@ static double improve(const polish_task *task, const cutout *c, const past_key *
                                       {line.x * arm.x, line.y * arm.x},
                                       {line.x * arm.y, line.y * arm.y}};
         for (int p = 0; p < UNKNOWNS; p++) {
-            const vec2 stiff = {sums.xx[b] * moves[p].x + sums.xy[b] * moves[p].y,
-                                sums.xy[b] * moves[p].x + sums.yy[b] * moves[p].y};
+            const vec2 stiff = {c->xx[b] * moves[p].x + c->xy[b] * moves[p].y,
+                                c->xy[b] * moves[p].x + c->yy[b] * moves[p].y};
             step[p] += weight * (sums.pull_x[b] * moves[p].x + sums.pull_y[b] * moves[p].y);
             for (int q = 0; q <= p; q++)
                 information[p * UNKNOWNS + q] +=
