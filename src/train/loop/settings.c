@@ -3,6 +3,7 @@
 #include "dataset/split.h"
 #include "input/files.h"
 
+#include <alight/model.h>
 #include <math.h>
 
 #define AT(member) offsetof(train_settings, member)
