@@ -15,6 +15,8 @@ enum {
     MAX_TRIES = 3 * SPOTS_PER_SHEET,
 };
 
+static const double shown_share = 0.6; /* of its height: matching flattens a small obstacle */
+
 /* Each good cell's distance from the nearest other. The grid's border is never good. */
 static void find_distances(cell_grid grid, const uint8_t *footings, uint16_t *distances)
 {
@@ -167,7 +169,8 @@ static void find_spots(const frame_view *view, const sheet *layer, uint16_t *dis
     }
 }
 
-/* An obstacle as wide as it is tall must fill a cell's whole window, on a surface that is safe. */
+/* An obstacle as wide as it is tall must fill a cell's whole window, on a surface that is safe. Its
+ * own cells are noisy and may have joined that surface, so their height counts however unsure. */
 static void find_fine_radii(const frame_view *view, const sheet *layer, uint8_t *coarse,
                             sheet_spots *found)
 {
@@ -179,13 +182,20 @@ static void find_fine_radii(const frame_view *view, const sheet *layer, uint8_t 
         any = any || safe[i];
     }
     const double tallest = view->limits->max_obstacle_m / view->metres_per_unit;
-    const float least_w = (float)(FINE_CELLS_PER_OBSTACLE * ground->grid.pitch / tallest);
-    for (int i = 0; any && i < ground->grid.columns * ground->grid.rows; i++) {
-        const float w = ground->inverse_depths[i];
-        const bool lone_gap = layer->faces.labels[i] == NO_REGION;
-        coarse[i] = found->footings[i] != FOOTING_GOOD ||
-                    !(lone_gap || (safe[layer->faces.labels[i]] && w >= least_w));
-    }
+    const double least_w = FINE_CELLS_PER_OBSTACLE * ground->grid.pitch / tallest;
+    for (int row = 0, i = 0; any && row < ground->grid.rows; row++)
+        for (int column = 0; column < ground->grid.columns; column++, i++) {
+            const int label = layer->faces.labels[i];
+            coarse[i] = found->footings[i] != FOOTING_GOOD;
+            if (coarse[i] || label == NO_REGION) /* a lone gap, if it is good */
+                continue;
+            const vec3 plane = layer->faces.facets[label].plane;
+            const double w = ground->inverse_depths[i];
+            const double rise =
+                w - plane_inverse_depth(plane, cell_ideal(ground->grid, column, row));
+            coarse[i] = !safe[label] || w < least_w ||
+                        square(rise) > square(shown_share * tallest * w) * vec3_dot(plane, plane);
+        }
     for (spot *disc = found->spots; disc < found->spots + found->count; disc++) {
         const stance place = {disc->centre, disc->plane, view_down_sheet(view, layer)};
         const double cell_size = ground->grid.pitch * disc->centre.z;
