@@ -19,13 +19,13 @@ TRAIN ?= $(if $(filter-out demo,$(or $(MAKECMDGOALS),all))$(wildcard $(DEPS)/tra
 TRAIN_DEPS := $(if $(filter ON,$(TRAIN)),$(DEPS)/train)
 PREFIXES := $(DEPS)/build$(TORCH:%=\;$(abspath $(TORCH)))$(TRAIN_DEPS:%=\;%)
 
-SOURCE_DIRS := $(wildcard include src tests examples bench)
+SOURCE_DIRS := $(wildcard include src tests examples bench model)
 C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_FILES = $(shell find $(SOURCE_DIRS) -name '*.py')
 CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(PREFIXES) -DALIGHT_TRAIN=$(TRAIN) -DALIGHT_WERROR=$(WERROR) \
              -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python $(CMAKE_FLAGS)
 
-.PHONY: all demo test sanitize lint format install bench clean FORCE
+.PHONY: all demo test sanitize lint format install bench model clean FORCE
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) -j $(JOBS)
@@ -72,6 +72,9 @@ install: all
 
 bench: all
 	$(MAKE) -C bench BUILD=$(abspath $(BUILD)) DEPS=$(DEPS) CONDA=$(CONDA)
+
+model: all $(DEPS)/test/.ready
+	model/reproduce.sh $(BUILD)/bin/alight $(DEPS)/test/bin/python $(BUILD)/model
 
 clean:
 	if [ -f $(BUILD)/build.ninja ]; then cmake --build $(BUILD) --target clean; fi

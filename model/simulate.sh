@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Renders the simulated training sets that simulated.json lists, each into OUT/sim-NAME.
+# Renders the simulated training sets that mix.json lists, each into OUT/sim-NAME.
 # Some of every kind comes first. Run it again to resume. JOBS sets run at once (2).
 set -euo pipefail
 
@@ -27,7 +27,6 @@ render terrain-paper-a 14 330 terrain --preset method-2
 render terrain-a 15 248 terrain "${size[@]}"
 render water-a 16 120 terrain "${size[@]}" --world water --height 8:120
 render slabs-a 17 540 slabs "${size[@]}"
-render corridor-a 18 1120 pads --preset corridor
 render roofs-photo-a 19 300 roofs "${size[@]}" --textures "$aerial"
 
 render mixed-b 21 2000 mixed --textures "$close"

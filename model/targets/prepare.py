@@ -1,4 +1,4 @@
-"""Makes the datasets of parts.json from the sources of sources.tsv, beside them in one folder.
+"""Makes the datasets of mix.json from the sources of sources.tsv, beside them in one folder.
 
 floors/          seamless ground and floor materials, for `synth --textures` and as negatives
 people-photos/   everyday photos, with boxes around their people

@@ -30,7 +30,7 @@ static void trial_clear(trial *run)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(trial, trial_clear)
 
-/* The third picture is empty, and the fourth does not label red. */
+/* The third picture is empty, and the fourth does not label surfaces. */
 static trial trial_with_noise(double sigma)
 {
     const dataset_box boxes[] = {
@@ -39,11 +39,12 @@ static trial trial_with_noise(double sigma)
         {{13, 77, 11, 9}, 0, .fields = FIELDS(field_number("slope_deg", 50))}};
     const int firsts[SAMPLES] = {0, 2, 0, 1}, counts[SAMPLES] = {3, 1, 0, 1};
     trial run = {.set = empty_dataset()};
+    run.set->classes[0].name = "surface";
     for (int i = 0; i < SAMPLES; i++)
         add_rectangles(run.set, SIDE_PX, SIDE_PX,
                        FIELDS(field_number("height_m", 20 + 7 * i), field_number("fov_deg", 60),
                               field_text("hazards", "2x2:1w1.1?1v"),
-                              field_text("unlabelled", i == 3 ? "red" : "")),
+                              field_text("unlabelled", i == 3 ? "surface" : "")),
                        boxes + firsts[i], counts[i]);
     run.task = must_open(plain, run.set);
     run.batch = filled_batch(run.task, SAMPLES, 0);

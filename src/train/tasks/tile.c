@@ -89,6 +89,8 @@ void tile_add_targets(const train_task *task, int image, const tile *laid, GArra
                         .centre_px = {centre.x_px, centre.y_px},
                         .slope_deg = fields_number(each->fields, "slope_deg")};
         added.box.class_index = own->classes[each->class_index];
+        if (g_ascii_strcasecmp(task->set->classes[each->class_index].name, "surface") != 0)
+            added.slope_deg = NAN;
         /* What overflows the pane on all sides is still plain to see. */
         const double full_px2 =
             fmin(whole.width_px * whole.height_px, 2 * laid->pane.width_px * laid->pane.height_px);
