@@ -15,6 +15,9 @@ static const double calibrated_bend_sigma = 0.008;
 /* More slices of a sheet would each cost less than its key frame does anyway. */
 enum { MOST_SLICES = 10 };
 
+/* From a key to its sheet. Any longer, and faces leave the view before they are reported. */
+static const double longest_draft_s = 0.25;
+
 static const double untimed_step_s = 1.0; /* for frames that have no time */
 
 void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m, double span_m)
@@ -127,12 +130,12 @@ static bool follow(odometry *o, const alight_pose *pose, double previous_s)
     return followed;
 }
 
-/* How many of the coming frames share the work on a sheet. It must be done within VIDEO_STEP_S, and
+/* How many of the coming frames share the work on a sheet. It must be done in time, and
  * before the next key is likely. The first of a chain is wanted at once, as nothing stands in. */
 static int count_slices(const odometry *o, double step_s)
 {
     const int slices =
-        (int)fmin(VIDEO_STEP_S / step_s, min_int(MOST_SLICES, o->frames_since_key - 1));
+        (int)fmin(longest_draft_s / step_s, min_int(MOST_SLICES, o->frames_since_key - 1));
     return o->map.newest >= 0 && slices >= 2 ? slices : 1;
 }
 

@@ -72,6 +72,7 @@ ALIGHT_VECTORISED static void drop_unseen(const job *j, mesh positions, bool che
     const float last_y = (float)camera->height_px - 1.0F - margin_px;
     const float *x = positions.x_px, *y = positions.y_px;
     const int columns = positions.columns, end = j->cell_count - columns;
+    ASSUME(columns > 0);
     uint8_t *restrict states = j->out->states;
     for (int i = 0; i < end; i++) {
         const float area = (x[i + 1] - x[i]) * (y[i + columns] - y[i]) -

@@ -113,8 +113,9 @@ static void with_the_model_only_the_runtime_allocates(void **state)
     (void)state;
     for (int threads = 1; threads <= 2; threads++) {
         const allocations sum = count_flight(true, threads, 1);
-        printf("%d threads: ONNX Runtime makes %ld allocations a frame, of %ld KiB in all\n",
-               threads, sum.other / sum.frames, sum.other_bytes / sum.frames / 1024);
+        printf("%d threads: ONNX Runtime makes %.0f allocations a frame, of %.0f KiB in all\n",
+               threads, (double)sum.other / (double)sum.frames,
+               (double)sum.other_bytes / (double)sum.frames / 1024);
         assert_int_equal(sum.own, 0);
     }
 }

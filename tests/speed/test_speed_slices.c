@@ -41,7 +41,7 @@ static void a_sheet_is_the_same_in_slices_as_at_once(void **state)
     assert_true(sheet_draft_advance(whole, false));
     const int serial = motion->map.serial;
     const double key_s = motion->time_s;
-    while (motion->map.serial == serial && motion->time_s - key_s < VIDEO_STEP_S)
+    while (motion->map.serial == serial && motion->time_s - key_s < 0.25)
         step(motion, &run, &leg);
     assert_int_equal(motion->map.serial, serial + 1);
 
