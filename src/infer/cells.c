@@ -119,7 +119,7 @@ const detector_layout layout_alight = {
               .style = {.filter = RESIZE_SMOOTH, .divisor = {255, 255, 255}, .pad_level = 114}},
     .side_px = 640,
     .default_score = 0.3F,
-    .nms_iou = 0.6F,
+    .nms_iou = 0.5F,
     .max_objects = 300,
     .fit = fit,
     .decode = decode};

@@ -100,7 +100,7 @@ class Objects(Case):
         padded = np.pad(pixels, ((0, 14), (0, 20), (0, 0)), constant_values=114)
         session = onnxruntime.InferenceSession(own_graphs.noise("float.onnx"))
         outputs = session.run(None, {"images": padded.transpose(2, 0, 1)[None] / np.float32(255)})
-        wanted = own_graphs.decode(outputs[:3], 0.3, 0.6)
+        wanted = own_graphs.decode(outputs[:3], 0.3, 0.5)
         wanted[:, :4] = wanted[:, :4].clip(0, [width, height] * 2)
         wanted[:, 2:4] -= wanted[:, :2]
         wanted[:, 4:6] -= 0.5
