@@ -67,7 +67,7 @@ static char *source_cell(const scan_record *record)
 static alight_why first_veto(const alight_result *result)
 {
     for (int i = 0; i < result->pad_count; i++)
-        if (result->pads[i].veto != ALIGHT_WHY_NONE)
+        if (result->pads[i].confirmed && result->pads[i].veto != ALIGHT_WHY_NONE)
             return result->pads[i].veto;
     return ALIGHT_WHY_NONE;
 }

@@ -1,6 +1,7 @@
 #include "perceive/choice.h"
 
 static const double pad_memory_s = 1.0; /* a pad that overflows the picture has no centre in it */
+static const double sure_score = 0.6;   /* of a pad that is offered before it is confirmed */
 static const double same_point_share = 0.1; /* of the landing radius */
 
 static bool has_sheet(const site_choice *choice, const frame_view *view)
@@ -78,8 +79,8 @@ static int find_pad(const site_choice *choice, const outlook *now, const alight_
     for (int i = 0; i < now->pads->count; i++) {
         const track *pad = &now->pads->tracks[i];
         const vec3 seen = rigid_apply(ground->now_from_ground, pad->point);
-        const bool at_hand =
-            pad->seen_now || (pad->confirmed && (pads[i].unseen_s < pad_memory_s ||
+        const bool at_hand = (pad->seen_now && pad->score >= sure_score) ||
+                             (pad->confirmed && (pads[i].unseen_s < pad_memory_s ||
                                                  lens_sees(&ground->optics, seen, 0.0)));
         if (choice->held ? pad->id != choice->id
                          : !at_hand || site_is_avoided(request, pad->point, now->limits))

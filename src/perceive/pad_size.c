@@ -13,7 +13,7 @@ enum { SIDES = 4, TURNS = 30, ROUND = TURNS, PROBES = 16 };
 static const double least_score = 0.45;
 static const double edge_reach = 0.07;   /* of the pad's half size, each way from its outline */
 static const double least_contrast = 18; /* levels, summed over three channels */
-static const double box_share = 0.02, box_sigma_px = 1.0, centre_share = 0.06;
+static const double box_share = 0.04, box_sigma_px = 1.0, centre_share = 0.06;
 
 /* Points are on the level plane at unit height, from the pad's centre. */
 typedef struct {

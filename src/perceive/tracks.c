@@ -13,6 +13,7 @@ static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
 
 static const double same_place_m = 0.75, same_place_rad = 0.03;
 static const double longest_stride_m = 1.0;
+static const double widest_pad_m = 20.0;
 static const double aloft_heights = 20.0; /* how far off something above the horizon is put */
 
 static double depth_of(const ground_frame *ground, vec3 point)
@@ -90,10 +91,9 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
         if (t->seen_now || vec3_dot(other, sight) <= 0.0)
             continue;
         const double walked_m = fmin(WALKING_MPS * (found->seen_s - t->seen_s), longest_stride_m);
-        const double near_m =
-            kind == THING_PERSON
-                ? fmax(same_place_m, 0.5 * found->radius_m) + walked_m
-                : fmax(fmax(found->radius_m, t->radius_m), same_place_rad * range_m);
+        const double near_m = kind == THING_PERSON ? fmax(same_place_m, found->radius_m) + walked_m
+                                                   : fmax(fmax(found->radius_m, t->radius_m),
+                                                          same_place_rad * range_m);
         const double apart = vec3_norm(vec3_cross(vec3_unit(other), sight)) / (near_m + t->slack_m);
         if (apart < least) {
             least = apart;
@@ -123,12 +123,24 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     *t = found;
 }
 
+/* A field is too large for a pad, and the letter on a pad that was just entered is not another. */
+static bool is_no_pad(const track_book *book, const ground_frame *ground, const track *found)
+{
+    for (const track *t = book->tracks; t < book->tracks + book->count; t++)
+        if (t->seen_now &&
+            ground_distance(t->point, found->point) < fmax(t->radius_m, found->radius_m))
+            return true;
+    return ground->metric && found->radius_m > widest_pad_m / 2 * ground_stretch(ground);
+}
+
 static bool enter(track_book *book, const ground_frame *ground, const sighting *seen,
                   const track_rules *rules)
 {
     track found;
     if (rules->blind || !place(ground, seen, &found))
         return false;
+    if (rules->kind == THING_PAD && is_no_pad(book, ground, &found))
+        return true;
     track *earlier = find_earlier(book, ground, rules->kind, &found);
     if (earlier) {
         const alight_box picture = camera_box(&ground->optics.camera);

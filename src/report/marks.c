@@ -231,8 +231,8 @@ static void draw_vetoes(sheet *on, const alight_result *result, const alight_cam
         const alight_track *pad = &result->pads[i];
         const vec2 centre = place(on, camera, pad->place.x_px, pad->place.y_px);
         g_autofree char *text = g_strconcat("VETOED: ", alight_why_name(pad->veto), NULL);
-        if (pad->veto != ALIGHT_WHY_NONE && centre.x >= 0 && centre.y >= 0 &&
-            centre.x < on->width_px && centre.y < on->height_px)
+        if (pad->veto != ALIGHT_WHY_NONE && (pad->confirmed || pad->unseen_s == 0.0) &&
+            centre.x >= 0 && centre.y >= 0 && centre.x < on->width_px && centre.y < on->height_px)
             draw_tag(on, text, (vec2){centre.x, centre.y + 2 * on->text_px}, on->text_px,
                      tint_styles[TINT_UNSAFE].colour, CANVAS_DARK);
     }

@@ -115,6 +115,22 @@ static void a_pad_is_preferred_but_not_a_passing_one(void **state)
     script_close(play);
 }
 
+static void faint_huge_and_nested_pads(void **state)
+{
+    (void)state;
+    script *play = over_a_pad(tally_setup(9725, 60));
+    play->guess_factor = 1;
+    play->guess_share = 0.1;
+    play->actors[0].size_m = 40;
+    assert_int_equal(script_fly(play, script_leg(0.5, STAY))->pad_count, 0);
+    play->actors[0] = (actor){"pad", STAY, 8, .score = 0.4};
+    play->actors[1] = (actor){"pad", STAY, 3, .score = 0.35};
+    const alight_result *result = script_fly(play, script_leg(1, STAY));
+    assert_int_equal(result->pad_count, 1);
+    assert_false(result->pads[0].confirmed || result->has_site);
+    script_close(play);
+}
+
 static void measured_hazards_veto_a_pad(void **state)
 {
     (void)state;
@@ -191,6 +207,7 @@ int main(void)
         cmocka_unit_test(a_pad_of_another_size_widens_the_height),
         cmocka_unit_test(a_hover_clears_a_pad_unless_the_height_is_a_guess),
         cmocka_unit_test(a_pad_is_preferred_but_not_a_passing_one),
+        cmocka_unit_test(faint_huge_and_nested_pads),
         cmocka_unit_test(measured_hazards_veto_a_pad),
         cmocka_unit_test(a_held_pad_lasts_down_to_half_a_metre),
         cmocka_unit_test(a_held_pad_that_goes_is_lost),
