@@ -24,6 +24,9 @@
 /* Numbers for the layout's decoder. For raw YOLO heads: width,height in input pixels of each
  * anchor, finest stride first. */
 #define KEY_ANCHORS "alight_anchors"
+/* The share, 0 to 1, of validation's people of 12 pixels or more that it found at its threshold.
+ * Left out if there were none. */
+#define KEY_PEOPLE_FOUND "alight_people_found"
 
 /* Task all has the detectors' keys, and KEY_SIGMA: the deviation of the log of the ground's size on
  * photos that it never saw, beyond its own estimate; 0. */
