@@ -112,11 +112,3 @@ double slot_mean_level(const train_task *task, const task_batch *batch, int slot
         sum += levels[i];
     return sum / count;
 }
-
-double figure_named(const task_score *score, const char *name)
-{
-    for (int i = 0; i < score->count; i++)
-        if (g_str_equal(score->figures[i].name, name))
-            return score->figures[i].value;
-    return NAN;
-}

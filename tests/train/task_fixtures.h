@@ -35,8 +35,6 @@ task_batch *filled_batch(const train_task *task, int size, uint64_t seed);
 const uint8_t *slot_pixels(const train_task *task, const task_batch *batch, int slot);
 double slot_mean_level(const train_task *task, const task_batch *batch, int slot);
 
-double figure_named(const task_score *score, const char *name);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(train_task, task_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(task_batch, task_batch_destroy)
 

@@ -121,10 +121,10 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
     }
     task_tally(run.task, run.batch, OUTPUTS(run));
     const task_score score = task_tally_score(run.task);
-    assert_true(figure_named(&score, "map50_95") > 0.99);
-    assert_near(figure_named(&score, "slope_within_5_deg"), 1, 0);
-    assert_near(figure_named(&score, "hazard_iou"), 1, 0);
-    assert_true(figure_named(&score, "scale_error") < 0.01);
+    assert_true(score_figure(&score, "map50_95") > 0.99);
+    assert_near(score_figure(&score, "slope_within_5_deg"), 1, 0);
+    assert_near(score_figure(&score, "hazard_iou"), 1, 0);
+    assert_true(score_figure(&score, "scale_error") < 0.01);
 
     tensor maps[CELLS_OUTPUTS];
     for (int i = 0; i < CELLS_OUTPUTS; i++) {
@@ -140,6 +140,41 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
         if (each->box.class_index == 1)
             assert_near(hypot(each->centre_x_px - 80, each->centre_y_px - 132), 0, 0.5);
     find_list_clear(&finds);
+}
+
+/* Of every four, one is too small to count, and the network is made to see two of the others. */
+TEST(the_model_states_the_share_of_people_that_validation_found)
+{
+    g_autoptr(dataset) set = dataset_create();
+    const int person = dataset_class_named(set, "Person");
+    const dataset_box boxes[] = {{{8, 8, 24, 24}, .class_index = person},
+                                 {{48, 8, 24, 24}, .class_index = person},
+                                 {{8, 88, 24, 24}, .class_index = person},
+                                 {{88, 88, 9, 9}, .class_index = person}};
+    add_rectangles(set, SIDE_PX, SIDE_PX, (dataset_fields){0}, boxes, 4);
+    g_autoptr(train_task) task = must_open(plain, set);
+    g_autoptr(task_batch) batch = filled_batch(task, 1, 0);
+    enum { COLUMNS = SIDE_PX / 8, CELLS = COLUMNS * COLUMNS };
+    static float maps[CELLS_OUTPUTS][CELL_FIRST_CLASS + 1][CELLS];
+    for (int i = 0; i < CELLS; i++) {
+        maps[0][CELL_FIRST_CLASS][i] = i == 2 * COLUMNS + 2 || i == 2 * COLUMNS + 7 ? 5 : -20;
+        for (int side = 0; side < 4; side++)
+            maps[0][side][i] = 1.5F;
+    }
+    const float *outputs[CELLS_OUTPUTS];
+    for (int i = 0; i < CELLS_OUTPUTS; i++)
+        outputs[i] = maps[i][0];
+    for (int pictures = 33; pictures <= 34; pictures++) {
+        for (int i = 0; i < pictures; i++)
+            task_tally(task, batch, outputs);
+        const task_score score = task_tally_score(task);
+        json_auto_t *metadata = task_metadata(task, &score);
+        const char *stated = json_string_value(json_object_get(metadata, "alight_people_found"));
+        if (pictures == 33)
+            assert_null(stated); /* under 100 people */
+        else
+            assert_string_equal(stated, "0.666666667");
+    }
 }
 
 static const uint8_t *pixel_at(const train_task *task, const task_batch *batch, int slot,
@@ -229,6 +264,7 @@ int main(void)
         SCRATCH_TEST(gradients_equal_finite_differences),
         SCRATCH_TEST(what_is_not_labelled_is_not_taught),
         SCRATCH_TEST(outputs_that_minimise_the_loss_decode_to_the_labels),
+        SCRATCH_TEST(the_model_states_the_share_of_people_that_validation_found),
         SCRATCH_TEST(labels_follow_the_pixels_through_augmentation),
         SCRATCH_TEST(pictures_are_drawn_by_their_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -188,7 +188,7 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
         g_auto(trial) run = trial_for(&every_loss[kind]);
         task_tally(run.task, run.batch, OUTPUTS(run.maps));
         const task_score before = task_tally_score(run.task);
-        assert_true(figure_named(&before, "map50_95") < 0.2);
+        assert_true(score_figure(&before, "map50_95") < 0.2);
         for (int step = 0; step < 250; step++) {
             task_loss(run.task, run.batch, OUTPUTS(run.maps), run.maps.gradients, NULL);
             const float stride = (run.detector->heads.anchors_px ? 0.2F : 2) * powf(0.985F, step);
@@ -200,9 +200,9 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
         }
         task_tally(run.task, run.batch, OUTPUTS(run.maps));
         const task_score after = task_tally_score(run.task);
-        assert_near(figure_named(&after, "map50_95"), 1, 0.01);
-        assert_near(figure_named(&after, "precision"), 1, 0);
-        assert_near(figure_named(&after, "recall"), 1, 0);
+        assert_near(score_figure(&after, "map50_95"), 1, 0.01);
+        assert_near(score_figure(&after, "precision"), 1, 0);
+        assert_near(score_figure(&after, "recall"), 1, 0);
     }
 }
 

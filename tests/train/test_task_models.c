@@ -117,7 +117,7 @@ TEST(height_validates_as_it_flies_and_states_its_relative_error)
     g_autoptr(alight_model) model =
         open_averager(task, task_metadata(task, NULL), height_gain(), false, NULL);
     const task_score score = assert_one_path(task, height_gain());
-    assert_near(figure_named(&score, "mae_m"), 9, 0.1);
+    assert_near(score_figure(&score, "mae_m"), 9, 0.1);
     assert_near(score.sigma, 0.1, 0.002);
 
     /* Fine-tuning keeps the reference camera, whatever the new data's. */

@@ -29,6 +29,7 @@ const char *results_figure_label(const char *name)
     static const char *const labels[][2] = {{"map50_95", "mAP50-95"},
                                             {"slope_within_5_deg", "slopes within 5 deg"},
                                             {"hazard_iou", "hazard IoU"},
+                                            {"people_found", "people found"},
                                             {"simulated_scale_error", "simulated scale error"},
                                             {"scale_error", "scale error"},
                                             {"map50", "mAP50"},

@@ -21,6 +21,7 @@ static alight_status open_all(train_task *task, const task_options *options, dat
     own->facts = g_new0(picture_facts, task->set->image_count);
     own->slopes = g_array_new(FALSE, FALSE, sizeof(scored_value));
     own->scales = g_array_new(FALSE, FALSE, sizeof(scale_answer));
+    own->people = g_array_new(FALSE, FALSE, sizeof(double));
     task->steps = layout_alight.steps;
     if (detect_open_classes(task, options, notes, error))
         return ALIGHT_BAD_INPUT;
@@ -43,6 +44,7 @@ static void close_all(train_task *task)
     g_free(own->class_weights);
     g_array_unref(own->slopes);
     g_array_unref(own->scales);
+    g_array_unref(own->people);
     detect_close(task);
 }
 
@@ -109,6 +111,9 @@ static double loss(train_task *task, const task_batch *batch, const float *const
 static void describe(const train_task *task, const task_score *validated, json_t *metadata)
 {
     detect_describe(task, validated, metadata);
+    if (!isnan(score_figure(validated, FIGURE_PEOPLE_FOUND)))
+        metadata_put_number(metadata, KEY_PEOPLE_FOUND,
+                            score_figure(validated, FIGURE_PEOPLE_FOUND));
     metadata_put_number(metadata, KEY_SIGMA,
                         fmin(validated ? validated->sigma : NAN, unknown_sigma));
 }

@@ -36,10 +36,13 @@ typedef struct {
     picture_facts *facts;  /* for each of the dataset's pictures */
     double *weight_sums;   /* over the training samples up to each one */
     double *class_weights; /* rare classes count for more */
-    /* The tally: of scored_value, of scale_answer, and of the cells that hold a hazard. */
-    GArray *slopes, *scales;
+    /* The tally: of scored_value, of scale_answer, of each person's best score as a double, and of
+     * the cells that hold a hazard. */
+    GArray *slopes, *scales, *people;
     double hazards_shared, hazards_joint;
 } all_task;
+
+#define FIGURE_PEOPLE_FOUND "people_found"
 
 static inline int all_class_count(const train_task *task)
 {

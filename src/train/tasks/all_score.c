@@ -9,7 +9,7 @@
 
 /* The deviation that is added for real photos puts this share of them within two. */
 static const double covered_share = 0.95;
-enum { FEWEST_REAL_SCALES = 10 };
+enum { FEWEST_REAL_SCALES = 10, FEWEST_PEOPLE = 100 };
 
 static const picture_facts *facts_of(const train_task *task, const task_slot *slot)
 {
@@ -30,6 +30,20 @@ static void tally_slope(all_task *own, const target *truth, const find_list *fin
     g_array_append_val(own->slopes, slope);
 }
 
+/* A veto needs no exact box. */
+static void tally_person(all_task *own, const target *truth, const find_list *finds)
+{
+    const float least_side_px = 12, least_iou = 0.3F;
+    const scored_box *box = &truth->box;
+    double score = 0;
+    for (const cell_find *each = finds->items; each < finds->items + finds->count; each++)
+        if (each->box.class_index == box->class_index &&
+            scored_box_iou(&each->box, box) >= least_iou)
+            score = fmax(score, each->box.score);
+    if (max_float(box->x2_px - box->x1_px, box->y2_px - box->y1_px) >= least_side_px)
+        g_array_append_val(own->people, score);
+}
+
 static void tally_objects(train_task *task, const task_slot *slot, const find_list *finds)
 {
     all_task *own = task->own;
@@ -47,6 +61,9 @@ static void tally_objects(train_task *task, const task_slot *slot, const find_li
             g_array_append_val(own->boxes.truths, truth);
         if (each->role == TARGET_OBJECT && !isnan(each->slope_deg))
             tally_slope(own, each, finds);
+        if (each->role == TARGET_OBJECT &&
+            alight_class_is_person(task_class_names(task)[truth.class_index]))
+            tally_person(own, each, finds);
     }
     const scored_box input = {.x2_px = (float)task->width_px, .y2_px = (float)task->height_px};
     for (int i = 0; i < finds->count; i++) {
@@ -178,6 +195,14 @@ static double scale_error(const GArray *scales, bool simulated, int fewest, doub
     return quantile(errors, count, 0.5);
 }
 
+static double share_found(const GArray *people, double threshold)
+{
+    double found = 0;
+    for (guint i = 0; i < people->len; i++)
+        found += g_array_index(people, double, i) >= threshold;
+    return people->len >= FEWEST_PEOPLE ? found / people->len : NAN;
+}
+
 task_score all_score(train_task *task)
 {
     all_task *own = task->own;
@@ -206,6 +231,9 @@ task_score all_score(train_task *task)
         score_add(&score, boxes.figures[i].name, boxes.figures[i].value);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         score_add(&score, parts[i].name, parts[i].value);
+    score_add(&score, FIGURE_PEOPLE_FOUND,
+              share_found(own->people, score_figure(&boxes, "threshold")));
+    g_array_set_size(own->people, 0);
     g_array_set_size(own->slopes, 0);
     g_array_set_size(own->scales, 0);
     own->hazards_shared = own->hazards_joint = 0;

@@ -165,9 +165,8 @@ void detect_describe(const train_task *task, const task_score *validated, json_t
     json_object_set_new(metadata, KEY_NAMES, json_string(text));
     free(text);
     json_decref(names);
-    for (int i = 0; validated && i < validated->count; i++)
-        if (g_str_equal(validated->figures[i].name, "threshold"))
-            metadata_put_number(metadata, KEY_SCORE, validated->figures[i].value);
+    if (!isnan(score_figure(validated, "threshold")))
+        metadata_put_number(metadata, KEY_SCORE, score_figure(validated, "threshold"));
 }
 
 const task_kind detect_kind = {.own_size = sizeof(detect_task),

@@ -115,6 +115,7 @@ alight_status task_choose_augment(train_task *task, const char *list, unsigned p
                                   unsigned allowed, alight_error *error);
 
 void score_add(task_score *score, const char *name, double value);
+double score_figure(const task_score *score, const char *name); /* NAN if it, or score, is absent */
 void metadata_put_number(json_t *metadata, const char *key, double value);
 
 #endif

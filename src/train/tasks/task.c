@@ -216,6 +216,14 @@ void score_add(task_score *score, const char *name, double value)
     score->figures[score->count++].value = value;
 }
 
+double score_figure(const task_score *score, const char *name)
+{
+    for (int i = 0; score && i < score->count; i++)
+        if (g_str_equal(score->figures[i].name, name))
+            return score->figures[i].value;
+    return NAN;
+}
+
 static void put_text(void *metadata, const char *key, const char *value)
 {
     json_object_set_new(metadata, key, json_string(value));
