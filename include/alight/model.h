@@ -17,6 +17,9 @@ typedef enum {
 
 #define ALIGHT_BUILTIN_MODEL "builtin"
 
+/* With a lower people_found, a model's people veto sites, but its search clears none. */
+#define ALIGHT_LEAST_PEOPLE_FOUND 0.8
+
 enum { ALIGHT_NO_TILES = -1 };
 
 typedef struct {
@@ -64,6 +67,9 @@ typedef struct {
     int class_count;
     double default_score; /* the threshold that its makers use */
     alight_names_source names_from;
+    /* The share of people of 12 pixels or more that it found in validation. NAN if the file does
+     * not state it, or if the options raise the threshold or rename the classes. */
+    double people_found;
 } alight_model_info;
 
 ALIGHT_API const alight_model_info *alight_model_describe(const alight_model *model);

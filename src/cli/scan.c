@@ -15,7 +15,7 @@ typedef struct {
     scan_report *report; /* or NULL */
     scan_table table;
     long sites_off_the_map;
-    bool flight_has_frames;
+    bool has_sites, flight_has_frames;
     double flight_began_s;
     char *refused_path; /* the scanner's last; a video gets one message, not one for each frame */
 } scan_run;
@@ -36,6 +36,7 @@ static alight_status publish(scan_run *run, source_frame *input, const alight_re
                           .source = run->loop.source};
     record_locate(&record, result->has_site ? &result->site.place : NULL, &record.lat_deg,
                   &record.lon_deg);
+    run->has_sites = run->has_sites || result->has_site;
     run->sites_off_the_map += result->has_site && isnan(record.lat_deg);
 
     if (run->arguments->common.json)
@@ -107,6 +108,9 @@ static int scan(const scan_arguments *arguments)
     const bool complete = status == ALIGHT_OK && frame_loop_run(&run.loop, scan_frame, &run);
     console_hide_progress();
     scan_table_end(&run.table, run.loop.refusals);
+    g_autofree char *shortfall = run.has_sites ? scan_models_shortfall(&run.options) : NULL;
+    if (shortfall)
+        frame_loop_remark(&run.loop, shortfall);
     const bool saved = !run.report || close_report(&run, complete);
     source_close(run.loop.source);
     alight_scanner_destroy(run.scanner);

@@ -5,6 +5,8 @@
 #include "evaluate/baselines/baseline.h"
 #include "perceive/lookout.h"
 
+#include <math.h>
+
 static bool is_none(const model_choice *choice)
 {
     return g_ascii_strcasecmp(choice->path, "none") == 0;
@@ -63,6 +65,24 @@ alight_status scan_models_open(const model_arguments *arguments, alight_options 
     if (status == ALIGHT_OK && scan_models_wanted(arguments) && !builtin && !people)
         console_error("no model has a class such as `person`, so nothing looks for people");
     return status;
+}
+
+char *scan_models_shortfall(const alight_options *options)
+{
+    for (int i = 0; i < ALIGHT_MAX_MODELS; i++) {
+        const alight_model *model = options->models[i];
+        if (!lookout_knows(model, THING_PERSON) || lookout_rules_out_people(model) ||
+            alight_model_describe(model)->task != ALIGHT_TASK_ALL)
+            continue;
+        const double found = alight_model_describe(model)->people_found;
+        g_autofree char *record = isnan(found)
+                                      ? g_strdup("states no figure for these settings")
+                                      : g_strdup_printf("found %.0f %%", floor(100 * found + 1e-6));
+        return g_strdup_printf("Clearing a site needs a model that found %.0f %% of people in "
+                               "validation; this one %s.",
+                               100 * ALIGHT_LEAST_PEOPLE_FOUND, record);
+    }
+    return NULL;
 }
 
 void scan_models_close(alight_options *options)

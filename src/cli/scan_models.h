@@ -11,6 +11,9 @@ bool scan_models_wanted(const model_arguments *arguments);
  * if it fails. */
 alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
                                alight_error *error);
+/* Why the search of a model that knows people clears no site, or NULL. The caller frees it. */
+char *scan_models_shortfall(const alight_options *options);
+
 void scan_models_close(alight_options *options);
 
 #endif

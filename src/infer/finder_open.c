@@ -87,8 +87,11 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
     double iou = finder->layout->nms_iou, count = finder->layout->max_objects;
     if (metadata_number(session, KEY_SCORE, 0, 1, &score, error) ||
         metadata_number(session, KEY_NMS_IOU, 0, 1, &iou, error) ||
-        metadata_number(session, KEY_MAX_OBJECTS, 1, 1e6, &count, error))
+        metadata_number(session, KEY_MAX_OBJECTS, 1, 1e6, &count, error) ||
+        metadata_number(session, KEY_PEOPLE_FOUND, 0, 1, &model->info.people_found, error))
         return ALIGHT_BAD_INPUT;
+    if (options->min_score > score || options->class_names)
+        model->info.people_found = NAN;
     model->info.default_score = score;
     finder->limits = (box_limits){(float)(isnan(options->min_score) ? score : options->min_score),
                                   (float)(isnan(options->nms_iou) ? iou : options->nms_iou),

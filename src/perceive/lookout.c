@@ -23,6 +23,12 @@ bool lookout_knows(const alight_model *model, thing_kind kind)
     return false;
 }
 
+bool lookout_rules_out_people(const alight_model *model)
+{
+    return lookout_knows(model, THING_PERSON) &&
+           alight_model_describe(model)->people_found >= ALIGHT_LEAST_PEOPLE_FOUND;
+}
+
 static alight_status enlist(lookout *eyes, alight_model *model, alight_error *error)
 {
     const alight_model_info *info = alight_model_describe(model);
@@ -60,7 +66,7 @@ alight_status lookout_open(lookout *eyes, const alight_options *options, alight_
         status = alight_model_open(ALIGHT_BUILTIN_MODEL, &usual, &eyes->main, error);
         eyes->owns_main = finds_surfaces = true;
     }
-    eyes->main_knows_people = lookout_knows(eyes->main, THING_PERSON);
+    eyes->main_clears = lookout_rules_out_people(eyes->main);
     if (status == ALIGHT_OK && eyes->slopes && !finds_surfaces)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "a slope network needs boxes to look at; add a detector that has the "
@@ -154,7 +160,7 @@ static void copy_hazards(const upright_frame *in, const alight_hazard_map *from,
 static void add_pass(const lookout *eyes, sightings *out, alight_box region, double zoom)
 {
     out->passes[out->pass_count++] =
-        (search_pass){region, zoom, eyes->main_knows_people ? PERSON_LEAST_PX / zoom : INFINITY};
+        (search_pass){region, zoom, eyes->main_clears ? PERSON_LEAST_PX / zoom : INFINITY};
 }
 
 /* A tile gives people, and the pads and flags that it holds whole. */

@@ -264,6 +264,45 @@ class Scores(Case):
         assert_allclose(scores["height"]["mae_m"], 3, atol=0.25)
 
 
+class Clearing(Case):
+    """A hover at 15 m over a pad of known size, with nobody near."""
+
+    def hover(self, found, *options):
+        stated = {} if found is None else {"alight_people_found": found}
+        ruler("stating.onnx", metadata=own_graphs.METADATA | stated, hazard_gain=0)
+        Path("hover").mkdir(exist_ok=True)
+        for index in range(3):
+            pixels = scene(640, 480, ("pad", (288 + 8 * index, 216, 48, 48), 0))
+            pixels[..., 1][pixels[..., 0] == 0] = 255  # so that the network guesses no height
+            Image.fromarray(pixels).save(f"hover/{index}.png", compress_level=1)
+        rows = "".join(f"{index}.png,0,0,-15,0,0,0\n" for index in range(3))
+        header = "image,north_m,east_m,down_m,roll_deg,pitch_deg,yaw_deg\n"
+        Path("log.csv").write_text(header + rows)
+        flight = "hover", "--fov", 70, "--telemetry", "log.csv", "--pad-size", 1.54
+        return run("scan", *flight, "--model", "stating.onnx", "--json", *options)
+
+    def test_only_a_model_that_found_enough_people_clears(self):
+        cases = [
+            ("0.8", (), None),
+            ("0.8", ("--min-score", 0.2), None),
+            ("0.799", (), "this one found 79 %"),
+            (None, (), "this one states no figure"),
+            ("1", ("--min-score", 0.5), "this one states no figure"),
+            ("1", ("--names", "person,pad,surface"), "this one states no figure"),
+        ]
+        for found, options, words in cases:
+            done = self.hover(found, *options)
+            site = json.loads(done.stdout.splitlines()[-1])["site"]
+            self.assertEqual(site["missing"], ["people"] if words else [], (found, options))
+            self.assertEqual(len(done.stderr.splitlines()), bool(words))
+            self.assertIn(words or "", done.stderr)
+
+    def test_a_percentage_is_refused(self):
+        done = self.hover("80")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("alight_people_found", done.stderr)
+
+
 class Shipped(Case):
     def test_it_is_the_file_in_the_repository(self):
         onnx.checker.check_model(SHIPPED, full_check=True)

@@ -34,7 +34,7 @@ def noise(path, takes_bytes=False):
     return graph.save(path, outputs, METADATA | {"alight_max_objects": "1000"})
 
 
-def ruler(path, takes_bytes=True, metadata=METADATA):
+def ruler(path, takes_bytes=True, metadata=METADATA, hazard_gain=16):
     """Measures rectangles of full red, whose green is their class. Blue is a surface's slope in
     quarter degrees, the logit of water and the log of the ground's size."""
     graph = free_graph(takes_bytes)
@@ -71,7 +71,8 @@ def ruler(path, takes_bytes=True, metadata=METADATA):
     sigma = line(slope, 0, np.log(SLOPE_SIGMA_DEG / 30))
     finest = op("Concat", left, top, right, bottom, *offsets, slope, sigma, *logits, axis=1)
     empty = [graph.head(stride, 11, -20.0, 0) for stride in STRIDES[1:]]
-    hazards = op("Concat", *(line(middles(p, 16), 16, -8) for p in (blue, green, red)), axis=1)
+    kinds = [line(middles(plane, 16), hazard_gain, -8) for plane in (blue, green, red)]
+    hazards = op("Concat", *kinds, axis=1)
     size = line(middles(blue, 32), 2.55, -1)
     doubt = line(middles(green, 32), 2.55, np.log(CELL_SIGMA))
     return graph.save(path, [finest, *empty, hazards, op("Concat", size, doubt, axis=1)], metadata)

@@ -117,11 +117,7 @@ alight_status __wrap_alight_model_look(alight_model *model, const alight_image *
 
 const alight_model_info *__wrap_alight_model_describe(const alight_model *model)
 {
-    static const char *const names[] = {"surface", "person", "pad", "flag"};
-    static const alight_model_info info = {
-        .task = ALIGHT_TASK_ALL, .class_names = names, .class_count = 4};
-    assert_non_null(model);
-    return &info;
+    return &((const script *)model)->info;
 }
 
 alight_status __wrap_alight_model_look(alight_model *model, const alight_image *image,
@@ -151,9 +147,19 @@ alight_status __wrap_alight_model_look(alight_model *model, const alight_image *
 
 script *script_open(scene *world, trial_setup setup)
 {
+    return script_open_stating(world, setup, 0.8);
+}
+
+script *script_open_stating(scene *world, trial_setup setup, double people_found)
+{
+    static const char *const names[] = {"surface", "person", "pad", "flag"};
     script *play = calloc(1, sizeof *play);
     assert_non_null(play);
     setup.options.models[0] = (alight_model *)play;
+    play->info = (alight_model_info){.task = ALIGHT_TASK_ALL,
+                                     .class_names = names,
+                                     .class_count = 4,
+                                     .people_found = people_found};
     play->world = world;
     play->guess_factor = NAN;
     play->colour = calloc(setup.lens.width_px, setup.lens.height_px);

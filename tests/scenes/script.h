@@ -31,7 +31,8 @@ typedef struct {
     actor actors[SCRIPT_MOST];
     script_patch patches[SCRIPT_MOST];
     double guess_factor, guess_share; /* the guessed height over the true one, and its deviation */
-    bool shows_pad;                   /* the first actor is painted into frame.colour */
+    alight_model_info info;
+    bool shows_pad; /* the first actor is painted into frame.colour */
 
     /* Of the latest frame: */
     int looks;
@@ -45,6 +46,8 @@ typedef struct {
 
 /* Takes the world. It guesses no height until it is told to. */
 script *script_open(scene *world, trial_setup setup);
+/* The same, with the share of people that its file states; script_open states just enough. */
+script *script_open_stating(scene *world, trial_setup setup, double people_found);
 void script_close(script *play);
 
 /* Video at 10 frames/s: by a move, or to a height over a point. */

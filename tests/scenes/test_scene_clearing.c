@@ -85,6 +85,32 @@ static void a_low_flight_alone_clears_nothing(void **state)
     script_close(play);
 }
 
+/* Until the caller's own detector searches too. */
+static void a_model_that_found_too_few_people_only_vetoes(void **state)
+{
+    (void)state;
+    const double shares[] = {0.8, 0.79, NAN};
+    for (int i = 0; i < 6; i++) {
+        const bool on_pad = i >= 3;
+        const trial_setup setup = tally_setup(9830, 15);
+        script *play = script_open_stating(tally_ground(&setup, 0), setup, shares[i % 3]);
+        play->actors[0] = (actor){on_pad ? "pad" : NULL, {4, 0, 0}, 1, .score = 0.9};
+        const alight_result *result = script_fly(play, script_leg(1.5, (xyz){4, 0, 0}));
+        const xyz site_m = script_true_spot(play, &result->site.place).point_m;
+        assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));
+        script_fly(play, script_leg_to(play, 2, site_m, 15));
+        const unsigned others = on_pad ? 0 : ALIGHT_MISSING_RELIEF;
+        assert_true(result->has_site && result->site.on_pad == on_pad);
+        assert_int_equal(result->site.missing, others | (i % 3 ? ALIGHT_MISSING_PEOPLE : 0));
+
+        play->run.frame.least_person_px = 8;
+        assert_int_equal(script_fly(play, script_leg(0.4, STAY))->site.missing, others);
+        play->actors[1] = (actor){"person", beside(site_m, 3), .score = 0.5};
+        assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+        script_close(play);
+    }
+}
+
 static void strew(script *play, uint32_t *dice)
 {
     const int stones = (int)dice_between(dice, 4, 22);
@@ -171,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_held_site_is_cleared_down_to_half_a_metre),
         cmocka_unit_test(a_cleared_site_fails_and_says_why),
         cmocka_unit_test(a_low_flight_alone_clears_nothing),
+        cmocka_unit_test(a_model_that_found_too_few_people_only_vetoes),
         cmocka_unit_test(no_unsafe_site_is_cleared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
