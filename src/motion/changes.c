@@ -149,3 +149,9 @@ void changes_carry(change_watch *watch, rigid key_from_now)
         watch->points_key[i] = rigid_apply(rigid_inverse(key_from_now), watch->points_key[i]);
     watch->carried_count = watch->count;
 }
+
+void changes_forget(change_watch *watch)
+{
+    watch->count = watch->carried_count = 0;
+    watch->epoch++;
+}

@@ -20,13 +20,13 @@ typedef struct {
     uint8_t pixels[MAX_CHANGE_BLOCKS][CHANGE_BLOCK_AREA]; /* the key's, at CHANGE_LEVEL */
     /* The ground at each block's centre, a pixel right of it, and a pixel down: x, y and z. */
     double marks_key[3][3 * MAX_CHANGE_BLOCKS];
-    int carried_count; /* the first points are from the key before; clear it once a sheet has them
-                        */
+    int carried_count; /* the first points are from the key before, until a sheet has them */
 
     /* The result: */
     int count;
     vec3 points_key[2 * MAX_CHANGE_BLOCKS];
-    double reach; /* of a change around its point, as a share of the point's depth */
+    double reach;   /* of a change around its point, as a share of the point's depth */
+    unsigned epoch; /* counts changes_forget */
 } change_watch;
 
 void changes_find(change_watch *watch, const relief_map *map, const lens *optics,
@@ -34,5 +34,8 @@ void changes_find(change_watch *watch, const relief_map *map, const lens *optics
 
 /* Keeps what was just found, when this frame becomes the key. It would not be found again. */
 void changes_carry(change_watch *watch, rigid key_from_now);
+
+/* Drops the changes, though their causes may still be there. */
+void changes_forget(change_watch *watch);
 
 #endif

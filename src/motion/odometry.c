@@ -73,7 +73,7 @@ static void start_chain(odometry *o, const alight_pose *pose, double time_s)
 {
     map_clear(&o->map);
     o->chain_sheets = o->history.count = o->draft.slices_left = 0;
-    o->changes.count = o->changes.carried_count = 0;
+    changes_forget(&o->changes);
     anchor_start(&o->tie, pose, time_s);
 }
 
@@ -145,7 +145,7 @@ static void advance_draft(odometry *o, bool finish)
         return;
     map_add_sheet(&o->map, &o->draft.layer);
     forget_key_depths(o);
-    o->changes.count = o->changes.carried_count = 0;
+    changes_forget(&o->changes);
 }
 
 /* From the former key and the key. */
@@ -183,7 +183,8 @@ static bool add_stereo_key(odometry *o, const alight_pose *pose, double step_s,
         return false;
     const int slices = count_slices(o, step_s);
     if (slices > 1) {
-        find_changes(o, pair.link.old_from_new);
+        /* The link is the better motion, but only the map's own fits the map's depths. */
+        find_changes(o, key_pair_locate(o, false) ? o->key_from_now : pair.link.old_from_new);
         changes_carry(&o->changes, pair.link.old_from_new);
     }
     anchor_place_held(&o->tie, plane_moved(pair.view.best.old_from_new, pair.view.plane));
@@ -212,7 +213,7 @@ static bool add_turned_key(odometry *o, const alight_pose *pose)
     /* The changed picture is about to be the key, and they would not be found again. */
     for (int i = 0; i < o->changes.count; i++)
         map_contradict(&o->map, o->changes.points_key[i], o->changes.reach);
-    o->changes.count = 0;
+    changes_forget(&o->changes);
     const bool agrees = extend_chain(o, link, pose);
     adopt_key(o, &o->now, pose, o->time_s, true);
     return agrees;

@@ -120,10 +120,10 @@ void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footi
         if (precise && (footings[i] != FOOTING_BAD || label == 0))
             continue;
         /* A noisy cell approves nothing, but can still show something tall. Close up, a cell may
-         * be off the main surface and still well within the limit. */
+         * be off the main surface and still well within the limit, or within its own noise. */
         const double rise =
             w - plane_inverse_depth(layer->view.plane, cell_ideal_at(ground->grid, i));
-        if (fabs(rise) < harmless * w ||
+        if (fabs(rise) < fmax(harmless * w, 3.0 * sigma) ||
             (!precise && (footings[i] == FOOTING_GOOD || rise < 5.0 * sigma)))
             footings[i] = FOOTING_UNKNOWN;
     }

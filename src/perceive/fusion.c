@@ -45,9 +45,15 @@ fused_height fusion_height(estimate motion_m, estimate pad_m, estimate still_m, 
      * guess is far likelier to be wrong than motion is. */
     const double even_doubt = 0.6, slight_doubt = 0.1;
     const bool moved = motion_m.value > 0.0;
-    fused_height out = {moved ? motion_m : (estimate){NAN, NAN},
-                        moved ? ALIGHT_FROM_MOTION : ALIGHT_FROM_NOTHING};
-    out = join(out, (fused_height){pad_m, ALIGHT_FROM_PAD}, even_doubt, focal_share);
-    return join(out, (fused_height){still_m, ALIGHT_FROM_STILL}, moved ? slight_doubt : even_doubt,
-                focal_share);
+    const fused_height motion = {moved ? motion_m : (estimate){NAN, NAN},
+                                 moved ? ALIGHT_FROM_MOTION : ALIGHT_FROM_NOTHING, 0.0};
+    const fused_height measured =
+        join(motion, (fused_height){pad_m, ALIGHT_FROM_PAD, 0.0}, even_doubt, focal_share);
+    fused_height out = join(measured, (fused_height){still_m, ALIGHT_FROM_STILL, 0.0},
+                            moved ? slight_doubt : even_doubt, focal_share);
+    if (measured.from != ALIGHT_FROM_NOTHING)
+        out.measured_share =
+            share_of(measured.height_m) +
+            fabs(log(out.height_m.value / measured.height_m.value)) / INTERVAL_SIGMAS;
+    return out;
 }

@@ -7,6 +7,8 @@
 typedef struct {
     estimate height_m;
     alight_source from;
+    /* Its deviation as a share, if only measurements may vouch for it; 0 if there is none. */
+    double measured_share;
 } fused_height;
 
 /* Any may be NAN. All are in proportion to the focal length, whose deviation is focal_share. */

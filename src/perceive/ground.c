@@ -156,7 +156,9 @@ void ground_advance(ground_frame *ground, const ground_step *step)
     ground->now_from_ground = rigid_inverse(ground->ground_from_now);
     find_plane(ground, plane_now, ground->metric ? height_m.value : nominal_height_m);
     if (has_lengths)
-        ground->scale_share = scaled ? view->world->scale_sigma : height_m.sigma / height_m.value;
+        ground->scale_share =
+            scaled ? view->world->scale_sigma
+                   : fmax(height_m.sigma / height_m.value, step->height.measured_share);
     ground->measured_s = guessed ? ground->measured_s : step->time_s;
     ground->measured = (!guessed || (remembered && !ground->afresh)) &&
                        ground->scale_share < measured_share && level.sigma_rad < measured_tilt_rad;
@@ -236,12 +238,10 @@ void ground_outline(const ground_frame *ground, vec3 centre, vec3 normal, double
                     double outline_px[ALIGHT_OUTLINE_POINTS][2])
 {
     for (int i = 0; i < ALIGHT_OUTLINE_POINTS; i++) {
-        const double angle_rad = 2.0 * M_PI * i / ALIGHT_OUTLINE_POINTS;
-        vec3 along = {cos(angle_rad), sin(angle_rad), 0.0};
-        along.z = -vec3_dot(normal, along) / normal.z;
+        const vec3 point =
+            ground_around(centre, normal, radius_m, (double)i / ALIGHT_OUTLINE_POINTS);
         const vec2 rim =
-            lens_pixel_clamped(&ground->optics, rigid_apply(ground->now_from_ground,
-                                                            vec3_step(centre, along, radius_m)));
+            lens_pixel_clamped(&ground->optics, rigid_apply(ground->now_from_ground, point));
         outline_px[i][0] = rim.x;
         outline_px[i][1] = rim.y;
     }

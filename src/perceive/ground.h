@@ -73,6 +73,20 @@ static inline double ground_stretch(const ground_frame *ground)
     return exp(INTERVAL_SIGMAS * ground->scale_share);
 }
 
+/* Whether what was placed with this deviation of scale is in the wrong place by today's. */
+static inline bool ground_knows_better(const ground_frame *ground, double scale_share)
+{
+    return scale_share > fmax(2.0 * ground->scale_share, 0.08);
+}
+
+/* A point of a circle as seen from above, on a plane with this normal. */
+static inline vec3 ground_around(vec3 centre, vec3 normal, double radius_m, double turns)
+{
+    vec3 along = {cos(2.0 * M_PI * turns), sin(2.0 * M_PI * turns), 0.0};
+    along.z = -vec3_dot(normal, along) / normal.z;
+    return vec3_step(centre, along, radius_m);
+}
+
 /* How far a point is above the main plane. */
 static inline double ground_lift(const ground_frame *ground, vec3 point)
 {
@@ -101,7 +115,7 @@ vec3 ground_meet(const ground_frame *ground, vec3 ray);
 /* drift_m is the point's own deviation. */
 alight_place ground_place(const ground_frame *ground, vec3 point, double drift_m);
 
-/* A circle as seen from above, on a plane with this normal. */
+/* Such a circle, in the picture. */
 void ground_outline(const ground_frame *ground, vec3 centre, vec3 normal, double radius_m,
                     double outline_px[ALIGHT_OUTLINE_POINTS][2]);
 

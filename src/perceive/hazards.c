@@ -191,9 +191,7 @@ ALIGHT_VECTORISED static void find_nearest(hazard_map *map)
 void hazards_update(hazard_map *map, const ground_frame *ground, const hazard_view *view,
                     double radius_m)
 {
-    /* What a guessed height placed is in the wrong place for a measured one. */
-    const bool misplaced = map->scale_share > fmax(2.0 * ground->scale_share, 0.08);
-    if (ground->afresh || misplaced || !ground->metric) {
+    if (ground->afresh || ground_knows_better(ground, map->scale_share) || !ground->metric) {
         map->cell_m = map->scale_share = 0.0;
         map->hazard_count = 0;
     }

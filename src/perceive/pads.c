@@ -2,29 +2,77 @@
 
 #include "perceive/people.h"
 
-/* The surface that most of a disc lies on, or -1; *share is how much of the disc that is. */
-static int main_facet(const sheet *layer, vec3 centre, double radius, double *share)
+enum { REACH = 12, MOST_SAMPLES = 4 * REACH * REACH };
+
+/* Cells of a sheet, spread evenly over the landing disc. */
+typedef struct {
+    int cells[MOST_SAMPLES];
+    int count;
+    int label; /* of the surface that most of them lie on, or -1 */
+    /* Shares of the whole disc, in the sheet or not. */
+    double each, on_surface, measured, unmatched;
+} disc_survey;
+
+static void survey_disc(const sheet *layer, vec3 centre, double radius, disc_survey *out)
 {
-    enum { REACH = 6 };
     const vec2 middle = vec3_project(centre);
     const double step = radius / centre.z / REACH;
-    int counts[NO_REGION + 1] = {0}, total = 0, best = -1;
+    int labels[NO_REGION + 1] = {0}, states[CELL_CHANGED + 1] = {0}, total = 0, best = -1;
+    out->count = 0;
     for (int j = -REACH; j <= REACH; j++)
         for (int i = -REACH; i <= REACH; i++) {
             if (i * i + j * j > REACH * REACH)
                 continue;
+            total++;
             const int cell =
                 cell_at(layer->ground.grid, (vec2){middle.x + i * step, middle.y + j * step});
-            const int label = cell < 0 ? NO_REGION : layer->faces.labels[cell];
-            total++;
-            counts[label]++;
-            best = label != NO_REGION && (best < 0 || counts[label] > counts[best]) ? label : best;
+            if (cell < 0)
+                continue;
+            const int label = layer->faces.labels[cell];
+            out->cells[out->count++] = cell;
+            labels[label]++;
+            states[layer->ground.states[cell]]++;
+            best = label != NO_REGION && (best < 0 || labels[label] > labels[best]) ? label : best;
         }
-    *share = best < 0 ? 0.0 : (double)counts[best] / total;
-    return best;
+    out->label = best;
+    out->each = 1.0 / total;
+    out->on_surface = best < 0 ? 0.0 : labels[best] * out->each;
+    out->measured = states[CELL_MEASURED] * out->each;
+    out->unmatched = (states[CELL_UNMATCHED] + states[CELL_CHANGED]) * out->each;
 }
 
-/* Any sheet may find a fault, and a later one that has most of the ground may find it gone. */
+/* A hole, or the edge of what the pad stands on. */
+static bool falls_away(const relief *ground, const disc_survey *disc, vec3 plane, double depth)
+{
+    int sunken = 0;
+    for (const int *cell = disc->cells; cell < disc->cells + disc->count; cell++) {
+        const double w = ground->inverse_depths[*cell];
+        sunken += ground->states[*cell] == CELL_MEASURED &&
+                  plane_inverse_depth(plane, cell_ideal_at(ground->grid, *cell)) - w >
+                      depth * vec3_norm(plane) * w + 4.0 * ground->sigmas[*cell];
+    }
+    return sunken * disc->each > 0.02;
+}
+
+/* A surface may be rough as a whole, and smooth where the pad is. */
+static bool is_rough_there(const frame_view *view, const sheet *layer, const facet *face,
+                           vec3 point, double radius)
+{
+    const cell_grid grid = layer->ground.grid;
+    const int cell = cell_at(grid, vec3_project(point));
+    const int reach = (int)fmin(radius / point.z / grid.pitch, grid.columns);
+    return cell >= 0 && spots_touchdown_fails(view, layer, cell, reach, face->motion_sigma_rad);
+}
+
+static void note_fault(pad_relief *known, alight_why why, double depth_m, double time_s)
+{
+    known->depth_m = known->why == ALIGHT_WHY_NONE ? depth_m : fmin(known->depth_m, depth_m);
+    known->why = why;
+    known->time_s = time_s;
+}
+
+/* Any sheet may find a fault. A later one finds it gone only if it looked from about as near, and
+ * has most of the ground with nothing unexplained on it. */
 static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer,
                       const uint8_t *footings)
 {
@@ -32,27 +80,55 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
     const alight_options *limits = view->limits;
     const vec3 point =
         rigid_apply(rigid_inverse(layer->key_from_sheet), ground_to_key(ground, pad->point));
-    const double radius = limits->radius_m / view->metres_per_unit;
-    double share = 0.0;
-    const int label = point.z > 0.0 ? main_facet(layer, point, radius, &share) : -1;
-    if (label < 0)
+    if (!(point.z > 0.0))
         return;
-    const facet *face = &layer->faces.facets[label];
-    const alight_surface surface = verdict_on_facet(view, layer, face, true);
-    const stance place = {point, face->plane, view_down_sheet(view, layer)};
+    const double radius = limits->radius_m / view->metres_per_unit;
+    disc_survey disc;
+    survey_disc(layer, point, radius, &disc);
+    if (disc.label < 0 && disc.measured < 0.3)
+        return;
+    const facet *face = disc.label < 0 ? NULL : &layer->faces.facets[disc.label];
+    const stance place = {point, face ? face->plane : layer->view.plane,
+                          view_down_sheet(view, layer)};
     const double headroom = fmax(limits->max_obstacle_m / view->metres_per_unit, 0.01 * point.z);
     alight_why why = ALIGHT_WHY_NONE;
-    if (surface.verdict == ALIGHT_UNSAFE && surface.why == ALIGHT_WHY_SLOPE && share > 0.3)
-        why = ALIGHT_WHY_SLOPE;
-    else if (footing_room(layer, footings, place, FOOTING_BAD + 1, headroom, radius) <
-             0.99 * radius)
-        why = ALIGHT_WHY_OBSTACLE;
-    if (why == ALIGHT_WHY_NONE && share < 0.7)
-        return;
-    pad->relief.why = why;
-    pad->relief.time_s = layer->time_s;
-    if (share > 0.3)
+    if (face && disc.on_surface > 0.3) {
+        const alight_surface surface = verdict_on_facet(view, layer, face, true);
         pad->relief.slope_deg = (estimate){surface.slope_deg, surface.slope_sigma_deg};
+        if (surface.verdict == ALIGHT_UNSAFE &&
+            (surface.why == ALIGHT_WHY_SLOPE || is_rough_there(view, layer, face, point, radius)))
+            why = surface.why;
+    }
+    if (why == ALIGHT_WHY_NONE &&
+        (footing_room(layer, footings, place, FOOTING_BAD + 1, headroom, radius) < 0.99 * radius ||
+         falls_away(&layer->ground, &disc, place.plane, headroom)))
+        why = ALIGHT_WHY_OBSTACLE;
+    const double depth_m = point.z * view->metres_per_unit;
+    if (why != ALIGHT_WHY_NONE) {
+        note_fault(&pad->relief, why, depth_m, layer->time_s);
+    } else if (pad->relief.why == ALIGHT_WHY_NONE ||
+               (disc.on_surface >= 0.7 && disc.unmatched < 0.01 &&
+                depth_m < 1.5 * pad->relief.depth_m)) {
+        pad->relief.why = ALIGHT_WHY_NONE;
+        pad->relief.time_s = layer->time_s;
+    }
+}
+
+static void ask_new_sheets(track *pad, const ground_frame *ground, const spot_book *book)
+{
+    const sheet *sheets = ground->view->map->sheets;
+    for (;;) {
+        int next = -1;
+        for (int slot = 0; slot < MAP_SHEETS; slot++)
+            if (view_trusts(ground->view, &sheets[slot]) &&
+                sheets[slot].serial > pad->relief.serial &&
+                (next < 0 || sheets[slot].serial < sheets[next].serial))
+                next = slot;
+        if (next < 0)
+            return;
+        pad->relief.serial = sheets[next].serial;
+        ask_sheet(pad, ground, &sheets[next], book->sheets[next].footings);
+    }
 }
 
 void pads_measure(track_book *pads, const ground_frame *ground, const spot_book *book,
@@ -60,21 +136,21 @@ void pads_measure(track_book *pads, const ground_frame *ground, const spot_book 
 {
     const frame_view *view = ground->view;
     for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++) {
-        if (ground->time_s - pad->relief.time_s > limits->map_lifetime_s)
-            pad->relief = (pad_relief){pad->relief.serial, .slope_deg = {NAN, NAN}};
-        while (view && !isnan(view->metres_per_unit)) {
-            int next = -1;
-            for (int slot = 0; slot < MAP_SHEETS; slot++) {
-                const sheet *layer = &view->map->sheets[slot];
-                if (view_trusts(view, layer) && layer->serial > pad->relief.serial &&
-                    (next < 0 || layer->serial < view->map->sheets[next].serial))
-                    next = slot;
-            }
-            if (next < 0)
-                break;
-            pad->relief.serial = view->map->sheets[next].serial;
-            ask_sheet(pad, ground, &view->map->sheets[next], book->sheets[next].footings);
-        }
+        pad_relief *known = &pad->relief;
+        if (ground->time_s - known->time_s > limits->map_lifetime_s)
+            *known = (pad_relief){known->serial, .slope_deg = {NAN, NAN}};
+        if (!view)
+            continue;
+        const vec3 point_key = ground_to_key(ground, pad->point);
+        /* A new key picture shows what has arrived as if it had always been there. */
+        if (known->changed && known->epoch != view->changes->epoch)
+            note_fault(known, ALIGHT_WHY_OBSTACLE, point_key.z * ground->unit_m, ground->time_s);
+        known->epoch = view->changes->epoch;
+        if (!isnan(view->metres_per_unit))
+            ask_new_sheets(pad, ground, book);
+        known->changed = ground->metric &&
+                         view_unchanged_room(view, point_key) * ground->unit_m < limits->radius_m;
+        known->time_s = known->changed ? ground->time_s : known->time_s;
     }
 }
 
@@ -99,8 +175,7 @@ alight_why pads_veto(const track *pad, const outlook *now)
 {
     const ground_frame *ground = now->ground;
     const alight_options *limits = now->limits;
-    if (people_gap_m(now->people, ground, &pad->point, 1) <
-        fmax(limits->person_distance_m, limits->radius_m))
+    if (people_gap_m(now->people, ground, &pad->point, 1) < people_least_gap_m(limits))
         return ALIGHT_WHY_PERSON;
     alight_why hazard = hazards_at(now->hazards, ground, pad->point);
     alight_why near = ALIGHT_WHY_NONE;
@@ -110,9 +185,7 @@ alight_why pads_veto(const track *pad, const outlook *now)
         return hazard;
     if (pad->relief.why != ALIGHT_WHY_NONE)
         return pad->relief.why;
-    if (ground->view && ground->metric &&
-        view_unchanged_room(ground->view, ground_to_key(ground, pad->point)) * ground->unit_m <
-            limits->radius_m)
+    if (pad->relief.changed)
         return ALIGHT_WHY_OBSTACLE;
     if (on_guessed_slope(pad, now))
         return ALIGHT_WHY_SLOPE;

@@ -161,7 +161,7 @@ static fused_height find_height(const alight_scanner *scanner, const alight_fram
     const estimate none = {NAN, NAN};
     *slot = -1;
     if (why_no_view == ALIGHT_WHY_FROZEN)
-        return (fused_height){none, ALIGHT_FROM_NOTHING};
+        return (fused_height){.height_m = none};
     const estimate motion_m = view ? height_measure_m(view, slot) : none;
     const estimate pad_m =
         pad_size_height_m(&scanner->seen, frame->colour.pixels ? &frame->colour : &frame->image,
@@ -172,20 +172,28 @@ static fused_height find_height(const alight_scanner *scanner, const alight_fram
                          lens_focal_sigma(optics));
 }
 
-/* Puts what the frame shows on the ground. A frozen one shows nothing of the present. */
-static void remember(alight_scanner *scanner, bool frozen)
+/* Puts what the frame shows on the ground. A frozen one shows nothing of the present. Video in
+ * which neither motion nor the models make anything out may be dark or blurred, and rules nobody
+ * out. */
+static void remember(alight_scanner *scanner, alight_why why_no_view)
 {
     const alight_options *limits = &scanner->options;
     const ground_frame *ground = &scanner->ground;
+    const bool frozen = why_no_view == ALIGHT_WHY_FROZEN;
+    const bool murky = frozen || (why_no_view == ALIGHT_WHY_NO_MATCH && ground->video &&
+                                  scanner->seen.thing_count == 0);
+    /* Nobody may be forgotten while the search that found them still counts. */
+    const double person_s = fmax(limits->map_lifetime_s, 2.0 * limits->search_lifetime_s);
     for (int kind = 0; kind < TRACKED_KINDS; kind++) {
-        const track_rules rules = {(thing_kind)kind, limits->map_lifetime_s,
+        const bool person = kind == THING_PERSON;
+        const track_rules rules = {(thing_kind)kind, person ? person_s : limits->map_lifetime_s,
                                    scanner->choice.held ? scanner->choice.id : 0, &scanner->last_id,
-                                   frozen};
+                                   person ? murky : frozen};
         tracks_update(&scanner->tracks[kind], ground, &scanner->seen, &rules);
     }
     hazards_update(&scanner->hazards, ground, frozen ? NULL : &scanner->seen.hazards,
                    limits->radius_m);
-    search_update(&scanner->search, ground, frozen ? NULL : &scanner->seen, limits);
+    search_update(&scanner->search, ground, murky ? NULL : &scanner->seen, limits);
     const vec3 site_key = choice_follow(&scanner->choice, ground);
     if (scanner->now.view)
         spots_update(scanner->now.view, &scanner->book, site_key);
@@ -235,7 +243,7 @@ static void wish_next_look(alight_scanner *scanner)
         .height_m = ground->measured ? (ground->below.z - ground_eye(ground).z) * stretch : NAN,
         .site_px = at_hand ? lens_pixel(&ground->optics, vec3_project(site)) : (vec2){NAN, NAN},
         .site_depth_m = site.z * stretch,
-        .reach_m = (scanner->options.person_distance_m * stretch + lean_m) * stretch};
+        .reach_m = (people_least_gap_m(&scanner->options) * stretch + lean_m) * stretch};
 }
 
 static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why why_no_view,
@@ -255,7 +263,7 @@ static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why
     ground_advance(&scanner->ground,
                    &(ground_step){view, why_no_view, &frame->pose, scanner->view.optics, height,
                                   scanner->motion.time_s, scanner->wish.video});
-    remember(scanner, why_no_view == ALIGHT_WHY_FROZEN);
+    remember(scanner, why_no_view);
     list_things(scanner, result);
 
     site_choice *choice = &scanner->choice;
@@ -331,8 +339,10 @@ bool alight_scanner_hold_site(alight_scanner *scanner, int id)
     const track *pad = scanner ? tracks_find(&scanner->tracks[THING_PAD], id) : NULL;
     if (!pad && (!scanner || id == 0 || id != scanner->site_id))
         return false;
-    if (pad)
+    if (pad) {
         choice_aim_at_pad(&scanner->choice, pad);
+        scanner->site_id = 0; /* the choice no longer has it */
+    }
     scanner->choice.held = true;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "perceive/search.h"
 
 #include "perceive/close_look.h"
+#include "perceive/people.h"
 
 static const double latest_s = 1.0, recent_s = 5.0;
 
@@ -107,7 +108,7 @@ bool search_covers(const search_log *log, const ground_frame *ground, vec3 centr
                    const alight_options *limits)
 {
     const search_sweep *view = &log->in_view;
-    const double reach_m = limits->person_distance_m * ground_stretch(ground);
+    const double reach_m = people_least_gap_m(limits) * ground_stretch(ground);
     const vec3 ahead =
         ground_on_plane(ground, ground_eye(ground), mat3_row(ground->now_from_ground.rotation, 2));
     /* The search never rests, and a camera that looks elsewhere does not search. */
@@ -122,11 +123,9 @@ bool search_covers(const search_log *log, const ground_frame *ground, vec3 centr
     for (int ring = RINGS; ring >= 0; ring--) {
         const int count = max_int(ring * BEARINGS_PER_RING, 1);
         for (int i = 0; i < count; i++) {
-            const double angle_rad = 2.0 * M_PI * i / count;
-            vec3 along = {cos(angle_rad), sin(angle_rad), 0.0};
-            along.z = -vec3_dot(ground->normal, along);
-            if (!point_covered(log, vec3_step(centre, along, reach_m * ring / RINGS),
-                               ground->time_s, lifetime_s))
+            const vec3 point =
+                ground_around(centre, ground->normal, reach_m * ring / RINGS, (double)i / count);
+            if (!point_covered(log, point, ground->time_s, lifetime_s))
                 return false;
         }
     }

@@ -64,7 +64,7 @@ static void consider(contest *best, int slot, spot disc, double bonus)
     alight_why hazard = ALIGHT_WHY_NONE;
     const double hazard_gap_m = hazards_gap_m(now->hazards, now->ground, centre, &hazard);
     const double gap_m = people_gap_m(now->people, now->ground, &centre, 1);
-    if (gap_m < fmax(limits->person_distance_m, limits->radius_m))
+    if (gap_m < people_least_gap_m(limits))
         hazard = ALIGHT_WHY_PERSON;
     if (hazard == ALIGHT_WHY_PERSON || hazard_gap_m < limits->radius_m) {
         note_veto(best, hazard);

@@ -54,9 +54,8 @@ static plane_sums sum_disc(const sheet *layer, int cell, int reach, int stride)
     return sums;
 }
 
-/* Whether the ground under the aircraft itself is measurably too steep or rough. */
-static bool touchdown_fails(const frame_view *view, const sheet *layer, int cell, int reach,
-                            double motion_sigma_rad)
+bool spots_touchdown_fails(const frame_view *view, const sheet *layer, int cell, int reach,
+                           double motion_sigma_rad)
 {
     const plane_sums sums = sum_disc(layer, cell, reach, 1 + reach / 16);
     const vec3 plane = plane_fit(&sums);
@@ -95,7 +94,7 @@ static bool measure_spot(const frame_view *view, const sheet *layer, const uint8
     out->lift = (1.0 - vec3_dot(layer->view.plane, out->centre)) / vec3_norm(layer->view.plane);
     const estimate slope_deg = verdict_slope_deg(view, layer, out->plane, out->shape_sigma_rad);
     if (verdict_against(slope_deg, view->limits->max_slope_deg) != ALIGHT_SAFE ||
-        touchdown_fails(view, layer, cell, landing_cells, motion_sigma_rad))
+        spots_touchdown_fails(view, layer, cell, landing_cells, motion_sigma_rad))
         return false;
     const stance place = {out->centre, out->plane, view_down_sheet(view, layer)};
     /* What blocks a cell may reach into the cell beside it. */

@@ -34,6 +34,10 @@ typedef struct {
  * NAN. */
 void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key);
 
+/* Whether the ground within `reach` cells of a cell is measurably too steep or rough. */
+bool spots_touchdown_fails(const frame_view *view, const sheet *layer, int cell, int reach,
+                           double motion_sigma_rad);
+
 /* Any disc inside a clear one is clear. */
 spot spot_within(spot disc, vec3 centre);
 

@@ -164,7 +164,7 @@ static void carry(track *t, const ground_frame *ground)
         return;
     const vec3 sight = vec3_sub(t->point, t->seen_from);
     const vec3 better = ground_on_plane(ground, t->seen_from, sight);
-    if (t->scale_share > fmax(2.0 * ground->scale_share, 0.08) && !isnan(better.z)) {
+    if (ground_knows_better(ground, t->scale_share) && !isnan(better.z)) {
         t->radius_m *= vec3_norm(vec3_sub(better, t->seen_from)) / vec3_norm(sight);
         t->point = t->rest = better;
         t->lift_m = 0.0;

@@ -13,7 +13,10 @@ typedef struct {
     int serial; /* of the last sheet that was asked */
     alight_why why;
     double time_s;
+    double depth_m; /* of the nearest look that found the fault */
     estimate slope_deg;
+    bool changed;   /* the ground there, in the last frame that had a place in the map, */
+    unsigned epoch; /* and the change watch's at that time */
 } pad_relief;
 
 /* Points and lengths are in the ground's frame. */
@@ -50,7 +53,7 @@ typedef struct {
     double lifetime_s; /* out of view */
     int kept_id;       /* is never forgotten, though it may be gone */
     int *last_id;
-    bool blind; /* the picture is not of the present */
+    bool blind; /* the picture shows nothing of the present */
 } track_rules;
 
 void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,

@@ -85,6 +85,24 @@ static void a_low_flight_alone_clears_nothing(void **state)
     script_close(play);
 }
 
+/* They leave the picture on the way down, and the ground that they stand on stays searched. */
+static void a_short_map_lifetime_forgets_nobody(void **state)
+{
+    (void)state;
+    trial_setup setup = tally_setup(9840, 18);
+    setup.options.map_lifetime_s = 2;
+    script *play = script_open(tally_ground(&setup, 0), setup);
+    play->actors[0] = (actor){"pad", STAY, 1, .score = 0.9};
+    play->actors[1] = (actor){"person", {3, 3.5, 0}, .score = 0.8};
+    script_fly(play, script_leg(3, (xyz){0, 0, 6}));
+    const trial_leg leg = script_leg(6, (xyz){0, 0, 10});
+    for (int frame = 0; frame < leg.frames; frame++) {
+        const alight_result *result = script_step(play, &leg);
+        assert_int_equal(result->pads[0].veto, ALIGHT_WHY_PERSON);
+    }
+    script_close(play);
+}
+
 /* Until the caller's own detector searches too. */
 static void a_model_that_found_too_few_people_only_vetoes(void **state)
 {
@@ -109,6 +127,70 @@ static void a_model_that_found_too_few_people_only_vetoes(void **state)
         assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
         script_close(play);
     }
+}
+
+static int count_hunts(int usual)
+{
+    const char *asked = getenv("ALIGHT_HUNTS");
+    return asked ? (int)strtol(asked, NULL, 10) : usual;
+}
+
+static script *over_a_held_site(int hunt, xyz *site_m)
+{
+    const trial_setup setup = tally_setup(9850 + hunt, 7);
+    script *play = script_open(tally_ground(&setup, hunt % 3), setup);
+    const alight_result *result = script_fly(play, script_leg(2, (xyz){3, 0, 0}));
+    assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));
+    *site_m = script_true_spot(play, &result->site.place).point_m;
+    script_fly(play, script_leg_to(play, 1, *site_m, 7));
+    return play;
+}
+
+static void what_arrives_straight_below_vetoes_all_the_way_down(void **state)
+{
+    (void)state;
+    int missed = 0;
+    for (int hunt = 0; hunt < count_hunts(3); hunt++) {
+        xyz site_m;
+        script *play = over_a_held_site(hunt, &site_m);
+        script_fly(play, script_leg_to(play, 1 + 0.1 * hunt, site_m, 5));
+        const double side_m = 0.25 + 0.1 * (hunt % 3);
+        scene_add_box(play->world, (scene_plot){site_m.x, site_m.y, side_m, side_m, 0}, 0.25);
+        const trial_leg leg = script_leg_to(play, 3, site_m, 1.5);
+        int offered = 0;
+        for (int frame = 0; frame < leg.frames; frame++)
+            offered += script_step(play, &leg)->has_site;
+        if (offered)
+            printf("hunt %d: offered in %d frames\n", hunt, offered);
+        missed += offered > 0;
+        script_close(play);
+    }
+    assert_int_equal(missed, 0);
+}
+
+/* Straight below, a descent has little parallax, and its cells are noisy. */
+static void bare_ground_is_not_vetoed_on_the_way_down(void **state)
+{
+    (void)state;
+    int vetoed = 0;
+    /* The first three show noise below, and changes at the rim of a new key picture. */
+    const int hard[] = {7, 46, 47};
+    for (int i = 0; i < count_hunts(3); i++) {
+        const int hunt = i < 3 ? hard[i] : 50 + i;
+        uint32_t dice = tally_seed(9850 + hunt);
+        xyz site_m;
+        script *play = over_a_held_site(hunt, &site_m);
+        const alight_result *result = &play->run.result;
+        const trial_leg leg = script_leg_to(play, dice_between(&dice, 3, 6), site_m, 1);
+        for (int frame = 0; frame < leg.frames && result->has_site; frame++)
+            script_step(play, &leg);
+        if (!result->has_site)
+            printf("hunt %d: %s at %.1f m\n", hunt, alight_why_name(result->why_no_site),
+                   trial_true_height_m(&play->run));
+        vetoed += !result->has_site;
+        script_close(play);
+    }
+    assert_int_equal(vetoed, 0);
 }
 
 static void strew(script *play, uint32_t *dice)
@@ -151,8 +233,7 @@ static const char *find_fault(const script *play)
 static void no_unsafe_site_is_cleared(void **state)
 {
     (void)state;
-    const char *asked = getenv("ALIGHT_HUNTS");
-    const int hunts = asked ? (int)strtol(asked, NULL, 10) : 8;
+    const int hunts = count_hunts(8);
     int cleared = 0, flights_cleared = 0, faults = 0;
     for (int hunt = 0; hunt < hunts; hunt++) {
         uint32_t dice = tally_seed(9900 + hunt);
@@ -198,6 +279,9 @@ int main(void)
         cmocka_unit_test(a_cleared_site_fails_and_says_why),
         cmocka_unit_test(a_low_flight_alone_clears_nothing),
         cmocka_unit_test(a_model_that_found_too_few_people_only_vetoes),
+        cmocka_unit_test(a_short_map_lifetime_forgets_nobody),
+        cmocka_unit_test(bare_ground_is_not_vetoed_on_the_way_down),
+        cmocka_unit_test(what_arrives_straight_below_vetoes_all_the_way_down),
         cmocka_unit_test(no_unsafe_site_is_cleared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,6 +112,8 @@ static void a_pad_is_preferred_but_not_a_passing_one(void **state)
     script_fly(play, script_leg(0.5, STAY));
     assert_int_equal(result->pads[0].veto, ALIGHT_WHY_VEHICLE);
     assert_true(result->has_site && !result->site.on_pad);
+    assert_true(alight_scanner_hold_site(play->run.scanner, result->pads[0].id));
+    assert_false(alight_scanner_hold_site(play->run.scanner, result->site.id));
     script_close(play);
 }
 
@@ -153,6 +155,112 @@ static void measured_hazards_veto_a_pad(void **state)
         assert_int_equal(result->has_site && result->site.on_pad, whys[i] == ALIGHT_WHY_NONE);
         script_close(play);
     }
+}
+
+/* Its pad is at the origin, or on top of what stands there. */
+static alight_why veto_after_a_pass(scene *world, trial_setup setup, double up_m)
+{
+    script *play = script_open(world, setup);
+    play->actors[0] = (actor){"pad", {0, 0, -up_m}, 1, .score = 0.85};
+    const alight_result *result = script_fly(play, script_leg(2, (xyz){3, 0, 0}));
+    assert_int_equal(result->pad_count, 1);
+    const alight_why veto = result->pads[0].veto;
+    script_close(play);
+    return veto;
+}
+
+static void a_false_pad_on_a_ledge_a_tree_or_rubble_is_vetoed(void **state)
+{
+    (void)state;
+    trial_setup setup = tally_setup(9735, 10);
+    setup.start.north_m = -1.5;
+    scene *world = tally_ground(&setup, 0);
+    scene_add_box(world, (scene_plot){0, 2, 8, 6, 0}, 0.6);
+    assert_int_equal(veto_after_a_pass(world, setup, 0.6), ALIGHT_WHY_OBSTACLE);
+
+    world = tally_ground(&setup, 0);
+    scene_add_tree(world, 0, 0, 2.5, 3);
+    assert_int_not_equal(veto_after_a_pass(world, setup, 3), ALIGHT_WHY_NONE);
+
+    setup.start.down_m = -6;
+    setup.options.max_roughness_m = 0.015;
+    assert_int_equal(veto_after_a_pass(tally_ground(&setup, 0), setup, 0), ALIGHT_WHY_NONE);
+    world = tally_ground(&setup, 0);
+    for (int row = -5; row <= 5; row++)
+        for (int column = -5; column <= 5; column++)
+            scene_add_box(world, (scene_plot){0.8 * row, 0.8 * column, 0.5, 0.5, 0}, 0.08);
+    assert_int_equal(veto_after_a_pass(world, setup, 0), ALIGHT_WHY_ROUGHNESS);
+}
+
+/* From higher up the stone does not show. */
+static void a_veto_is_lifted_only_from_as_near(void **state)
+{
+    (void)state;
+    trial_setup setup = tally_setup(9736, 6);
+    setup.start.north_m = -1;
+    script *play = over_a_pad(setup);
+    play->actors[0].size_m = 3;
+    scene_add_box(play->world, (scene_plot){1, 0, 0.3, 0.3, 0}, 0.3);
+    const alight_result *result = script_fly(play, script_leg(2, (xyz){3, 0, 0}));
+    assert_int_equal(result->pads[0].veto, ALIGHT_WHY_OBSTACLE);
+    script_fly(play, script_leg(4, (xyz){-6, 0, -24}));
+    script_fly(play, script_leg(2, (xyz){10, 0, 0}));
+    assert_int_equal(result->pads[0].veto, ALIGHT_WHY_OBSTACLE);
+
+    play->world->solid_count = 0;
+    script_fly(play, script_leg(4, (xyz){-7, 0, 24}));
+    script_fly(play, script_leg(2, (xyz){3, 0, 0}));
+    assert_int_equal(result->pads[0].veto, ALIGHT_WHY_NONE);
+    script_close(play);
+}
+
+/* Each new key picture shows it as if it had always been there. */
+static void what_arrives_on_a_pad_vetoes_it_all_the_way_down(void **state)
+{
+    (void)state;
+    script *play = over_a_pad(tally_setup(9737, 16));
+    const alight_result *result = script_fly(play, script_leg_to(play, 3, PAD.at_m, 8));
+    assert_int_equal(result->pads[0].veto, ALIGHT_WHY_NONE);
+    scene_add_box(play->world, (scene_plot){PAD.at_m.x, PAD.at_m.y, 0.7, 0.7, 0}, 0.3);
+    const trial_leg leg = script_leg_to(play, 4, PAD.at_m, 3);
+    for (int frame = 0; frame < leg.frames; frame++)
+        assert_int_equal(script_step(play, &leg)->pads[0].veto, ALIGHT_WHY_OBSTACLE);
+    script_close(play);
+}
+
+/* At this height people are too small, and the pad's edge is too faint to be sure of that. */
+static void a_guess_does_not_sharpen_a_pad_into_clearing(void **state)
+{
+    (void)state;
+    trial_setup setup = tally_setup(9738, 21);
+    setup.options.pad_size_m = 2;
+    script *play = over_a_pad(setup);
+    play->actors[0] = (actor){"pad", STAY, 2, true, .score = 0.85};
+    play->guess_factor = 0.7;
+    play->guess_share = 0.05;
+    const alight_result *result = script_fly(play, script_leg(1, STAY));
+    assert_int_equal(result->height_from, ALIGHT_FROM_FUSED);
+    assert_int_equal(result->site.missing, ALIGHT_MISSING_PEOPLE);
+    script_close(play);
+}
+
+static void a_black_picture_is_no_search(void **state)
+{
+    (void)state;
+    script *play = over_a_pad(tally_setup(9739, 15));
+    const alight_result *result = script_fly(play, script_leg(2, (xyz){3, 0, 0}));
+    assert_true(result->has_site && result->site.cleared);
+    trial_leg dark = script_leg(0.1, STAY);
+    dark.picture = PICTURE_BLACK;
+    play->actors[0].missed = true;
+    assert_false(script_fly(play, dark)->has_site && result->site.cleared);
+
+    play->actors[1] = (actor){"person", {2, 1, 0}, .score = 0.8};
+    assert_int_equal(script_fly(play, script_leg(0.1, STAY))->person_count, 1);
+    play->actors[1].missed = true;
+    for (int frame = 0; frame < 10; frame++)
+        assert_int_equal(script_fly(play, dark)->person_count, 1);
+    script_close(play);
 }
 
 static void a_held_pad_lasts_down_to_half_a_metre(void **state)
@@ -209,6 +317,11 @@ int main(void)
         cmocka_unit_test(a_pad_is_preferred_but_not_a_passing_one),
         cmocka_unit_test(faint_huge_and_nested_pads),
         cmocka_unit_test(measured_hazards_veto_a_pad),
+        cmocka_unit_test(a_false_pad_on_a_ledge_a_tree_or_rubble_is_vetoed),
+        cmocka_unit_test(a_veto_is_lifted_only_from_as_near),
+        cmocka_unit_test(what_arrives_on_a_pad_vetoes_it_all_the_way_down),
+        cmocka_unit_test(a_guess_does_not_sharpen_a_pad_into_clearing),
+        cmocka_unit_test(a_black_picture_is_no_search),
         cmocka_unit_test(a_held_pad_lasts_down_to_half_a_metre),
         cmocka_unit_test(a_held_pad_that_goes_is_lost),
     };
