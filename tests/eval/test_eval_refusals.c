@@ -73,7 +73,7 @@ static void wrong_usage_is_told_apart(void **state)
 {
     (void)state;
     expect_refusal("--predictions p.json", 2, "--truth");
-    expect_refusal("--truth t", 2, "--predictions");
+    expect_refusal("--truth t", 1, "t: cannot be read"); /* the built-in model needs no option */
     expect_refusal("--truth t --predictions p --model m", 2, "either");
     expect_refusal("--truth t p.json", 2, "without its option");
     expect_refusal("--truth t --predictions p --split 80/20", 2, "train, val, test or all");

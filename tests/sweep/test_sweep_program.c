@@ -234,7 +234,6 @@ static void an_estimate_writes_nothing(G_GNUC_UNUSED void **state)
 
 static void mistakes_are_named_and_leave_nothing(G_GNUC_UNUSED void **state)
 {
-    refuse(2, "sweep --out x", "give 1 to 16 detectors");
     refuse(2, "sweep " MODEL, "add --out DIR");
     refuse(2, SWEEP "x --pose flying", "standing, squatting, prone, walking");
     refuse(2, SWEEP "x --preset best", "varied, paper");
@@ -253,6 +252,7 @@ static void mistakes_are_named_and_leave_nothing(G_GNUC_UNUSED void **state)
     const outcome *result = end_with(
         0, "sweep " MODEL " middle.onnx,layout=yolo26,names=goat,class=goat" TINY "--out x");
     expect_text(result->out, "\nmiddle-2 finds");
+    expect_text(end_with(0, "sweep" TINY "--out own")->out, "builtin");
     assert_true(options_in_manual("sweep --help", ALIGHT_DOCS "/sweep.md") > 25);
 }
 
