@@ -229,6 +229,14 @@ bool find_list_add(find_list *list, cell_find find)
     return true;
 }
 
+bool find_list_reserve(find_list *list)
+{
+    box_list_add(&list->boxes, (scored_box){0});
+    const bool added = !list->boxes.out_of_memory && find_list_add(list, (cell_find){0});
+    list->count = list->boxes.count = 0;
+    return added;
+}
+
 void find_list_clear(find_list *list)
 {
     free(list->items);

@@ -56,6 +56,8 @@ typedef struct {
 
 /* False if memory ran out. */
 bool find_list_add(find_list *list, cell_find find);
+/* Gives a new list its first memory, so that the first frame with an object need not. */
+bool find_list_reserve(find_list *list);
 void find_list_clear(find_list *list);
 
 /* Decodes and suppresses into finds, which is emptied first: input pixels, best first, not clipped.

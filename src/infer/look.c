@@ -24,7 +24,8 @@ alight_status look_open(alight_model *model, alight_error *error)
                            "its task is all, but it is not the alight network with a free input "
                            "size; use a file as `alight train` wrote it");
     looker *eye = model->looker = calloc(1, sizeof *eye);
-    if (!eye)
+    if (!eye || !find_list_reserve(&eye->finds) || !find_list_reserve(&eye->coarse) ||
+        !find_list_reserve(&eye->gathered))
         return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
     eye->surface_class = find_class(&model->info, "surface");
     eye->pad_class = find_class(&model->info, "pad");
