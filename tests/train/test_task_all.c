@@ -138,7 +138,7 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
     assert_int_equal(finds.count, 3);
     for (const cell_find *each = finds.items; each < finds.items + finds.count; each++)
         if (each->box.class_index == 1)
-            assert_near(hypot(each->centre_x_px - 80, each->centre_y_px - 132), 0, 0.5);
+            assert_near(hypotf(each->centre_x_px - 80, each->centre_y_px - 132), 0, 0.5);
     find_list_clear(&finds);
 }
 
