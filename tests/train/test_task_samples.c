@@ -236,6 +236,7 @@ TEST(a_sample_depends_on_its_seed_alone)
 {
     const task_options kinds[] = {{"detect", "ssd7", 96, 64, .threads = 1},
                                   {"detect", "yolov7", 64, 64, .threads = 1},
+                                  {"all", "alight", 64, 64, .threads = 1},
                                   {"slope", "mlp", 32, 32, .threads = 1},
                                   {"height", "resnet50", 32, 32, .threads = 1}};
     g_autoptr(dataset) set = rectangles();
@@ -260,8 +261,13 @@ TEST(a_sample_depends_on_its_seed_alone)
             const task_slot *a = &other->labels->slots[0], *b = &batch->labels->slots[slot];
             assert_near(a->value, b->value, 0);
             assert_int_equal(a->targets->len, b->targets->len);
-            assert_memory_equal(a->targets->data, b->targets->data,
-                                sizeof(target) * a->targets->len);
+            for (guint i = 0; i < a->targets->len; i++) {
+                const target *one = &g_array_index(a->targets, target, i);
+                const target *same = &g_array_index(b->targets, target, i);
+                assert_memory_equal(&one->box, &same->box, sizeof one->box);
+                assert_int_equal(one->role, same->role);
+                assert_near(vec2_distance(one->centre_px, same->centre_px), 0, 0);
+            }
         }
     }
 }
