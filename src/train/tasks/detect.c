@@ -120,13 +120,6 @@ alight_status detect_add_samples(train_task *task, int image, dataset_notes *not
 {
     const detect_task *own = task->own;
     const dataset_image *labelled = &task->set->images[image];
-    for (const char *const *name = task_class_names(task); *name; name++)
-        if (task->kind == &detect_kind && !mix_labels_class(labelled, *name))
-            return REFUSE(error,
-                          "does not label \"%.60s\", and this network would learn any in it as "
-                          "background; list it as \"absent\" in the part, leave it out with "
-                          "--only, or give --arch alight",
-                          *name);
     for (int i = 0; i < labelled->box_count; i++) {
         if (own->classes[labelled->boxes[i].class_index] < 0)
             continue;
@@ -138,6 +131,19 @@ alight_status detect_add_samples(train_task *task, int image, dataset_notes *not
     }
     task_add_sample(task, image, 0);
     return ALIGHT_OK;
+}
+
+static alight_status add_samples(train_task *task, int image, dataset_notes *notes,
+                                 alight_error *error)
+{
+    for (const char *const *name = task_class_names(task); *name; name++)
+        if (!mix_labels_class(&task->set->images[image], *name))
+            return REFUSE(error,
+                          "does not label \"%.60s\", and this network would learn any in it as "
+                          "background; list it as \"absent\" in the part, leave it out with "
+                          "--only, or give --arch alight",
+                          *name);
+    return detect_add_samples(task, image, notes, error);
 }
 
 static double loss(train_task *task, const task_batch *batch, const float *const *outputs,
@@ -172,7 +178,7 @@ void detect_describe(const train_task *task, const task_score *validated, json_t
 const task_kind detect_kind = {.own_size = sizeof(detect_task),
                                .open = open_detect,
                                .close = detect_close,
-                               .add_samples = detect_add_samples,
+                               .add_samples = add_samples,
                                .plan = detect_plan,
                                .label = detect_label,
                                .augment = detect_augment,
