@@ -123,8 +123,8 @@ static void frozen_layers_stay_and_pass_gradients_on(void **state)
     engine *runner = start(net, ENGINE_FLOAT32);
     add_gradients(runner, net, batch_of(ENGINE_TRAIN));
     double norm;
-    MUST(engine_step(runner, &(engine_update){1, 0.1, 0.9, 0.999, 1e-8, 0.1, true, 0}, &norm,
-                     &error));
+    MUST(engine_step(runner, &(engine_update){1, 0.1, 0.9, 0.999, 1e-8, 0.1, ENGINE_ADAMW, 0},
+                     &norm, &error));
     graph *after = graph_copy(net);
     MUST(engine_store(runner, false, after, &error));
     for (int i = 0; i < net->tensor_count; i++) {
@@ -168,7 +168,8 @@ static void check_adam(bool decoupled)
     double value[2] = {2, -1}, mean[2] = {2, -1}, first[2] = {0}, second[2] = {0};
     const float steps[] = {0.5F, -4, 1, 0.01F, 3};
     for (int n = 1; n <= 5; n++) {
-        const engine_update update = {n, 0.1 / n, 0.8, 0.95, 1e-3, 0.2, decoupled, 2};
+        const engine_update update = {
+            n, 0.1 / n, 0.8, 0.95, 1e-3, 0.2, decoupled ? ENGINE_ADAMW : ENGINE_ADAM, 2};
         const double cost = steps[n - 1], norm = fabs(cost) * hypot(0.3, 1);
         assert_true(isnan(step_line(runner, NAN, &update)));
         assert_near(step_line(runner, (float)cost, &update), norm, 1e-5);
@@ -204,6 +205,40 @@ static void adam_and_adamw_follow_their_formulas(void **state)
     (void)state;
     check_adam(false);
     check_adam(true);
+}
+
+/* A gradient with one entry in each row and column has those as its singular values. */
+static void check_muon(int rows, int columns)
+{
+    graph *net = graph_create();
+    const int x = graph_input(net, "x", (graph_shape){columns, 1, 1, true});
+    graph_add_output(net, graph_linear(net, x, "layer", rows), "y");
+    engine *runner = start(started(net), ENGINE_FLOAT32);
+    g_autofree float *before = part_of(runner, ENGINE_WEIGHTS);
+    g_autofree float *gradient = g_new0(float, engine_part_size(runner, ENGINE_GRADIENTS));
+    for (int i = 0; i < 16; i++)
+        gradient[i * columns + 5 * i % 16] = powf(-0.8F, (float)i);
+    MUST(engine_set(runner, ENGINE_GRADIENTS, gradient, &error));
+    double norm;
+    MUST(engine_step(runner, &(engine_update){1, 0.1, 0.9, 0.999, 1e-8, 0.5, ENGINE_MUON, 0}, &norm,
+                     &error));
+    g_autofree float *after = part_of(runner, ENGINE_WEIGHTS);
+    for (int i = 0; i < rows * columns; i++) {
+        const double step = (0.95 * before[i] - after[i]) / (0.1 * 0.2 * sqrt(25));
+        if (gradient[i] == 0)
+            assert_near(step, 0, 1e-5);
+        else
+            assert_near(step, copysign(0.94, gradient[i]), 0.27);
+    }
+    engine_destroy(runner);
+    graph_destroy(net);
+}
+
+static void muon_steps_alike_along_strong_and_weak_directions(void **state)
+{
+    (void)state;
+    check_muon(16, 25);
+    check_muon(25, 16);
 }
 
 static void batch_norm_follows_its_formula(void **state)
@@ -274,7 +309,8 @@ static void train(engine *runner, const graph *net, int from, int to)
         batch.first_sample = (uint64_t)n * SAMPLES;
         add_gradients(runner, net, batch);
         double norm;
-        MUST(engine_step(runner, &(engine_update){n, 0.01, 0.9, 0.999, 1e-8, 0.01, true, 10}, &norm,
+        MUST(engine_step(runner,
+                         &(engine_update){n, 0.01, 0.9, 0.999, 1e-8, 0.01, ENGINE_ADAMW, 10}, &norm,
                          &error));
         MUST(engine_average(runner, 0.9, &error));
     }
@@ -346,6 +382,7 @@ int main(void)
         cmocka_unit_test(gradients_equal_finite_differences),
         cmocka_unit_test(frozen_layers_stay_and_pass_gradients_on),
         cmocka_unit_test(adam_and_adamw_follow_their_formulas),
+        cmocka_unit_test(muon_steps_alike_along_strong_and_weak_directions),
         cmocka_unit_test(batch_norm_follows_its_formula),
         cmocka_unit_test(dropping_depends_on_the_sample_alone),
         cmocka_unit_test(a_restored_engine_ends_with_the_same_bits),

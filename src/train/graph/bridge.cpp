@@ -196,6 +196,18 @@ Tensor sum_of(const std::vector<Tensor> &terms)
     return sum.to(terms[0].scalar_type());
 }
 
+/* Newton-Schulz steps, which take all but the least singular values to between 0.7 and 1.2 (Jordan
+ * and others, 2024). The matrix is no taller than wide. */
+Tensor nearly_orthogonal(const Tensor &matrix, at::ScalarType type)
+{
+    Tensor x = matrix.div(matrix.norm().add(1e-12)).to(type);
+    for (int step = 0; step < 5; step++) {
+        const Tensor gram = x.mm(x.t());
+        x = x.addmm(gram.addmm(gram, gram, -4.775, 2.0315), x, 3.4445);
+    }
+    return x;
+}
+
 template <typename Job> void in_parallel(int count, const Job &job)
 {
     std::atomic<int> next = 0;
@@ -530,12 +542,32 @@ void bridge_adam(bridge *torch, bridge_pair weights, bridge_tensor first, bridge
         const auto scalar = [&](double value) {
             return at::full({}, value, at::dtype(at::kFloat).device(torch->device));
         };
-        const auto step = update->decoupled ? at::_ops::_fused_adamw_::call //
-                                            : at::_ops::_fused_adam_::call;
+        const auto step = update->optimiser == ENGINE_ADAM ? at::_ops::_fused_adam_::call
+                                                           : at::_ops::_fused_adamw_::call;
         step(get_vector(torch, weights.value), get_vector(torch, weights.gradient),
              get_vector(torch, first), get_vector(torch, second), {},
              scalar(static_cast<double>(update->number)), update->rate, update->beta1,
              update->beta2, update->weight_decay, update->epsilon, false, false,
              shrink == 1 ? std::nullopt : std::optional(scalar(shrink)), std::nullopt);
+    });
+}
+
+void bridge_muon(bridge *torch, bridge_pair weights, bridge_tensor momentum,
+                 const engine_update *update, double shrink, bridge_type type)
+{
+    attempt(torch, [&] {
+        const auto matrix = [&](bridge_tensor tensor) {
+            const Tensor rows = channels_to_back(get(torch, tensor)).flatten(1);
+            return rows.size(0) > rows.size(1) ? rows.t() : rows;
+        };
+        const Tensor gradient = matrix(weights.gradient).div_(shrink);
+        const Tensor mean = matrix(momentum).lerp_(gradient, 1 - update->beta1);
+        const Tensor step =
+            nearly_orthogonal(gradient.lerp_(mean, update->beta1), scalar_type(type));
+        /* As long as AdamW's usual step, so that one rate serves both (Liu and others, 2025). */
+        const double length = 0.2 * sqrt(static_cast<double>(step.size(1)));
+        matrix(weights.value)
+            .mul_(1 - update->rate * update->weight_decay)
+            .sub_(step, update->rate * length);
     });
 }

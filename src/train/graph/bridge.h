@@ -1,4 +1,4 @@
-/* libtorch for C: tensors, the graph's ops with their gradients, and Adam.
+/* libtorch for C: tensors, the graph's ops with their gradients, and optimisers.
  *
  * Calls report no status. After a failure they do nothing and give BRIDGE_NONE, until
  * bridge_status() has reported it. */
@@ -107,5 +107,8 @@ void bridge_blend(bridge *torch, bridge_tensor to, bridge_tensor from, double ke
 /* The gradient is divided by `shrink` first; update->max_norm is not looked at. */
 void bridge_adam(bridge *torch, bridge_pair weights, bridge_tensor first, bridge_tensor second,
                  const engine_update *update, double shrink);
+/* Likewise, for one filter. Its momentum is made orthogonal in `type`. */
+void bridge_muon(bridge *torch, bridge_pair weights, bridge_tensor momentum,
+                 const engine_update *update, double shrink, bridge_type type);
 
 #endif

@@ -86,11 +86,17 @@ alight_status engine_resize(engine *runner, int input, int width, int height, al
 
 /* ---- The optimiser ---- */
 
+typedef enum {
+    ENGINE_ADAM,  /* whose decay is added to the gradient */
+    ENGINE_ADAMW, /* whose decay is decoupled */
+    ENGINE_MUON   /* for filters and matrices; AdamW for the rest and for narrow heads */
+} engine_optimiser;
+
 typedef struct {
     int64_t number; /* of this update, from 1 */
     double rate, beta1, beta2, epsilon;
     double weight_decay;
-    bool decoupled;  /* AdamW; otherwise Adam, whose decay is added to the gradient */
+    engine_optimiser optimiser;
     double max_norm; /* a longer gradient is scaled down to this; 0 for no limit */
 } engine_update;
 

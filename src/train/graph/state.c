@@ -158,6 +158,23 @@ static void update_span(engine *runner, size_t offset, size_t count, const engin
                 span(runner, ENGINE_SECOND_MOMENTS, offset, count), update, shrink);
 }
 
+static void update_with_muon(engine *runner, const engine_update *update, double shrink)
+{
+    const int fewest_rows = 16;
+    for (int i = 0; i < runner->net->tensor_count; i++) {
+        const graph_tensor *tensor = &runner->net->tensors[i];
+        if (!graph_tensor_trains(tensor) || !tensor->decays)
+            continue;
+        const bridge_pair weights = {state_view(runner, ENGINE_WEIGHTS, i),
+                                     state_view(runner, ENGINE_GRADIENTS, i)};
+        if (shape_of(tensor).samples < fewest_rows)
+            update_span(runner, runner->offsets[i], tensor->count, update, shrink);
+        else
+            bridge_muon(runner->torch, weights, state_view(runner, ENGINE_FIRST_MOMENTS, i), update,
+                        shrink, runner->type);
+    }
+}
+
 alight_status engine_step(engine *runner, const engine_update *update, double *norm,
                           alight_error *error)
 {
@@ -168,7 +185,10 @@ alight_status engine_step(engine *runner, const engine_update *update, double *n
         const double shrink = update->max_norm > 0 ? fmax(*norm / update->max_norm, 1) : 1;
         engine_update undecayed = *update;
         undecayed.weight_decay = 0;
-        update_span(runner, 0, runner->decaying_count, update, shrink);
+        if (update->optimiser == ENGINE_MUON)
+            update_with_muon(runner, update, shrink);
+        else
+            update_span(runner, 0, runner->decaying_count, update, shrink);
         update_span(runner, runner->decaying_count, runner->weight_count - runner->decaying_count,
                     &undecayed, shrink);
     }

@@ -7,13 +7,13 @@ typedef struct {
     int epochs, epoch_steps, batch;
     double rate, beta1, average;
     const char *weights;
-    double decay, clip; /* the first is AdamW's */
+    double decay, clip; /* with a decay, the optimiser is Muon */
 } preset;
 
 /* The slope paper and the SSD7 paper give no rate. YOLOv7's momentum and average are its makers'.
  */
 static const preset presets[] = {
-    {"alight", "97/3", 60, 1000, 8, 2e-3, 0.9, 0.999, "none", 0.02, 10},
+    {"alight", "97/3", 30, 2000, 16, 1e-2, 0.9, 0.999, "none", 0.02, 10},
     {"ssd7", "80/20", 100, 1000, 16, 1e-3, 0.9, 0.999, "none", 0, 0},
     {"yolov7", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
     {"yolov7-tiny", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
@@ -54,7 +54,7 @@ train_settings preset_settings(const net_architecture *architecture)
                             .epoch_steps = paper->epoch_steps,
                             .batch = paper->batch,
                             .crop_padding = architecture->task == ALIGHT_TASK_SLOPE ? 0.15 : 0,
-                            .optimiser = paper->decay > 0 ? "adamw" : "adam",
+                            .optimiser = paper->decay > 0 ? "muon" : "adam",
                             .weight_decay = paper->decay,
                             .clip = paper->clip,
                             .rate = paper->rate,

@@ -61,6 +61,13 @@ static alight_status join_gradients(stepper *loop, alight_status status, alight_
     return engine_set(run->runner, ENGINE_GRADIENTS, loop->weight_gradients, error);
 }
 
+static engine_optimiser optimiser_named(const char *name)
+{
+    if (g_str_equal(name, "muon"))
+        return ENGINE_MUON;
+    return g_str_equal(name, "adamw") ? ENGINE_ADAMW : ENGINE_ADAM;
+}
+
 static alight_status update_weights(stepper *loop, alight_error *error)
 {
     const train_run *run = loop->run;
@@ -71,7 +78,7 @@ static alight_status update_weights(stepper *loop, alight_error *error)
                                   .beta2 = 0.999,
                                   .epsilon = 1e-8,
                                   .weight_decay = settings->weight_decay,
-                                  .decoupled = g_str_equal(settings->optimiser, "adamw"),
+                                  .optimiser = optimiser_named(settings->optimiser),
                                   .max_norm = settings->clip};
     double norm = 0;
     const alight_status status = engine_step(run->runner, &update, &norm, error);
