@@ -27,6 +27,8 @@
 /* The share, 0 to 1, of validation's people of 12 pixels or more that it found at its threshold.
  * Left out if there were none. */
 #define KEY_PEOPLE_FOUND "alight_people_found"
+/* Likewise, of the cells that are mostly water. */
+#define KEY_WATER_FOUND "alight_water_found"
 
 /* Task all has the detectors' keys, and KEY_SIGMA: the deviation of the log of the ground's size on
  * photos that it never saw, beyond its own estimate; 0. */

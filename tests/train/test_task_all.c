@@ -177,6 +177,28 @@ TEST(the_model_states_the_share_of_people_that_validation_found)
     }
 }
 
+/* A quarter of each picture is water, and the network is made to see its top row of four. */
+TEST(the_model_states_the_share_of_water_that_validation_found)
+{
+    g_auto(trial) run = trial_with_noise(0);
+    for (ptrdiff_t i = 0; i < run.counts[CELLS_HAZARDS_OUTPUT]; i++)
+        run.outputs[CELLS_HAZARDS_OUTPUT][i] = i % 64 < 8 ? 3 : -3;
+    for (int level = 0; level < CELLS_LEVELS; level++)
+        for (ptrdiff_t i = 0; i < run.counts[level]; i++)
+            run.outputs[level][i] = -20;
+    for (int batches = 15; batches <= 16; batches++) {
+        for (int i = 0; i < batches; i++)
+            task_tally(run.task, run.batch, OUTPUTS(run));
+        const task_score score = task_tally_score(run.task);
+        json_auto_t *metadata = task_metadata(run.task, &score);
+        const char *stated = json_string_value(json_object_get(metadata, "alight_water_found"));
+        if (batches == 15)
+            assert_null(stated); /* under 1,000 cells */
+        else
+            assert_string_equal(stated, "0.25");
+    }
+}
+
 static const uint8_t *pixel_at(const train_task *task, const task_batch *batch, int slot,
                                double x_px, double y_px)
 {
@@ -265,6 +287,7 @@ int main(void)
         SCRATCH_TEST(what_is_not_labelled_is_not_taught),
         SCRATCH_TEST(outputs_that_minimise_the_loss_decode_to_the_labels),
         SCRATCH_TEST(the_model_states_the_share_of_people_that_validation_found),
+        SCRATCH_TEST(the_model_states_the_share_of_water_that_validation_found),
         SCRATCH_TEST(labels_follow_the_pixels_through_augmentation),
         SCRATCH_TEST(pictures_are_drawn_by_their_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,6 +30,7 @@ const char *results_figure_label(const char *name)
                                             {"slope_within_5_deg", "slopes within 5 deg"},
                                             {"hazard_iou", "hazard IoU"},
                                             {"people_found", "people found"},
+                                            {"water_found", "water found"},
                                             {"simulated_scale_error", "simulated scale error"},
                                             {"scale_error", "scale error"},
                                             {"map50", "mAP50"},

@@ -84,10 +84,11 @@ static void settle(train_task *task)
         const dataset_image *image =
             &task->set->images[task_sample_at(task, SPLIT_TRAIN, i)->image];
         own->weight_sums[i] = sum += weight_of(image);
+        const double weight = weight_of(image) * all_crowd_weight(image->box_count);
         for (const dataset_box *box = image->boxes; box < image->boxes + image->box_count; box++)
             if (own->boxes.classes[box->class_index] >= 0) {
-                seen[own->boxes.classes[box->class_index]] += weight_of(image);
-                objects += weight_of(image);
+                seen[own->boxes.classes[box->class_index]] += weight;
+                objects += weight;
             }
     }
     for (int i = 0; i < classes; i++) {
@@ -111,9 +112,11 @@ static double loss(train_task *task, const task_batch *batch, const float *const
 static void describe(const train_task *task, const task_score *validated, json_t *metadata)
 {
     detect_describe(task, validated, metadata);
-    if (!isnan(score_figure(validated, FIGURE_PEOPLE_FOUND)))
-        metadata_put_number(metadata, KEY_PEOPLE_FOUND,
-                            score_figure(validated, FIGURE_PEOPLE_FOUND));
+    static const char *const stated[][2] = {{KEY_PEOPLE_FOUND, FIGURE_PEOPLE_FOUND},
+                                            {KEY_WATER_FOUND, FIGURE_WATER_FOUND}};
+    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++)
+        if (!isnan(score_figure(validated, stated[i][1])))
+            metadata_put_number(metadata, stated[i][0], score_figure(validated, stated[i][1]));
     metadata_put_number(metadata, KEY_SIGMA,
                         fmin(validated ? validated->sigma : NAN, unknown_sigma));
 }

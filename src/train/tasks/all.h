@@ -39,14 +39,22 @@ typedef struct {
     /* The tally: of scored_value, of scale_answer, of each person's best score as a double, and of
      * the cells that hold a hazard. */
     GArray *slopes, *scales, *people;
-    double hazards_shared, hazards_joint;
+    double hazards_shared, hazards_joint, water_found, water_cells;
 } all_task;
 
 #define FIGURE_PEOPLE_FOUND "people_found"
+#define FIGURE_WATER_FOUND "water_found"
 
 static inline int all_class_count(const train_task *task)
 {
     return (int)task->class_names->len;
+}
+
+/* What each of a sample's objects and cells counts for, so that no crowd drowns the other samples.
+ */
+static inline double all_crowd_weight(double object_count)
+{
+    return 1 / (1 + object_count / 16);
 }
 
 /* all_samples.c */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* Beside the classes' cross-entropy, which has a gain of 1. */
-static const double box_gain = 3, centre_gain = 1, slope_gain = 0.3;
-static const double hazard_gain = 2, scale_gain = 0.25, pooled_gain = 0.5;
+static const double box_gain = 3, centre_gain = 1, slope_gain = 0.6;
+static const double hazard_gain = 2, scale_gain = 0.3, pooled_gain = 0.15;
 
 /* Added to every error, so that no deviation shrinks to nothing and its gradient grows unbounded.
  */
@@ -118,6 +118,15 @@ static double class_loss(const all_batch *batch, const cell_map *map, double wei
     return loss;
 }
 
+static double sample_weight(const all_batch *batch, int sample)
+{
+    const GArray *targets = batch->slots[sample].targets;
+    int count = 0;
+    for (guint i = 0; i < targets->len; i++)
+        count += g_array_index(targets, target, i).role == TARGET_OBJECT;
+    return all_crowd_weight(count);
+}
+
 static double object_loss(const all_batch *batch, const GArray *matches, double weight,
                           const float *const *outputs, float *const *gradients)
 {
@@ -133,14 +142,16 @@ static double object_loss(const all_batch *batch, const GArray *matches, double 
         const int class_index = match->object->box.class_index;
         class_plane(&map, gradients[match->level],
                     class_index)[match->row * map.columns + match->column] = (float)match->quality;
-        loss +=
-            match_loss(batch, match, weight * match->quality * batch->class_weights[class_index],
-                       outputs, gradients);
+        loss += match_loss(batch, match,
+                           weight * sample_weight(batch, match->sample) * match->quality *
+                               batch->class_weights[class_index],
+                           outputs, gradients);
     }
     for (int sample = 0; sample < batch->sample_count; sample++)
         for (int level = 0; level < CELLS_LEVELS; level++) {
             const cell_map map = all_map(batch, level, sample);
-            loss += class_loss(batch, &map, weight, outputs[level], gradients[level]);
+            loss += class_loss(batch, &map, weight * sample_weight(batch, sample), outputs[level],
+                               gradients[level]);
         }
     return loss;
 }
@@ -165,8 +176,8 @@ static double hazard_loss(const all_batch *batch, int sample, double weight, con
     return loss;
 }
 
-/* Of each cell, and of each pane's cells as flight pools them. A cell that sees nothing of known
- * size answers with the usual scale, and only the second term keeps that out of the mean. */
+/* Of each cell's size, and of each pane's cells as flight pools them. Only the second term teaches
+ * the deviations: a cell's own would be far wider than the pool's. */
 static double scale_loss(const all_batch *batch, int sample, double weight, const float *scale,
                          float *gradient)
 {
@@ -177,6 +188,7 @@ static double scale_loss(const all_batch *batch, int sample, double weight, cons
     const double cell_weight = weight / (double)map.cells;
     struct {
         double count, trust, error;
+        float by_error, by_log_sigma;
     } panes[ALL_MAX_PANES] = {0};
     double loss = 0;
     for (ptrdiff_t i = 0; i < map.cells; i++) {
@@ -184,23 +196,27 @@ static double scale_loss(const all_batch *batch, int sample, double weight, cons
             continue;
         const double error = scale[sizes + i] - ground[i].log_size,
                      trust = exp(-2.0 * scale[sigmas + i]);
-        loss += laplace_loss(error, scale[sigmas + i], cell_weight * scale_gain,
-                             &gradient[sizes + i], &gradient[sigmas + i]);
+        loss += absolute_loss(error, cell_weight * scale_gain, &gradient[sizes + i]);
         panes[ground[i].pane].count++;
         panes[ground[i].pane].trust += trust;
         panes[ground[i].pane].error += trust * error;
     }
+    for (int i = 0; i < ALL_MAX_PANES; i++)
+        if (panes[i].count > 0)
+            loss += laplace_loss(panes[i].error / panes[i].trust,
+                                 log(panes[i].count / panes[i].trust) / 2,
+                                 cell_weight * pooled_gain * panes[i].count, &panes[i].by_error,
+                                 &panes[i].by_log_sigma);
     for (ptrdiff_t i = 0; i < map.cells; i++) {
         if (isnan(ground[i].log_size))
             continue;
         const int pane = ground[i].pane;
         const double pooled = panes[pane].error / panes[pane].trust;
-        const double pull = cell_weight * pooled_gain * sign_of(pooled) * panes[pane].count *
-                            exp(-2.0 * scale[sigmas + i]) / panes[pane].trust;
-        gradient[sizes + i] += (float)pull;
-        gradient[sigmas + i] -=
-            (float)(2 * pull * (scale[sizes + i] - ground[i].log_size - pooled));
-        loss += cell_weight * pooled_gain * fabs(pooled);
+        const double share = exp(-2.0 * scale[sigmas + i]) / panes[pane].trust;
+        const double apart = scale[sizes + i] - ground[i].log_size - pooled;
+        gradient[sizes + i] += (float)(share * panes[pane].by_error);
+        gradient[sigmas + i] +=
+            (float)(share * (panes[pane].by_log_sigma - 2 * apart * panes[pane].by_error));
     }
     return loss;
 }
@@ -210,8 +226,10 @@ double all_loss(const all_batch *batch, const GArray *matches, const float *cons
 {
     enum { SAMPLES, QUALITY, SUMS };
     double sums[SUMS] = {[SAMPLES] = batch->sample_count};
-    for (guint i = 0; i < matches->len; i++)
-        sums[QUALITY] += g_array_index(matches, cell_match, i).quality;
+    for (guint i = 0; i < matches->len; i++) {
+        const cell_match *match = &g_array_index(matches, cell_match, i);
+        sums[QUALITY] += sample_weight(batch, match->sample) * match->quality;
+    }
     ranks_add(ranks, sums, SUMS);
     for (int i = 0; i < CELLS_OUTPUTS; i++)
         memset(gradients[i], 0, sizeof(float) * all_map(batch, i, batch->sample_count).first);

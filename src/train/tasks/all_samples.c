@@ -34,15 +34,17 @@ void all_plan(const train_task *task, task_sample *sample)
                       task->width_px, task->height_px};
 }
 
-/* The rim of a pad whose H is out of view looks like any mat. */
+/* The rim of a pad whose H is out of view looks like any mat, and a speck like any other. */
 static void doubt_remnants(GArray *targets)
 {
+    const double speck_px = 7;
     const double reach = 0.7; /* from the middle of what shows, as a share of its sides */
     for (guint i = 0; i < targets->len; i++) {
         target *each = &g_array_index(targets, target, i);
         const alight_box box = box_from_corners(&each->box);
         if (each->role == TARGET_OBJECT &&
-            (fabs((each->centre_px.x - box.x_px) / box.width_px - 0.5) > reach ||
+            (fmax(box.width_px, box.height_px) < speck_px ||
+             fabs((each->centre_px.x - box.x_px) / box.width_px - 0.5) > reach ||
              fabs((each->centre_px.y - box.y_px) / box.height_px - 0.5) > reach))
             each->role = TARGET_DOUBTFUL;
     }

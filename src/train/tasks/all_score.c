@@ -9,7 +9,7 @@
 
 /* The deviation that is added for real photos puts this share of them within two. */
 static const double covered_share = 0.95;
-enum { FEWEST_REAL_SCALES = 10, FEWEST_PEOPLE = 100 };
+enum { FEWEST_REAL_SCALES = 10, FEWEST_PEOPLE = 100, FEWEST_WATER_CELLS = 1000 };
 
 static const picture_facts *facts_of(const train_task *task, const task_slot *slot)
 {
@@ -91,6 +91,9 @@ static void tally_hazards(train_task *task, const task_slot *slot, const float *
                 const bool found = values[(kind * rows + row) * columns + column] > half;
                 own->hazards_shared += found && shares[kind] >= 0.5F;
                 own->hazards_joint += found || shares[kind] >= 0.5F;
+                const bool is_water = kind == ALIGHT_HAZARD_WATER && shares[kind] >= 0.5F;
+                own->water_cells += is_water;
+                own->water_found += is_water && found;
             }
         }
 }
@@ -233,9 +236,11 @@ task_score all_score(train_task *task)
         score_add(&score, parts[i].name, parts[i].value);
     score_add(&score, FIGURE_PEOPLE_FOUND,
               share_found(own->people, score_figure(&boxes, "threshold")));
+    score_add(&score, FIGURE_WATER_FOUND,
+              own->water_cells >= FEWEST_WATER_CELLS ? own->water_found / own->water_cells : NAN);
     g_array_set_size(own->people, 0);
     g_array_set_size(own->slopes, 0);
     g_array_set_size(own->scales, 0);
-    own->hazards_shared = own->hazards_joint = 0;
+    own->hazards_shared = own->hazards_joint = own->water_found = own->water_cells = 0;
     return score;
 }
