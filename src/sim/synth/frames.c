@@ -1,6 +1,7 @@
 #include "sim/synth/frames.h"
 
 #include "sim/render/sensor.h"
+#include "sim/scene/random_vector.h"
 #include "sim/synth/assets.h"
 #include "sim/targets/corridor.h"
 
@@ -103,15 +104,6 @@ static random_stream stream_for(const synth_source *source, int purpose, long in
     const random_stream run = random_seeded(source->options.seed);
     const random_stream part = random_fork(&run, (uint64_t)purpose);
     return random_fork(&part, (uint64_t)index);
-}
-
-static vec3 random_vector(random_stream *random, double sigma)
-{
-    vec3 vector;
-    vector.x = random_normal(random, 0, sigma);
-    vector.y = random_normal(random, 0, sigma);
-    vector.z = random_normal(random, 0, sigma);
-    return vector;
 }
 
 /* What the user asked for goes before what the recipe chose. */
