@@ -102,6 +102,9 @@ typedef struct {
     /* Optional. The clockwise quarter turns, 0 to 3, that set the picture upright. Detectors and
      * slope networks see it so; results stay in the camera's pixels. */
     int turns_to_upright;
+    /* Optional, where height_m is above 0. The camera's height above the ground under it, from a
+     * rangefinder or a take-off from a level floor. A camera that looks ahead measures none. */
+    double height_m, height_sigma_m;
 } alight_frame;
 
 /* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink
@@ -135,7 +138,8 @@ typedef enum {
     ALIGHT_WHY_VEGETATION, /* tall */
     ALIGHT_WHY_VEHICLE,
     ALIGHT_WHY_OBSTACLE, /* something stands on a pad or a held site, or has just arrived there */
-    ALIGHT_WHY_LOST      /* the held site's pad is gone, or its place is no longer known */
+    ALIGHT_WHY_LOST,     /* the held site's pad is gone, or its place is no longer known */
+    ALIGHT_WHY_NOT_A_PAD /* from close by, it does not look like one */
 } alight_why;
 
 typedef enum {
@@ -143,7 +147,9 @@ typedef enum {
     ALIGHT_FROM_MOTION, /* measured */
     ALIGHT_FROM_STILL,  /* a network's guess */
     ALIGHT_FROM_PAD,    /* measured, on a pad of known size */
-    ALIGHT_FROM_FUSED   /* a measurement, and another source that agrees and weighs as well */
+    ALIGHT_FROM_FUSED,  /* a measurement, and another source that agrees and weighs as well */
+    ALIGHT_FROM_GIVEN,  /* the frame's own height_m */
+    ALIGHT_FROM_CARRIED /* over a held site: measured on the way down, and followed since */
 } alight_source;
 
 /* What keeps a candidate from being cleared; one bit each. */
@@ -151,7 +157,7 @@ typedef enum {
     ALIGHT_MISSING_RELIEF = 1,  /* a measurement fine enough for roughness and small obstacles */
     ALIGHT_MISSING_HAZARDS = 2, /* a model's look for water, tall vegetation and vehicles */
     ALIGHT_MISSING_PEOPLE = 4,  /* a recent, close enough search of the ground around it */
-    ALIGHT_MISSING_PAD = 8      /* more, or surer, sightings of its pad */
+    ALIGHT_MISSING_PAD = 8      /* more, surer or closer sightings of its pad */
 } alight_missing;
 
 /* Static strings: one lower-case word for programs, and a phrase for people. */
@@ -171,6 +177,9 @@ typedef struct {
     bool candidate; /* its slope is inside the limit, and nothing measurable is wrong with it */
 } alight_surface;
 
+/* A pad is cleared only once it has spanned this many of the picture's pixels. */
+enum { ALIGHT_CLOSE_PAD_PX = 32 };
+
 enum { ALIGHT_OUTLINE_POINTS = 32, ALIGHT_MAX_SURFACES = 96, ALIGHT_MAX_OBJECTS = 512 };
 
 /* A point on the ground, in three frames. */
@@ -183,12 +192,14 @@ typedef struct {
 
 /* A person, pad or flag, followed through missed frames and out of view. */
 typedef struct {
-    int id;             /* above 0, and the same for as long as it is followed */
-    alight_place place; /* a person's feet, a pad's exact centre, the ground behind a flag */
-    double radius_m;    /* a pad's or flag's own; for a person, of where they may be by now */
-    double unseen_s;    /* 0 if this frame shows it */
-    bool confirmed;     /* seen too often to be a passing false alarm */
-    alight_why veto;    /* why a pad is not to be landed on */
+    int id; /* above 0, and the same for as long as it is followed */
+    /* A person's feet, the centre of a pad's top, or the middle of a flag's cloth. A flag's range
+     * is a guess from its size until the camera has moved; its bearing is exact. */
+    alight_place place;
+    double radius_m; /* a pad's or flag's own; for a person, of where they may be by now */
+    double unseen_s; /* 0 if this frame shows it */
+    bool confirmed;  /* seen too often to be a passing false alarm */
+    alight_why veto; /* why a pad is not to be landed on */
 } alight_track;
 
 typedef struct {
@@ -200,12 +211,18 @@ typedef struct {
     bool cleared;                                /* false: a candidate, not to be landed on yet */
     unsigned missing;                            /* alight_missing bits; 0 if it is cleared */
     double outline_px[ALIGHT_OUTLINE_POINTS][2]; /* the rim at radius_m; may leave the picture */
+    alight_place unsearched; /* with ALIGHT_MISSING_PEOPLE, the nearest ground still to be shown */
 } alight_site;
 
 typedef struct {
     double height_m, height_sigma_m; /* straight down to the ground, or a roof or tree on it */
     alight_source height_from;
     alight_why why_no_height;
+    double pad_height_m, pad_height_sigma_m; /* from pad_size_m alone, free of telemetry's height */
+    double search_range_m; /* the depth up to which people are ruled out; NAN if they never are */
+    /* How the camera has turned since the last frame, by the pictures alone: a rotation vector in
+     * its own axes, as a gyro on it would give. Against the attitude it shows the latency. */
+    double turn_rad[3];
     /* All lists are the scanner's, until its next call. Measured surfaces come first, the largest
      * first, and then those that only a detector has: up to ALIGHT_MAX_SURFACES of each. */
     const alight_surface *surfaces;
@@ -243,7 +260,8 @@ typedef struct {
     /* Borrowed, and run on every frame beside it; the unused are NULL. Any detectors, and one
      * network each for slopes and for height, whose guesses take the place of its own. */
     alight_model *models[ALIGHT_MAX_MODELS];
-    int threads; /* 1 starts none; with 2 the models run beside motion, with the same results */
+    bool pads_only; /* offers no bare ground and lists no surfaces, which saves time */
+    int threads;    /* 1 starts none; with 2 the models run beside motion, with the same results */
 } alight_options;
 
 ALIGHT_API alight_options alight_options_defaults(void);
@@ -272,6 +290,21 @@ ALIGHT_API bool alight_scanner_hold_site(alight_scanner *scanner, int id);
 /* Lets the scanner choose again. With `avoid`, it offers nothing within radius_m of the point that
  * was held, nor of the seven that were avoided before it. */
 ALIGHT_API void alight_scanner_release_site(alight_scanner *scanner, bool avoid);
+
+/* What the map has under a straight flight from the camera. */
+typedef struct {
+    /* NONE if all of it is clear. Otherwise what ends clear_m: OBSTACLE, or NO_PARALLAX for ground
+     * that is not measured, where anything may stand. */
+    alight_why why;
+    double clear_m;    /* the level distance for which it is measured, and keeps the margin */
+    double top_down_m; /* the tallest measured thing along all of it, in the poses' frame */
+    double below_m;    /* how far that is below the camera */
+} alight_path;
+
+/* As of the last frame, to a point in the poses' frame; a down_m of NAN stays level. The flight is
+ * to keep margin_m from everything beside and under it. */
+ALIGHT_API alight_path alight_scanner_path(const alight_scanner *scanner, double north_m,
+                                           double east_m, double down_m, double margin_m);
 
 enum {
     ALIGHT_MASK_WATER = 251,

@@ -20,6 +20,9 @@ typedef enum {
 /* With a lower people_found, a model's people veto sites, but its search clears none. */
 #define ALIGHT_LEAST_PEOPLE_FOUND 0.8
 
+/* Likewise for water_found. One cell of water anywhere in the landing disc vetoes it. */
+#define ALIGHT_LEAST_WATER_FOUND 0.7
+
 enum { ALIGHT_NO_TILES = -1 };
 
 typedef struct {
@@ -70,6 +73,7 @@ typedef struct {
     /* The share of people of 12 pixels or more that it found in validation. NAN if the file does
      * not state it, or if the options raise the threshold or rename the classes. */
     double people_found;
+    double water_found; /* the share of validation's water that it found, or NAN */
 } alight_model_info;
 
 ALIGHT_API const alight_model_info *alight_model_describe(const alight_model *model);

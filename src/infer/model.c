@@ -183,7 +183,7 @@ alight_status alight_model_open(const char *path, const alight_model_options *op
         free(model);
         return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory");
     }
-    model->info.people_found = NAN;
+    model->info.people_found = model->info.water_found = NAN;
     status = session_open(path, options->provider, options->threads, &model->session, error);
     if (status == ALIGHT_OK)
         status = prepare(model, options, error);

@@ -34,6 +34,7 @@ static wording wording_of(alight_why why)
         [ALIGHT_WHY_VEHICLE] = {"vehicle", "there is a vehicle"},
         [ALIGHT_WHY_OBSTACLE] = {"obstacle", "something is in the way"},
         [ALIGHT_WHY_LOST] = {"lost", "the site's pad or place is lost"},
+        [ALIGHT_WHY_NOT_A_PAD] = {"not_a_pad", "from close by, it does not look like a pad"},
     };
     const bool known = (size_t)why < sizeof wordings / sizeof *wordings;
     return known ? wordings[why] : (wording){"unknown", "unknown"};

@@ -8,6 +8,7 @@
 #include "perceive/mask.h"
 #include "perceive/pad_size.h"
 #include "perceive/pads.h"
+#include "perceive/path.h"
 #include "perceive/people.h"
 
 #include <stdlib.h>
@@ -304,7 +305,12 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
                                   alight_result *result, alight_error *error)
 {
     if (result)
-        *result = (alight_result){.height_m = NAN, .height_sigma_m = NAN};
+        *result = (alight_result){.height_m = NAN,
+                                  .height_sigma_m = NAN,
+                                  .pad_height_m = NAN,
+                                  .pad_height_sigma_m = NAN,
+                                  .search_range_m = NAN,
+                                  .turn_rad = {NAN, NAN, NAN}};
     if (!scanner || !frame || !result)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "scanner, frame or result is NULL; give all three");
@@ -351,6 +357,13 @@ void alight_scanner_release_site(alight_scanner *scanner, bool avoid)
 {
     if (scanner)
         choice_release(&scanner->choice, avoid);
+}
+
+alight_path alight_scanner_path(const alight_scanner *scanner, double north_m, double east_m,
+                                double down_m, double margin_m)
+{
+    return path_survey(scanner ? scanner->now.ground : NULL, (vec3){north_m, east_m, down_m},
+                       margin_m);
 }
 
 void alight_scanner_mask(const alight_scanner *scanner, uint8_t *mask, int width_px, int height_px)

@@ -41,6 +41,10 @@ static const char *source_name(alight_source source)
         return "pad";
     case ALIGHT_FROM_FUSED:
         return "fused";
+    case ALIGHT_FROM_GIVEN:
+        return "given";
+    case ALIGHT_FROM_CARRIED:
+        return "carried";
     case ALIGHT_FROM_NOTHING:
         break;
     }

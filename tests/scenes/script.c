@@ -159,7 +159,8 @@ script *script_open_stating(scene *world, trial_setup setup, double people_found
     play->info = (alight_model_info){.task = ALIGHT_TASK_ALL,
                                      .class_names = names,
                                      .class_count = 4,
-                                     .people_found = people_found};
+                                     .people_found = people_found,
+                                     .water_found = ALIGHT_LEAST_WATER_FOUND};
     play->world = world;
     play->guess_factor = NAN;
     play->colour = calloc(setup.lens.width_px, setup.lens.height_px);

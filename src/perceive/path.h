@@ -1,0 +1,10 @@
+/* What the map has under a straight flight. */
+#ifndef ALIGHT_PERCEIVE_PATH_H
+#define ALIGHT_PERCEIVE_PATH_H
+
+#include "perceive/ground.h"
+
+/* ground may be NULL. to_m is in the poses' frame; with a z of NAN the flight stays level. */
+alight_path path_survey(const ground_frame *ground, vec3 to_m, double margin_m);
+
+#endif
