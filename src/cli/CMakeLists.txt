@@ -1,4 +1,4 @@
-add_library(alight_cli STATIC arguments.c console.c model_arguments.c progress.c signals.c)
+add_library(alight_cli STATIC arguments.c console.c lens_arguments.c limit_arguments.c model_arguments.c progress.c signals.c)
 target_link_libraries(alight_cli PUBLIC alight_report)
 
 # The target is not called alight, which is the library.

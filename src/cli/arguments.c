@@ -56,6 +56,22 @@ bool arguments_number(const char *option, const char *text, double *value)
     return false;
 }
 
+static bool read_three(const char *text, double *first, double *second, double *third)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    return g_strv_length(parts) == 3 && read_number(g_strstrip(parts[0]), first) &&
+           read_number(g_strstrip(parts[1]), second) && read_number(g_strstrip(parts[2]), third);
+}
+
+bool arguments_offset(const char *text, double offset_m[3])
+{
+    if (!text || read_three(text, &offset_m[0], &offset_m[1], &offset_m[2]))
+        return true;
+    console_error("--offset is \"%s\"; give FORWARD,RIGHT,DOWN in metres, such as 0.1,0,0.05",
+                  text);
+    return false;
+}
+
 bool arguments_mount(const char *text, euler_angles *mount)
 {
     if (!text)
@@ -65,10 +81,7 @@ bool arguments_mount(const char *text, euler_angles *mount)
         *mount = (euler_angles){.pitch_deg = forward ? 90 : 0};
         return true;
     }
-    g_auto(GStrv) angles = g_strsplit(text, ",", -1);
-    if (g_strv_length(angles) == 3 && read_number(g_strstrip(angles[0]), &mount->roll_deg) &&
-        read_number(g_strstrip(angles[1]), &mount->pitch_deg) &&
-        read_number(g_strstrip(angles[2]), &mount->yaw_deg))
+    if (read_three(text, &mount->roll_deg, &mount->pitch_deg, &mount->yaw_deg))
         return true;
     console_error("--mount is \"%s\"; give down, forward, or ROLL,PITCH,YAW in degrees", text);
     return false;

@@ -35,5 +35,6 @@ bool arguments_whole(const char *option, const char *text, guint64 least, guint6
                      guint64 *value);
 bool arguments_choice(const char *option, const char *text, const char *const *names, int *value);
 bool arguments_mount(const char *text, euler_angles *mount);
+bool arguments_offset(const char *text, double offset_m[3]);
 
 #endif

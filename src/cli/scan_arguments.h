@@ -2,15 +2,15 @@
 #ifndef ALIGHT_CLI_SCAN_ARGUMENTS_H
 #define ALIGHT_CLI_SCAN_ARGUMENTS_H
 
-#include "cli/arguments.h"
+#include "cli/lens_arguments.h"
 #include "cli/model_arguments.h"
-#include "input/source.h"
 
 typedef struct {
     common_arguments common;
     char **inputs;
-    char *camera_path, *telemetry_path, *out_folder; /* or NULL */
-    source_options source;                           /* borrows those paths */
+    lens_arguments lens;
+    char *telemetry_path, *out_folder; /* or NULL */
+    source_options source;             /* borrows those paths */
     alight_options limits;
     model_arguments models;
 } scan_arguments;

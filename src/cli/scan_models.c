@@ -20,6 +20,13 @@ bool scan_models_wanted(const model_arguments *arguments)
     return wanted;
 }
 
+const char *scan_models_misuse(const model_arguments *arguments)
+{
+    return arguments->typed_models && g_strv_length(arguments->typed_models) >= ALIGHT_MAX_MODELS
+               ? "--model is given too often; give up to 7"
+               : NULL;
+}
+
 /* Motion has a thread of its own beside the models'. */
 static alight_status open_model(const char *path, alight_model_options settings,
                                 const alight_options *options, alight_model **out,

@@ -1,8 +1,11 @@
-/* The models that `alight scan` was given. */
+/* The models that a command was given for its scanner. */
 #ifndef ALIGHT_CLI_SCAN_MODELS_H
 #define ALIGHT_CLI_SCAN_MODELS_H
 
 #include "cli/model_arguments.h"
+
+/* Before model_arguments_read: what is wrong with them, or NULL. */
+const char *scan_models_misuse(const model_arguments *arguments);
 
 /* False for `--model none` alone. */
 bool scan_models_wanted(const model_arguments *arguments);
