@@ -17,4 +17,5 @@ set_target_properties(alight_video_reader PROPERTIES PREFIX "" OUTPUT_NAME video
 install(TARGETS alight_video_reader DESTINATION ${module_dir})
 add_dependencies(alight_input alight_video_reader)
 target_compile_definitions(alight_input PRIVATE
-  ALIGHT_VIDEO_MODULE="../${module_dir}/video_reader${CMAKE_SHARED_MODULE_SUFFIX}")
+  ALIGHT_VIDEO_MODULE="../${module_dir}/video_reader${CMAKE_SHARED_MODULE_SUFFIX}"
+  ALIGHT_SIM_CAMERA_MODULE="../${module_dir}/sim_camera${CMAKE_SHARED_MODULE_SUFFIX}")

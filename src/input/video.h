@@ -5,12 +5,15 @@
 
 #include "input/source.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     const char *address;
     bool live, want_colour, full_colour;
     int threads;
     int width_px, height_px; /* the mode to ask of a V4L2 camera; 0 for its current one */
     double timeout_s;        /* for a live camera's next picture */
+    const atomic_bool *stop; /* optional; set from any thread, it ends a wait */
 } video_request;
 
 typedef struct {
@@ -22,6 +25,7 @@ typedef struct {
 typedef struct {
     alight_image grey, colour; /* grey has the video's own size */
     double time_s;             /* from the start; never decreasing */
+    double stamp_s;            /* on the stream's own clock, or NAN */
     double pixel_aspect;       /* a grey pixel's width over its height */
 } video_picture;
 

@@ -7,7 +7,8 @@
 static int is_interrupted(void *data)
 {
     const video_decoder *decoder = data;
-    return decoder->stopping || (decoder->live && g_get_monotonic_time() > decoder->deadline_us);
+    return decoder->stopping || (decoder->stop && *decoder->stop) ||
+           (decoder->live && g_get_monotonic_time() > decoder->deadline_us);
 }
 
 static void restart_clock(video_decoder *decoder)
@@ -140,6 +141,7 @@ alight_status decoder_open(video_decoder *decoder, const video_request *request,
     av_log_set_level(AV_LOG_QUIET);
     decoder->live = request->live;
     decoder->timeout_s = request->timeout_s;
+    decoder->stop = request->stop;
     decoder->time_s = decoder->first_damage_s = NAN;
     decoder->suspect_from_s = decoder->suspect_until_s = decoder->fed_s = NAN;
     decoder->packet = av_packet_alloc();
@@ -179,7 +181,7 @@ void decoder_close(video_decoder *decoder)
     av_packet_free(&decoder->packet);
 }
 
-static double seconds(const video_decoder *decoder, int64_t stamp)
+double decoder_seconds(const video_decoder *decoder, int64_t stamp)
 {
     return stamp == AV_NOPTS_VALUE ? NAN : (double)stamp * av_q2d(decoder->stream->time_base);
 }
@@ -232,7 +234,7 @@ static int feed(video_decoder *decoder)
     decoder->packets_end_s =
         fmax(decoder->packets_end_s, ((double)stamp + (double)packet->duration) * tick_s);
     if (packet->stream_index == decoder->stream->index && packet->size > 0) {
-        decoder->fed_s = seconds(decoder, packet->dts);
+        decoder->fed_s = decoder_seconds(decoder, packet->dts);
         if (packet->flags & AV_PKT_FLAG_CORRUPT)
             note_damage(decoder, decoder->fed_s);
         else if (avcodec_send_packet(decoder->codec, packet) < 0)
@@ -287,7 +289,7 @@ source_event decoder_next(video_decoder *decoder, AVFrame *frame, alight_error *
             note_damage(decoder, -INFINITY);
             continue;
         }
-        const double stamp_s = seconds(decoder, frame->best_effort_timestamp);
+        const double stamp_s = decoder_seconds(decoder, frame->best_effort_timestamp);
         advance_time(decoder, stamp_s);
         if (is_suspect(decoder, frame, stamp_s))
             continue;

@@ -17,8 +17,9 @@ typedef struct {
 
     bool live;
     double timeout_s;
-    int64_t deadline_us;  /* for a live camera's next picture */
-    atomic_bool stopping; /* set from any thread, ends a wait */
+    int64_t deadline_us;     /* for a live camera's next picture */
+    atomic_bool stopping;    /* set from any thread, ends a wait */
+    const atomic_bool *stop; /* the request's */
 
     double zero_s, time_s; /* of the stream's start; of the last frame, from that start */
     double packets_end_s;  /* how far any stream's packets have reached */
@@ -38,5 +39,8 @@ void decoder_close(video_decoder *decoder);
 
 /* The next undamaged frame; decoder->time_s is its time. Damage is reported in place of the end. */
 source_event decoder_next(video_decoder *decoder, AVFrame *frame, alight_error *error);
+
+/* A frame's or packet's stamp on the stream's clock, or NAN. */
+double decoder_seconds(const video_decoder *decoder, int64_t stamp);
 
 #endif

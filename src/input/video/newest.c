@@ -55,6 +55,7 @@ void newest_stop(newest_frame *newest)
     /* Leaves a moment to say goodbye: cameras allow few sessions, and keep abandoned ones. */
     newest->decoder->deadline_us = g_get_monotonic_time() + 200000;
     newest->decoder->stopping = false;
+    newest->decoder->stop = NULL;
     av_frame_free(&newest->arriving);
     av_frame_free(&newest->waiting);
     g_mutex_clear(&newest->lock);

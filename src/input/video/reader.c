@@ -109,6 +109,7 @@ static source_event next_picture(video_reader *reader, video_picture *out, aligh
         return SOURCE_REFUSED;
     out->grey = (alight_image){frame->data[0], frame->width, frame->height,
                                (size_t)frame->linesize[0], ALIGHT_GREY8};
+    out->stamp_s = decoder_seconds(&reader->decoder, frame->best_effort_timestamp);
     out->pixel_aspect = pixel_aspect(reader);
     const int factor = reader->full_colour ? 1 : picture_colour_factor(frame->width, frame->height);
     if ((!has_luma_plane(frame) && !convert(&reader->grey, frame, ALIGHT_GREY8, 1, &out->grey)) ||
