@@ -102,10 +102,18 @@ $(DEPS)/test/.ready: environment-test.yml
 $(DEPS)/lint/.ready: environment-lint.yml
 	$(environment)
 
+# pymavlink is not on conda-forge. Only its plain Python is used, so any version's wheel serves every
+# interpreter, and needs neither lxml nor a compiler.
+$(DEPS)/mavlink/.ready: requirements-mavlink.txt | $(DEPS)/build/.ready
+	rm -rf $(@D)
+	$(DEPS)/build/bin/python -m pip install -q --root-user-action ignore --no-deps --no-compile \
+	    --only-binary :all: --python-version 3.12 --target $(@D) -r $<
+	touch $@
+
 # Rewritten only when the flags change, so that only then CMake runs again.
 $(BUILD)/configure-flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(CONFIGURE)' | cmp -s - $@ || echo '$(CONFIGURE)' > $@
 
-$(BUILD)/build.ninja: $(DEPS)/build/.ready $(TRAIN_DEPS:%=%/.ready) $(BUILD)/configure-flags
+$(BUILD)/build.ninja: $(DEPS)/build/.ready $(DEPS)/mavlink/.ready $(TRAIN_DEPS:%=%/.ready) $(BUILD)/configure-flags
 	CC=$(DEPS)/build/bin/cc CXX=$(DEPS)/train/bin/c++ cmake -S . -B $(BUILD) $(CONFIGURE)

@@ -5,6 +5,7 @@ dependencies:
   - c-compiler
   - cmake >=3.25
   - ninja
+  - pip # with Python, for MAVLink's headers
   - pkg-config
   - assimp >=5.3
   - cairo >=1.18

@@ -28,6 +28,7 @@ set_target_properties(alight PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${P
 if(ALIGHT_PROGRAM)
   pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 gio-2.0)
   add_subdirectory(input)
+  add_subdirectory(link)
   add_subdirectory(report)
   if(ALIGHT_DATA_TOOLS)
     add_subdirectory(dataset)
