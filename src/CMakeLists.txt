@@ -6,7 +6,8 @@ find_package(Threads REQUIRED)
 
 # alight_core holds what flies. The program and the tests link it whole; libalight exports only
 # the public API.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c geometry/*.c image/*.c infer/*.c motion/*.c perceive/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c geometry/*.c image/*.c infer/*.c motion/*.c perceive/*.c
+     guide/*.c)
 add_library(alight_core STATIC ${core_sources})
 target_include_directories(alight_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(alight_core PRIVATE ALIGHT_VERSION="${PROJECT_VERSION}")

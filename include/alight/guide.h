@@ -25,14 +25,16 @@ typedef struct {
     double camera_forward_m, camera_right_m, camera_down_m;
     bool tilting;           /* the mount's pitch follows the output's mount_pitch_deg */
     double commit_height_m; /* of the camera over the ground; below it a landing is finished */
-    double ceiling_m;       /* never climbs higher above the ground; indoors, give it */
+    double ceiling_m;       /* never climbs higher above the ground; under 8 means indoors */
     double search_radius_m; /* never goes farther from where it took control */
     double max_speed_mps, max_climb_mps, max_sink_mps;
     double max_hold_s;      /* waits this long at one site; longer outlasts more passers-by */
     double max_flight_s;    /* hands back after this long in control */
     double battery_reserve; /* hands back at this share of a full battery */
     double max_frame_age_s; /* older pictures are dropped, and stop a descent */
-    double latency_s;       /* first guess of how long before its stamp a picture was exposed */
+    /* How long before its stamp a picture was exposed: a first guess, which the pilot refines
+     * unless its deviation is 0. */
+    double latency_s, latency_sigma_s;
 } alight_guide_options;
 
 /* Advice for a pad, from a fixed camera that looks down, outdoors. */
@@ -50,7 +52,8 @@ typedef enum {
 typedef struct {
     double attitude_time_s; /* when the attitude was true */
     double roll_deg, pitch_deg, yaw_deg;
-    double mount_pitch_deg; /* a tilting mount's own report; with NAN it is taken to obey */
+    /* A tilting mount's own report, on the body. With NAN it is taken to obey. */
+    double mount_roll_deg, mount_pitch_deg, mount_yaw_deg;
     double position_time_s; /* when the position and velocity were true */
     double north_m, east_m, down_m;
     double north_mps, east_mps, down_mps;
@@ -65,36 +68,37 @@ typedef struct {
 
 ALIGHT_API alight_vehicle alight_vehicle_unknown(void);
 
-/* Something on the ground, as one frame shows it or remembers it. */
+/* Something that a frame shows or remembers, placed by the pose at exposure. */
 typedef struct {
     int id; /* the scanner's; 0 if there is none */
-    /* From the camera at exposure: metres north and east for each metre down. */
-    double north_per_down, east_per_down;
-    double below_m;         /* how far down it is */
-    double radius_per_down; /* its radius, for each metre down */
-    double unseen_s;        /* 0 if this frame shows it */
-    bool whole;             /* no side is cut off by the frame */
-    bool confirmed;
+    double north_m, east_m, down_m;
+    double radius_m;
+    double unseen_s; /* 0 if this frame shows it */
     alight_why veto;
 } alight_mark;
+
+enum { ALIGHT_SIGHT_PADS = 3 };
 
 /* What the guide needs of one frame. The pilot fills it in. */
 typedef struct {
     int frame;                      /* counts from 1; 0 before the first */
     double time_s;                  /* of exposure */
+    bool frozen;                    /* nothing else in it is believed */
     double north_m, east_m, down_m; /* of the camera, then */
-    double roll_deg, pitch_deg, yaw_deg, mount_pitch_deg;
-    double half_width, half_height; /* tangents of half the field of view */
-    double focal_px;                /* of the picture that the models see */
-    bool frozen;
-    double height_m, height_sigma_m;
-    alight_source height_from;
-    double pad_height_m;         /* from a pad of known size alone, and so not from telemetry */
-    alight_mark site, pad, flag; /* the held pad, or else the best */
-    bool site_on_pad, site_cleared;
-    int site_missing; /* alight_missing bits */
+    double half_view;               /* the tangent of half the shorter side's field of view */
+    double focal_px;                /* of the picture that is measured */
+    double search_range_m;          /* as in alight_result */
+    double height_m;
+    bool height_measured;
+    double pad_height_m; /* as in alight_result */
+    double clearance_m;  /* over the tallest measured thing on the output's way */
+    int held_id;         /* the site that the scanner held */
+    alight_mark site;    /* the held one, or else the best */
+    int site_missing;    /* alight_missing bits; 0 if it is cleared */
+    bool site_on_pad;
     alight_why why_no_site;
-    double highest_m; /* how far below the camera the tallest thing on the way to the site is */
+    alight_mark pads[ALIGHT_SIGHT_PADS]; /* confirmed ones: the held one, and then the nearest */
+    alight_mark flag, person;            /* the person whose zone is nearest to the target */
 } alight_sight;
 
 typedef struct {
@@ -173,6 +177,7 @@ typedef struct {
     /* For the scanner: the site to hold, or 0; and a count that rises when the one held before is
      * to be avoided. */
     int hold_id, avoided;
+    double way_north_m, way_east_m; /* the end of the stretch to check for obstacles */
 } alight_guide_output;
 
 /* Static strings: one lower-case word for programs, and a phrase for people. */

@@ -1,0 +1,58 @@
+#include "guide/aim.h"
+
+#include "guide/vantage.h"
+
+static const double height_gain_per_s = 1.0;
+static const double careful_mps = 0.38, careful_m = 3.8, braking_per_s = 0.55;
+static const double highest_travel_m = 22.0; /* from higher up a pad is a speck */
+static const double flag_travel_m = 7.0;     /* above an ordinary pole */
+static const double least_travel_m = 4.0;
+
+aim aim_at(const alight_guide *guide, vec2 point_m)
+{
+    return (aim){.point_m = point_m, .speed_mps = guide->options.max_speed_mps, .facing_deg = NAN};
+}
+
+aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m)
+{
+    const double turn_radps = fmin(0.9, 0.6 * guide->options.max_speed_mps / fmax(radius_m, 0.1));
+    guide->orbit_deg = remainder(guide->orbit_deg + turn_radps * guide->step_s / RAD_PER_DEG, 360);
+    aim wanted = aim_at(guide, vec2_add(centre_m, level_toward(guide->orbit_deg, radius_m)));
+    wanted.moving_mps = level_toward(guide->orbit_deg + 90.0, turn_radps * radius_m);
+    return wanted;
+}
+
+double aim_down_mps(const alight_guide *guide, double height_m)
+{
+    const double now_m = memory_height_m(guide);
+    const double fastest_mps = careful_mps + braking_per_s * fmax(now_m - careful_m, 0.0);
+    return isnan(now_m) ? 0.0 : fmin(height_gain_per_s * (now_m - height_m), fastest_mps);
+}
+
+/* The height at which it was handed the vehicle is taken to be free, and is left only upward, or
+ * from far too high. */
+static void set_travel_level(alight_guide *guide)
+{
+    const alight_guide_options *options = &guide->options;
+    const double ground_m = isnan(guide->floor_down_m) ? guide->ground_down_m : guide->floor_down_m;
+    const bool low = options->target == ALIGHT_TARGET_FLAG || vantage_turns(guide);
+    const double survey_m = low ? flag_travel_m : vantage_survey_m(guide, 0.0);
+    const double lowest_m =
+        fmin(guide->ground_measured ? survey_m : least_travel_m, options->ceiling_m - 0.2);
+    guide->level_down_m = fmin(guide->level_down_m, ground_m - lowest_m);
+    if (guide->ground_measured && guide->sight.clearance_m > fmax(highest_travel_m, survey_m))
+        guide->level_down_m = fmax(guide->level_down_m, guide->at_m.z + 1.0);
+}
+
+aim aim_travelling(alight_guide *guide, aim wanted)
+{
+    set_travel_level(guide);
+    const double under_m = guide->at_m.z - guide->level_down_m;
+    const double spare_m = guide->options.ceiling_m - memory_height_m(guide);
+    const double height_m = between(memory_height_m(guide), 1.0, 100.0);
+    wanted.down_mps = -height_gain_per_s * under_m;
+    wanted.speed_mps = fmin(wanted.speed_mps, isnan(spare_m) ? 2.0 : 0.4 + 0.2 * height_m);
+    wanted.speed_mps *= between(2.0 - fmin(under_m, spare_m) / (0.2 * height_m), 0.0, 1.0);
+    wanted.travels = true;
+    return wanted;
+}

@@ -1,0 +1,31 @@
+/* What a state wants of the vehicle, before the limits that all of them share. */
+#ifndef ALIGHT_GUIDE_AIM_H
+#define ALIGHT_GUIDE_AIM_H
+
+#include "guide/memory.h"
+
+typedef struct {
+    vec2 point_m;
+    vec2 moving_mps;  /* of that point */
+    double speed_mps; /* the most */
+    double down_mps;
+    double facing_deg; /* where the camera is to look; if NAN, it turns at turn_dps */
+    double turn_dps;
+    double tilt_deg;
+    bool travels; /* over ground that no site vouches for, so obstacles must be watched */
+} aim;
+
+/* Stays over a point, at this height and heading, and looks down. */
+aim aim_at(const alight_guide *guide, vec2 point_m);
+
+/* Circles a point, going on from where the last circle was. */
+aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m);
+
+/* The rate that brings the camera to a height. Near the ground it is slow enough to stop for
+ * someone who steps in. */
+double aim_down_mps(const alight_guide *guide, double height_m);
+
+/* Makes an aim one for travel: at the travel level, which it reaches before it moves off. */
+aim aim_travelling(alight_guide *guide, aim wanted);
+
+#endif

@@ -1,0 +1,212 @@
+#include "guide/attempt.h"
+
+static const double beside_flag_m = 6.0;
+static const double pole_room_m = 1.8, glide_m = 2.5;
+static const double steady_offer_s = 1.0; /* the first candidate is seldom the best */
+static const double same_pad_m = 1.0;
+
+static fault fault_of(alight_why why)
+{
+    switch (why) {
+    case ALIGHT_WHY_NONE:
+        return (fault){0};
+    case ALIGHT_WHY_PERSON:
+        return (fault){ALIGHT_REASON_PERSON, why};
+    case ALIGHT_WHY_GRAVITY:
+    case ALIGHT_WHY_SCALE:
+    case ALIGHT_WHY_LENS:
+    case ALIGHT_WHY_NO_PARALLAX:
+    case ALIGHT_WHY_NO_MATCH:
+    case ALIGHT_WHY_TELEMETRY:
+    case ALIGHT_WHY_LOST:
+        return (fault){ALIGHT_REASON_LOST, why};
+    default:
+        return (fault){ALIGHT_REASON_UNSAFE, why};
+    }
+}
+
+static bool is_placed(const alight_mark *mark)
+{
+    return mark->id != 0 && isfinite(vec3_norm(mark_point(mark)));
+}
+
+static vec3 camera_m(const alight_sight *sight)
+{
+    return (vec3){sight->north_m, sight->east_m, sight->down_m};
+}
+
+static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
+{
+    const vec2 point_m = level_of(mark_point(mark));
+    for (int i = 0; i < guide->avoided_count; i++)
+        if (vec2_distance(point_m, guide->avoided_m[i]) < 0.7 * guide->limits.radius_m)
+            return false;
+    if (guide->options.target == ALIGHT_TARGET_FLAG &&
+        !(vec2_distance(point_m, level_of(guide->flag_m)) < beside_flag_m))
+        return false;
+    return is_placed(mark) &&
+           (!guide->options.control ||
+            vec2_distance(point_m, level_of(guide->home_m)) < guide->options.search_radius_m);
+}
+
+/* A pad with someone on it is worth waiting for, if there is no other. */
+static const alight_mark *best_pad(const alight_guide *guide)
+{
+    const bool by_flag = guide->options.target == ALIGHT_TARGET_FLAG;
+    const vec2 from_m = level_of(by_flag ? guide->flag_m : guide->at_m);
+    const alight_mark *best = NULL;
+    double least = INFINITY;
+    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_PADS;
+         pad++) {
+        const double cost = vec2_distance(level_of(mark_point(pad)), from_m) +
+                            (pad->veto == ALIGHT_WHY_NONE ? 0.0 : 1e4);
+        if (is_allowed(guide, pad) && pad->veto != ALIGHT_WHY_NOT_A_PAD &&
+            pad->veto != ALIGHT_WHY_LOST && cost < least) {
+            best = pad;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+const alight_mark *attempt_offer(const alight_guide *guide)
+{
+    const alight_sight *sight = &guide->sight;
+    if (guide->trouble.reason || sight->held_id != 0)
+        return NULL;
+    const alight_mark *pad = best_pad(guide);
+    if (guide->options.target != ALIGHT_TARGET_SITE || (pad && pad->veto == ALIGHT_WHY_NONE))
+        return pad;
+    return sight->time_s - guide->offered_s >= steady_offer_s && !sight->site_on_pad &&
+                   is_allowed(guide, &sight->site)
+               ? &sight->site
+               : NULL;
+}
+
+/* Straight on, or turned as little as keeps the way down clear of the pole. */
+static double choose_facing_deg(const alight_guide *guide, vec2 site_m)
+{
+    const vec2 at_m = level_of(guide->at_m), pole_m = vec2_sub(level_of(guide->flag_m), site_m);
+    const double straight_deg = vec2_distance(at_m, site_m) > 1.0
+                                    ? level_bearing_deg(at_m, site_m)
+                                    : guide->vehicle.yaw_deg + options_azimuth_deg(&guide->options);
+    const double turns_deg[] = {0, 30, -30, 60, -60, 90, -90};
+    for (size_t i = 0; i < sizeof turns_deg / sizeof *turns_deg; i++) {
+        const vec2 back = level_toward(straight_deg + turns_deg[i], -1.0);
+        const vec2 nearest_m = vec2_scale(back, between(level_dot(pole_m, back), 0.0, glide_m));
+        if (!(vec2_distance(nearest_m, pole_m) < fmin(pole_room_m, 0.95 * level_length(pole_m))))
+            return straight_deg + turns_deg[i];
+    }
+    return straight_deg;
+}
+
+void attempt_begin(alight_guide *guide, const alight_mark *mark)
+{
+    const alight_sight *sight = &guide->sight;
+    guide->site =
+        (attempt){.id = mark->id,
+                  .on_pad = mark != &sight->site,
+                  .place = follower_start(mark_point(mark), camera_m(sight), sight->time_s),
+                  .facing_deg = choose_facing_deg(guide, level_of(mark_point(mark))),
+                  .cleared_s = -INFINITY,
+                  .searched_s = -INFINITY};
+    attempt_see(guide);
+    guide->trouble = guide->site.refusal;
+}
+
+/* After a loss the scanner may know the same pad by a new name. A veto is not shed that way. */
+static const alight_mark *find_own_pad(const alight_guide *guide)
+{
+    const alight_mark *own = NULL, *twin = NULL;
+    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_PADS;
+         pad++) {
+        if (pad->id == guide->site.id)
+            own = pad;
+        else if (is_placed(pad) && pad->unseen_s == 0.0 &&
+                 vec2_distance(level_of(mark_point(pad)), level_of(memory_site_m(guide))) <
+                     fmax(same_pad_m, guide->site.radius_m))
+            twin = pad;
+    }
+    const bool faded = !own || own->veto == ALIGHT_WHY_LOST ||
+                       (own->veto == ALIGHT_WHY_NONE && own->unseen_s > 1.0);
+    return faded && twin ? twin : own;
+}
+
+void attempt_see(alight_guide *guide)
+{
+    const alight_sight *sight = &guide->sight;
+    attempt *site = &guide->site;
+    const alight_mark *mark = site->on_pad ? find_own_pad(guide) : &sight->site;
+    /* The scanner's choice had moved on before it was asked to hold it. */
+    if (!site->on_pad && mark->id != site->id && sight->held_id == 0 && !sight->site_on_pad &&
+        is_allowed(guide, mark)) {
+        site->id = mark->id;
+        site->place = follower_start(mark_point(mark), camera_m(sight), sight->time_s);
+    }
+    site->missing = ALIGHT_MISSING_PEOPLE;
+    if (!mark || !is_placed(mark) || (!site->on_pad && mark->id != site->id)) {
+        site->refusal =
+            fault_of(!site->on_pad && sight->why_no_site ? sight->why_no_site : ALIGHT_WHY_LOST);
+        return;
+    }
+    site->id = mark->id;
+    site->radius_m = between(mark->radius_m, 0.0, 100.0);
+    site->shown_s = sight->time_s - mark->unseen_s;
+    site->refusal = fault_of(mark->veto);
+    follower_see(&site->place, mark_point(mark), camera_m(sight), sight->time_s,
+                 mark->unseen_s == 0.0);
+    if (sight->site.id == site->id)
+        site->missing = (unsigned)sight->site_missing;
+    else if (sight->held_id == site->id && !site->refusal.reason)
+        site->refusal = fault_of(sight->why_no_site);
+    if (site->missing == 0 && !site->refusal.reason)
+        site->cleared_s = sight->time_s;
+    if (!(site->missing & ALIGHT_MISSING_PEOPLE))
+        site->searched_s = sight->time_s;
+}
+
+/* How long the site would be kept if it stayed as it is. Bare ground has neighbours to turn to, and
+ * a pad may be the only one. */
+static double patience_s(const alight_guide *guide)
+{
+    const attempt *site = &guide->site;
+    const double longest_s = guide->options.max_hold_s;
+    switch (guide->trouble.reason) {
+    case ALIGHT_REASON_PERSON:
+        return site->on_pad ? longest_s : fmin(longest_s, 12.0);
+    case ALIGHT_REASON_UNSAFE:
+        if (guide->trouble.why == ALIGHT_WHY_NOT_A_PAD)
+            return 0.5;
+        return site->on_pad ? 0.5 * longest_s : fmin(longest_s, 2.0);
+    case ALIGHT_REASON_LOST:
+        return fmin(longest_s, 10.0);
+    case ALIGHT_REASON_NONE:
+        if (site->missing && guide->state != ALIGHT_STATE_APPROACH)
+            return site->on_pad ? 60.0 : 35.0;
+        return 200.0;
+    default:
+        return INFINITY;
+    }
+}
+
+void attempt_spend(alight_guide *guide)
+{
+    if (guide->site.id)
+        guide->site.spent += guide->step_s / patience_s(guide);
+}
+
+/* A pad that was only lost may be found again. */
+void attempt_give_up(alight_guide *guide)
+{
+    attempt *site = &guide->site;
+    const alight_reason idle = site->missing ? ALIGHT_REASON_NOT_CLEARED : ALIGHT_REASON_OFF_CENTRE;
+    guide->last_refusal = site->refusal.reason ? site->refusal : (fault){idle, ALIGHT_WHY_NONE};
+    if (!(site->on_pad && site->refusal.reason == ALIGHT_REASON_LOST) &&
+        guide->avoided_count < MOST_SITES)
+        guide->avoided_m[guide->avoided_count++] = level_of(memory_site_m(guide));
+    guide->tried++;
+    guide->offered_s = NAN;
+    site->id = 0;
+    if (!fault_is_blindness(guide->trouble))
+        guide->trouble = (fault){0};
+}

@@ -1,0 +1,213 @@
+#include "guide/descent.h"
+
+#include "guide/vantage.h"
+
+static const double survey_dps = 55.0, survey_pause_s = 3.0;
+static const double widest_orbit_m = 4.0, indoor_orbit_m = 0.7, widening_mps = 0.5;
+static const double pad_look_m = 1.5; /* above the commit height: the lowest look at a pad */
+static const double last_mps = 0.25;  /* as it reaches the commit height */
+static const double steady_s = 1.0;   /* a hold stays level this long, unless for a person */
+static const double over_heads_m = 6.0;
+static const double tilt_slack_deg = 15.0; /* a tilting camera rests while the site is this near */
+
+static vec2 site_m(const alight_guide *guide)
+{
+    return level_of(memory_site_m(guide));
+}
+
+static double site_distance_m(const alight_guide *guide)
+{
+    return vec2_distance(site_m(guide), level_of(guide->at_m));
+}
+
+/* Turns the camera to the site, from the side that was chosen. */
+static aim watching(const alight_guide *guide, aim wanted)
+{
+    const double away_m = site_distance_m(guide), height_m = memory_height_m(guide);
+    const double bearing_deg = level_bearing_deg(level_of(guide->at_m), site_m(guide));
+    const bool far = away_m > fmax(0.8 * height_m, 1.0);
+    const double tilt_deg = atan2(away_m, fmax(height_m, 1.0)) / RAD_PER_DEG - tilt_slack_deg;
+    if (options_looks_ahead(&guide->options))
+        wanted.facing_deg = far ? bearing_deg : guide->site.facing_deg;
+    if (guide->options.tilting && guide->state == ALIGHT_STATE_APPROACH && tilt_deg > 0.0) {
+        wanted.facing_deg = bearing_deg;
+        wanted.tilt_deg = tilt_deg;
+    }
+    return wanted;
+}
+
+aim descent_centre(alight_guide *guide)
+{
+    aim wanted = aim_at(guide, vec2_add(level_of(guide->at_m), vantage_error_m(guide)));
+    wanted.moving_mps = guide->site.place.creep_mps;
+    wanted.speed_mps = fmin(wanted.speed_mps, 0.5 + 0.2 * fmax(memory_height_m(guide), 0.0));
+    return watching(guide, wanted);
+}
+
+aim descent_approach(alight_guide *guide)
+{
+    return aim_travelling(guide, descent_centre(guide));
+}
+
+/* Sinks along the way down toward a height, the slower the farther off that way it is. */
+static aim sink_toward(alight_guide *guide, double goal_m)
+{
+    aim wanted = descent_centre(guide);
+    const double height_m = memory_height_m(guide);
+    const double off = level_length(vantage_error_m(guide)) / vantage_funnel_m(guide);
+    wanted.down_mps = aim_down_mps(guide, goal_m);
+    if (wanted.down_mps > 0.0)
+        wanted.down_mps *= between(2.5 - 2.0 * off, 0.0, 1.0);
+    const double step_s = 0.1;
+    const vec2 glide_m = vec2_sub(vantage_glide_m(guide, height_m - step_s * wanted.down_mps),
+                                  vantage_glide_m(guide, height_m));
+    wanted.moving_mps = vec2_add(wanted.moving_mps, vec2_scale(glide_m, 1.0 / step_s));
+    return wanted;
+}
+
+aim descent_sink(alight_guide *guide)
+{
+    const double commit_m = guide->options.commit_height_m, height_m = memory_height_m(guide);
+    return sink_toward(guide, height_m > commit_m + 0.05 ? commit_m - last_mps : commit_m);
+}
+
+aim descent_land(alight_guide *guide)
+{
+    aim wanted = descent_centre(guide);
+    wanted.down_mps = last_mps;
+    return wanted;
+}
+
+/* Circles with the site in the middle of the picture, which the wind tips aside, and all within
+ * room_m of its axis. It sinks only inside that room. */
+static aim circle_site(alight_guide *guide, double radius_m, double room_m, double goal_m)
+{
+    radius_m = fmin(radius_m, room_m);
+    const vec2 aside_m = vec2_scale(guide->lean, -memory_height_m(guide));
+    aim wanted = aim_around(
+        guide, vec2_add(site_m(guide), level_within(aside_m, room_m - radius_m)), radius_m);
+    wanted.down_mps = aim_down_mps(guide, goal_m);
+    if (!guide->ground_measured)
+        wanted.down_mps = memory_height_m(guide) < over_heads_m ? fmin(wanted.down_mps, 0.0) : 0.0;
+    if (site_distance_m(guide) > room_m + 0.4)
+        wanted.down_mps = fmin(wanted.down_mps, 0.0);
+    return wanted;
+}
+
+static double survey_m(const alight_guide *guide)
+{
+    return vantage_survey_m(guide, guide->site.place.point_m.z - guide->level_down_m);
+}
+
+/* A pad lies in the open, and the way around it is watched. Bare ground is known only as far as it
+ * was measured to be clear. Either is left only from well up. */
+static double survey_room_m(const alight_guide *guide)
+{
+    const double height_m = memory_height_m(guide);
+    if (options_indoors(&guide->options))
+        return fmin(indoor_orbit_m, vantage_room_m(guide));
+    const bool above = guide->site.on_pad
+                           ? height_m > fmin(over_heads_m, 0.8 * survey_m(guide))
+                           : fmax(guide->at_m.z, guide->site.place.point_m.z - survey_m(guide)) <
+                                 guide->level_down_m + 1.0;
+    return above ? widest_orbit_m : fmin(vantage_room_m(guide), widest_orbit_m);
+}
+
+/* One turn over the site, and then a look at it, which is when the scanner answers. */
+static aim survey_by_turning(alight_guide *guide)
+{
+    const double goal_m = fmin(survey_m(guide), guide->options.ceiling_m - 0.2);
+    aim wanted = descent_centre(guide);
+    if (guide->turned_deg < 270.0)
+        wanted.point_m = site_m(guide);
+    wanted.down_mps = aim_down_mps(guide, goal_m);
+    if (guide->turned_deg > 0.0 ||
+        (site_distance_m(guide) < 0.6 && fabs(memory_height_m(guide) - goal_m) < 0.5))
+        guide->turned_deg += survey_dps * guide->step_s;
+    if (guide->turned_deg > 0.0 && guide->turned_deg < 360.0) {
+        wanted.facing_deg = NAN;
+        wanted.turn_dps = survey_dps;
+    }
+    wanted.tilt_deg = guide->turned_deg < 360.0 ? VANTAGE_TILT_DEG : 0.0;
+    if (guide->turned_deg > 360.0 + survey_dps * survey_pause_s)
+        guide->turned_deg = 0.0;
+    return wanted;
+}
+
+/* The circle widens for as long as that is not enough, which also gives the scanner its scale. */
+aim descent_survey(alight_guide *guide)
+{
+    if (vantage_turns(guide))
+        return survey_by_turning(guide);
+    const double room_m = survey_room_m(guide);
+    const double radius_m =
+        fmax(vantage_survey_orbit_m(guide), 0.0) + widening_mps * memory_state_s(guide);
+    aim wanted = circle_site(guide, fmin(radius_m, 0.8 * room_m), room_m, survey_m(guide));
+    wanted.travels = room_m > vantage_room_m(guide);
+    return wanted;
+}
+
+/* Low enough to see small obstacles, and lower the longer that takes, while the disc still fits. */
+static double inspection_m(const alight_guide *guide, double radius_m)
+{
+    const double fitting_m =
+        (guide->limits.radius_m + 0.7 * radius_m) / between(guide->sight.half_view, 0.1, 1.5);
+    const double share = between(0.85 - 0.02 * memory_state_s(guide), 0.5, 1.0);
+    return fmax(fmax(share * vantage_relief_m(guide), fitting_m),
+                guide->options.commit_height_m + pad_look_m);
+}
+
+aim descent_inspect(alight_guide *guide)
+{
+    const double room_m = fmin(vantage_room_m(guide), 2.0), radius_m = fmin(room_m, 1.0);
+    aim wanted = guide->site.on_pad
+                     ? sink_toward(guide, guide->options.commit_height_m + pad_look_m)
+                     : circle_site(guide, radius_m, room_m, inspection_m(guide, radius_m));
+    if (guide->site.missing & ALIGHT_MISSING_PEOPLE)
+        wanted.down_mps = fmin(wanted.down_mps, 0.0);
+    return wanted;
+}
+
+/* Climbs away. Someone who has left the picture vetoes until their last place is seen empty, so
+ * once it is well up it shows the camera that place. */
+static aim wait_for_person(alight_guide *guide)
+{
+    const alight_mark *person = &guide->sight.person;
+    const vec2 person_m = level_of(mark_point(person));
+    const double goal_m = vantage_survey_m(guide, INFINITY), height_m = memory_height_m(guide);
+    aim wanted = descent_centre(guide);
+    wanted.down_mps = aim_down_mps(guide, fmax(goal_m, height_m));
+    if (height_m < over_heads_m && site_distance_m(guide) > height_m + 1.0)
+        wanted.speed_mps = 0.0; /* it comes no nearer at head height */
+    if (!person->id || !isfinite(level_length(person_m)) || height_m < 0.6 * goal_m)
+        return wanted;
+    if (vantage_turns(guide)) {
+        wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), person_m);
+        wanted.tilt_deg = VANTAGE_TILT_DEG;
+    } else if (height_m > over_heads_m &&
+               (guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0)) {
+        const vec2 toward_m = vec2_scale(vec2_sub(person_m, site_m(guide)), 0.5);
+        wanted.point_m = vec2_add(wanted.point_m, level_within(toward_m, 6.0));
+        wanted.travels = true;
+    }
+    return wanted;
+}
+
+/* A fault is withdrawn only if the ground is measured again, from about as near. */
+aim descent_hold(alight_guide *guide)
+{
+    if (guide->cause.reason == ALIGHT_REASON_PERSON)
+        return wait_for_person(guide);
+    aim wanted = descent_centre(guide);
+    if (memory_state_s(guide) < steady_s || guide->calm_s > 0.0)
+        return wanted;
+    const double goal_m = fmin(0.6 * vantage_relief_m(guide), survey_m(guide));
+    if (memory_height_m(guide) > 0.6 * goal_m) {
+        const aim circling =
+            aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), indoor_orbit_m));
+        wanted.point_m = circling.point_m;
+        wanted.moving_mps = circling.moving_mps;
+    }
+    wanted.down_mps = aim_down_mps(guide, goal_m);
+    return wanted;
+}
