@@ -48,6 +48,7 @@ struct sim_scene {
     GArray *ground_lines; /* of double: where the ground's grid lines lie, on either axis */
     GArray *corners;      /* of object_corner: the annotated objects' vertices, once committed */
     GArray *sides;        /* of guint[2]: the corners that their triangles join */
+    bool has_movers;
     RTCDevice device;
     RTCScene tracer;
 };

@@ -194,6 +194,13 @@ void scene_place(sim_scene *scene, int model, rigid world_from_model, double sca
     g_array_append_val(scene->placements, placement);
 }
 
+int scene_place_mover(sim_scene *scene, int model, rigid world_from_model, int object)
+{
+    scene->has_movers = true;
+    scene_place(scene, model, world_from_model, 1, rgb_grey(1), object);
+    return (int)scene->placements->len - 1;
+}
+
 void scene_add_lamp(sim_scene *scene, sim_lamp lamp)
 {
     g_array_append_val(scene->lamps, lamp);

@@ -71,6 +71,9 @@ int scene_model(sim_scene *scene, const sim_mesh *mesh);
 void scene_place(sim_scene *scene, int model, rigid world_from_model, double scale, rgb tint,
                  int object);
 
+/* A placement that scene_move() can change later. Returns its number. */
+int scene_place_mover(sim_scene *scene, int model, rigid world_from_model, int object);
+
 /* A square of ground around the origin, whose cells widen from cell_m in the middle so as to reach
  * half_side_m. Each vertex costs about a microsecond to build. */
 typedef struct {
@@ -105,6 +108,10 @@ void scene_add_lamp(sim_scene *scene, sim_lamp lamp);
 
 alight_status scene_commit(sim_scene *scene, alight_error *error);
 
+/* Gives a mover another model and place, once committed and while no other thread uses the scene.
+ * Pictures and rays follow it; the boxes of labels do not. */
+void scene_move(sim_scene *scene, int mover, int model, rigid world_from_model);
+
 /* ---- Asking ---- */
 
 const char *scene_name(const sim_scene *scene);
@@ -125,5 +132,8 @@ typedef struct {
 
 /* The first thing along a unit direction. Only once committed. */
 scene_hit scene_cast(const sim_scene *scene, vec3 origin, vec3 direction);
+
+/* An object that reaches into an upright ellipsoid with these radii, or 0. Only once committed. */
+int scene_touch(const sim_scene *scene, vec3 centre, vec3 radii);
 
 #endif

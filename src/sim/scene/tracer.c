@@ -145,6 +145,10 @@ alight_status scene_commit(sim_scene *scene, alight_error *error)
     scene->device = rtcNewDevice("threads=1");
     if (scene->device) {
         scene->tracer = rtcNewScene(scene->device);
+        if (scene->has_movers) { /* each mesh then has a good tree of its own, which is kept */
+            rtcSetSceneFlags(scene->tracer, RTC_SCENE_FLAG_DYNAMIC);
+            rtcSetSceneBuildQuality(scene->tracer, RTC_BUILD_QUALITY_LOW);
+        }
         for (int id = 0; id < FIXED_MODELS; id++)
             attach_model(scene->tracer, scene_model_at(scene, id), (guint)id);
         for (guint id = FIXED_MODELS; id < scene->placements->len; id++)
@@ -160,6 +164,16 @@ alight_status scene_commit(sim_scene *scene, alight_error *error)
                            "give fewer --threads",
                            (int)failure);
     return ALIGHT_OK;
+}
+
+void scene_move(sim_scene *scene, int mover, int model, rigid world_from_model)
+{
+    scene_placement *placement = &g_array_index(scene->placements, scene_placement, mover);
+    placement->model = model;
+    placement->world_from_model = world_from_model;
+    rtcDetachGeometry(scene->tracer, (guint)mover);
+    attach_placement(scene, (guint)mover);
+    rtcCommitScene(scene->tracer);
 }
 
 scene_hit scene_cast(const sim_scene *scene, vec3 origin, vec3 direction)

@@ -55,6 +55,11 @@ void ranks_add_floats(const rank_group *group, float *values, int count)
 
 void ranks_broadcast(const rank_group *group, void *bytes, int size)
 {
+    ranks_share(group, bytes, size, 0);
+}
+
+void ranks_share(const rank_group *group, void *bytes, int size, int from_rank)
+{
     if (group && group->mpi)
-        group->mpi->broadcast(bytes, size, 0);
+        group->mpi->broadcast(bytes, size, from_rank);
 }

@@ -37,4 +37,7 @@ void ranks_add(const rank_group *group, double *values, int count);
 void ranks_add_floats(const rank_group *group, float *values, int count);
 void ranks_broadcast(const rank_group *group, void *bytes, int size);
 
+/* The same from any rank. */
+void ranks_share(const rank_group *group, void *bytes, int size, int from_rank);
+
 #endif

@@ -32,8 +32,8 @@ vehicle_traits vehicle_traits_random(random_stream *random, bool indoors)
 static void wander_step(vehicle_wander *wander, double lasts_s, random_stream *random)
 {
     const double share = VEHICLE_STEP_S / lasts_s;
-    wander->rough = vec3_add(vec3_scale(wander->rough, 1 - share),
-                             random_vector(random, 2 * sqrt(share)));
+    wander->rough =
+        vec3_add(vec3_scale(wander->rough, 1 - share), random_vector(random, 2 * sqrt(share)));
     wander->smooth = vec3_step(wander->smooth, vec3_sub(wander->rough, wander->smooth), share);
 }
 
@@ -187,8 +187,8 @@ static void turn(sim_vehicle *vehicle, const vehicle_order *order)
         limited(isnan(order->yaw_deg) ? order->yaw_rate_dps : 2 * off_deg, most_yaw_dps);
     vehicle->yaw_rate_dps += (wanted_dps - vehicle->yaw_rate_dps) * VEHICLE_STEP_S / yaw_lag_s;
     const mat3 before = attitude_from_euler(truth->attitude);
-    truth->attitude = attitude_for(vehicle->thrust_mps2, truth->attitude.yaw_deg +
-                                                             vehicle->yaw_rate_dps * VEHICLE_STEP_S);
+    truth->attitude = attitude_for(
+        vehicle->thrust_mps2, truth->attitude.yaw_deg + vehicle->yaw_rate_dps * VEHICLE_STEP_S);
     const mat3 change = mat3_mul(attitude_from_euler(truth->attitude), mat3_transpose(before));
     truth->spin_radps = vec3_scale(rotation_to_vector(change), 1 / VEHICLE_STEP_S);
 }

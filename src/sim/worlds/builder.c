@@ -91,7 +91,7 @@ bool builder_may_use(const world_builder *builder, vec2 at_m, double radius_m)
     const double distance_m = vec2_distance(at_m, (vec2){0, 0});
     return distance_m < land->radius_m &&
            (land->clearing_m <= 0 || distance_m > land->clearing_m + radius_m) &&
-           (!land->kind->has_water ||
+           (isinf(land->water_m) ||
             scene_ground_m(builder->scene, at_m.x, at_m.y) > land->water_m + 0.45);
 }
 

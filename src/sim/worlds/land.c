@@ -170,6 +170,14 @@ static double mountains_m(const sim_land *land, float x_m, float y_m, float dist
     return land->kind->mountains_m * rise * ridges;
 }
 
+/* A bowl with a wavy rim, which the water fills about half way up. */
+static double pond_depth_m(const sim_land *land, float x_m, float y_m, float distance_m)
+{
+    const float radius_m = (float)land->pond_m;
+    const float wave = noise_value(x_m / radius_m, y_m / radius_m, 0, land->layout.seed + 20);
+    return 2.4 * (1 - ramp(distance_m * (1 + 0.25F * wave), radius_m - 4, radius_m + 4));
+}
+
 static double height_m(double x_m, double y_m, const void *context)
 {
     const sim_land *land = context;
@@ -177,7 +185,11 @@ static double height_m(double x_m, double y_m, const void *context)
     /* Level a little beyond the clearing, so that every triangle in it is. */
     const float level_m = 1.2F * (float)land->clearing_m + 8;
     const float freedom = land->clearing_m > 0 ? ramp(distance_m, level_m, 2 * level_m + 30) : 1;
-    return freedom * (hills_m(land, x, y) - land->origin_m + mountains_m(land, x, y, distance_m));
+    const double dry_m =
+        freedom * (hills_m(land, x, y) - land->origin_m + mountains_m(land, x, y, distance_m));
+    if (land->pond_m > 0) /* the only hollow, or the others would fill too */
+        return fabs(dry_m) - pond_depth_m(land, x, y, distance_m);
+    return dry_m + land->incline * x_m;
 }
 
 static void add_water(sim_land *land, sim_scene *scene, double half_side_m, random_stream *random)
@@ -204,6 +216,8 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
     land->scene = scene;
     land->radius_m = options->radius_m;
     land->clearing_m = options->clearing_m;
+    land->pond_m = options->pond_m;
+    land->incline = tan(options->incline_deg * RAD_PER_DEG);
     land->photos = options->photos;
     land->photo_count = options->photo_count;
     land->photo_m = options->photo_m;
@@ -226,7 +240,7 @@ void land_build(sim_land *land, const land_kind *kind, const world_options *opti
                               .object = scene_object(scene, (object_label){.kind = CLASS_GROUND})};
     scene_add_ground(scene, &grid);
     scene_describe_ground(scene, land_shows, land);
-    if (kind->has_water)
+    if (kind->has_water || land->pond_m > 0)
         add_water(land, scene, grid.half_side_m, random);
 }
 

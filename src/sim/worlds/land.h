@@ -21,7 +21,8 @@ typedef struct {
     land_layout layout;
     land_palette palette;
     plot_index plots; /* painted on the ground */
-    double radius_m, clearing_m;
+    double radius_m, clearing_m, pond_m;
+    double incline;  /* its rise for each metre east */
     double origin_m; /* of the hills, which is taken off every height */
     double water_m;  /* -INFINITY without water */
     rgb water;

@@ -34,6 +34,8 @@ typedef struct {
     double radius_m;         /* things stand this far out; beyond, the land is only painted */
     double clearing_m;       /* the radius of level, open ground around the origin, at z = 0 */
     bool paved_clearing;     /* with concrete, pavers, asphalt, gravel or dirt; not in the desert */
+    double pond_m;           /* the radius of a pond at the origin, inside the clearing */
+    double incline_deg;      /* tilts all the land, up toward the east */
     double nearest_m;        /* how close the camera comes, which sets the level of detail */
     bool without_buildings;  /* so that the world adds no `surface` to the labels */
     const roof_rules *roofs; /* NULL for any roof */
