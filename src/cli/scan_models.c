@@ -78,16 +78,23 @@ char *scan_models_shortfall(const alight_options *options)
 {
     for (int i = 0; i < ALIGHT_MAX_MODELS; i++) {
         const alight_model *model = options->models[i];
-        if (!lookout_knows(model, THING_PERSON) || lookout_rules_out_people(model) ||
+        if (!lookout_knows(model, THING_PERSON) ||
             alight_model_describe(model)->task != ALIGHT_TASK_ALL)
             continue;
-        const double found = alight_model_describe(model)->people_found;
+        const bool people = !lookout_rules_out_people(model);
+        if (!people && lookout_rules_out_water(model))
+            continue;
+        const alight_model_info *info = alight_model_describe(model);
+        const double found = people ? info->people_found : info->water_found;
         g_autofree char *record = isnan(found)
                                       ? g_strdup("states no figure for these settings")
                                       : g_strdup_printf("found %.0f %%", floor(100 * found + 1e-6));
-        return g_strdup_printf("Clearing a site needs a model that found %.0f %% of people in "
+        return g_strdup_printf("Clearing %s needs a model that found %.0f %% of %s in "
                                "validation; this one %s.",
-                               100 * ALIGHT_LEAST_PEOPLE_FOUND, record);
+                               people ? "a site" : "bare ground",
+                               100 *
+                                   (people ? ALIGHT_LEAST_PEOPLE_FOUND : ALIGHT_LEAST_WATER_FOUND),
+                               people ? "people" : "water", record);
     }
     return NULL;
 }

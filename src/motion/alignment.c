@@ -24,7 +24,6 @@ enum { PER_KEY = 7, TURN = 3, SCALE = 6, BIASES = 6, LAG = 4, BEND = 5, MAX_STEP
 enum { OLD = 0, OWN = PER_KEY, SHARED = 2 * PER_KEY, LOCAL = SHARED + BIASES };
 
 static const double lag_sigma_s = 0.5;
-static const double reading_interval_s = 0.1; /* readings closer than this share their noise */
 
 typedef struct {
     const track_log *log;
@@ -203,7 +202,7 @@ static void add_positions(key_terms *terms)
             continue;
         const double share = 1.0 / readings->count;
         const double samples = fmin(readings->count, 1.0 + (readings->last_s - readings->first_s) /
-                                                               reading_interval_s);
+                                                               READING_INTERVAL_S);
         const double drift = 0.5 * (readings->last_s - key->time_s) / DRIFT_TIME_S;
         const vec3 along = axis_vector(axis);
         const vec3 per_lag_m = vec3_scale(mat3_apply(ned_from_key, readings->velocity_key),
@@ -240,6 +239,12 @@ static void add_key(const smoother *s, int index, double *information, double *g
     add_yaw(&terms);
     if (s->scaled)
         add_positions(&terms);
+    const double old_sigma = track_log_old_scale_sigma(s->log);
+    if (index == 0 && s->scaled && isfinite(old_sigma))
+        add_residual(&terms,
+                     &(residual){terms.at[OWN + SCALE] - log(s->log->keys[0].metres_per_unit),
+                                 {[OWN + SCALE] = 1.0}},
+                     old_sigma, OF_LINK);
     for (int p = first; p < LOCAL; p++) {
         gradient[places[p]] += terms.gradient[p];
         for (int q = first; q <= p; q++)

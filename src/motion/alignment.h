@@ -32,6 +32,9 @@ static inline double axis_doubt(const telemetry_doubt *doubt, int axis)
 /* Telemetry wanders by its deviation in this time. */
 #define DRIFT_TIME_S 60.0
 
+/* Readings closer than this share their noise. */
+#define READING_INTERVAL_S 0.1
+
 /* Of a lens that nobody has measured. */
 #define NOMINAL_BEND_SIGMA 0.08
 

@@ -18,8 +18,10 @@ void anchor_reset(anchor *a)
 
 static void forget_positions(anchor *a)
 {
-    for (int i = 0; i < a->log.count; i++)
-        memset(a->log.keys[i].positions, 0, sizeof a->log.keys[i].positions);
+    for (key_record *key = a->log.keys; key < a->log.keys + a->log.count; key++) {
+        memset(key->positions, 0, sizeof key->positions);
+        key->metres_per_unit = 0.0;
+    }
     a->world.metres_per_unit = a->world.scale_sigma = NAN;
     a->unplaced_count = a->disagreements = 0;
 }
@@ -188,6 +190,9 @@ bool anchor_add_key(anchor *a, key_link link, const alight_pose *pose, double ti
 {
     alight_pose kept = *pose;
     const bool agrees = admit(a, link.old_from_new.translation, &kept, time_s);
+    key_record *last = &a->log.keys[a->log.count - 1];
+    last->metres_per_unit = a->world.scale_sigma < 0.2 ? a->world.metres_per_unit : 0.0;
+    last->scale_sigma = a->world.scale_sigma;
     track_log_add_key(&a->log, link, time_s);
     track_log_add_pose(&a->log, &kept, time_s, rigid_identity(), 0);
     align_checking_tilt(a);

@@ -80,8 +80,13 @@ void first_guess_make(const track_log *log, telemetry_doubt doubt, first_guess *
     const mat3 turn = rotation_from_vector((vec3){0, 0, yaw_rad});
     turn_all(poses, log->count, turn);
 
-    const double agreement = (track_tells_yaw ? hypot(along, across) : 0.0) + r[2].product.z;
-    const double information = (track_tells_yaw ? spread : 0.0) + r[2].squares.z;
+    double agreement = (track_tells_yaw ? hypot(along, across) : 0.0) + r[2].product.z;
+    double information = (track_tells_yaw ? spread : 0.0) + r[2].squares.z;
+    const double old_sigma = track_log_old_scale_sigma(log), old = log->keys[0].metres_per_unit;
+    if (isfinite(old_sigma)) {
+        agreement += old / square(old * old_sigma);
+        information += 1.0 / square(old * old_sigma);
+    }
     if (!(agreement > 3.0 * sqrt(fmax(information, 1e-12))))
         return;
     const double scale = agreement / information;

@@ -2,6 +2,7 @@
 
 #include "geometry/attitude.h"
 #include "motion/key_pair.h"
+#include "motion/resection.h"
 
 #include <string.h>
 
@@ -285,6 +286,19 @@ static alight_why place_frame(odometry *o, const alight_pose *pose, double step_
     return agrees ? ALIGHT_WHY_NONE : ALIGHT_WHY_TELEMETRY;
 }
 
+/* Travel past the main plane is told from a turn by that plane's direction. Until it is measured it
+ * is taken to be level, or to face a camera that looks ahead. */
+static vec3 turn_since_last_rad(const odometry *o, const alight_pose *pose)
+{
+    const vec3 down = mat3_row(attitude_ned_from_camera(pose), 2);
+    vec3 plane = down.z > 0.5 ? down : (vec3){0, 0, 1};
+    if (o->map.newest >= 0)
+        plane = mat3_apply(mat3_transpose(o->key_from_now.rotation),
+                           sheet_plane_key(&o->map.sheets[o->map.newest]));
+    return rotation_to_vector(
+        mat3_transpose(resection_by_plane(o->follower.frame_step, plane).rotation));
+}
+
 alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
                          const alight_pose *pose)
 {
@@ -294,6 +308,7 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     pyramid_build(&o->now->detail, image, shrink_factor, o->plain_pyramid);
     o->now->has_features = false;
     o->changes.count = o->changes.carried_count;
+    o->turn_rad = (vec3){NAN, NAN, NAN};
     if (freeze_repeats(&o->watch, o->now->detail.levels[1]))
         return ALIGHT_WHY_FROZEN;
     if (!o->has_key) {
@@ -306,5 +321,7 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
     if (freeze_stands_still(&o->watch, o->follower.now_from_key, o->optics.camera.fx_px, pose,
                             o->time_s))
         return ALIGHT_WHY_FROZEN;
+    if (o->last_followed_s == previous_s)
+        o->turn_rad = turn_since_last_rad(o, pose);
     return place_frame(o, pose, o->time_s - previous_s);
 }

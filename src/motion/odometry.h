@@ -21,6 +21,7 @@ typedef struct {
     rigid key_from_now;
     lens optics; /* at the size that is measured */
     double time_s;
+    vec3 turn_rad; /* after any step: the camera's since the last frame, in its axes; or NAN */
 
     double flatness_m, span_m; /* see facet_lengths */
     picture pictures[4];

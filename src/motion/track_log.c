@@ -13,6 +13,7 @@ void track_log_add_key(track_log *log, key_link link, double time_s)
         log->last_time_s = NAN;
         log->one_frame = false;
     }
+    log->overflowed = log->count == LOG_KEYS;
     if (log->count == LOG_KEYS)
         memmove(log->keys, log->keys + 1, --log->count * sizeof *log->keys);
     log->keys[log->count++] = (key_record){.link = link, .time_s = time_s};

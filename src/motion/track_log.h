@@ -41,7 +41,8 @@ typedef struct {
     double time_s;
     axis_readings positions[KEY_STRETCHES][3];
     direction_readings down, north;
-    vec3 mounted_down_key; /* gravity if the body were level */
+    vec3 mounted_down_key;               /* gravity if the body were level */
+    double metres_per_unit, scale_sigma; /* as solved while it was the newest; 0 if they were not */
 } key_record;
 
 typedef struct {
@@ -51,7 +52,17 @@ typedef struct {
     double last_time_s;
     vec3 steady_velocity_key; /* over the last second or so */
     bool one_frame;           /* only one has been added */
+    bool overflowed;          /* there were keys before the oldest */
 } track_log;
+
+/* How well the keys that have left the log showed the scale at the oldest one; or INFINITY. Near
+ * the ground keys come fast, and the whole log spans too little to show it again. */
+static inline double track_log_old_scale_sigma(const track_log *log)
+{
+    return log->overflowed && log->keys[0].metres_per_unit > 0.0
+               ? hypot(log->keys[0].scale_sigma, 0.02)
+               : INFINITY;
+}
 
 /* Forgets the oldest key when full. The first key's link is not used. */
 void track_log_add_key(track_log *log, key_link link, double time_s);

@@ -27,9 +27,14 @@ vec3 choice_follow(site_choice *choice, const ground_frame *ground)
     return view && !choice->on_pad ? ground_to_key(ground, choice->point) : nowhere;
 }
 
-static unsigned missing_search(const outlook *now, vec3 centre)
+/* The last that a site needs. */
+static void mind_search(const outlook *now, vec3 centre, alight_site *site)
 {
-    return search_covers(now->search, now->ground, centre, now->limits) ? 0 : ALIGHT_MISSING_PEOPLE;
+    vec3 gap = {NAN, NAN, NAN};
+    if (!search_covers(now->search, now->ground, centre, now->limits, &gap))
+        site->missing |= ALIGHT_MISSING_PEOPLE;
+    site->unsearched = ground_place(now->ground, gap, 0.0);
+    site->cleared = site->missing == 0;
 }
 
 static void take_pad(site_choice *choice, const outlook *now, const track *pad,
@@ -41,9 +46,8 @@ static void take_pad(site_choice *choice, const outlook *now, const track *pad,
                           .radius_m = told->radius_m,
                           .slope_deg = pad->relief.slope_deg.value,
                           .slope_sigma_deg = pad->relief.slope_deg.sigma,
-                          .missing = missing_search(now, pad->point) |
-                                     (pad->confirmed ? 0U : ALIGHT_MISSING_PAD)};
-    site->cleared = site->missing == 0;
+                          .missing = pad->confirmed && pad->proof.proven ? 0U : ALIGHT_MISSING_PAD};
+    mind_search(now, pad->point, site);
     ground_outline(now->ground, pad->point, now->ground->normal, pad->radius_m, site->outline_px);
     choice_aim_at_pad(choice, pad);
 }
@@ -53,15 +57,15 @@ static alight_site describe_ground(const outlook *now, const site_offer *offer, 
     const ground_frame *ground = now->ground;
     const sheet *layer = &now->view->map->sheets[offer->slot];
     *centre = ground_from_key(ground, rigid_apply(layer->key_from_sheet, offer->disc.centre));
-    const bool hazards = hazards_known(now->hazards, ground, *centre, now->limits->radius_m);
+    const bool hazards =
+        now->knows_water && hazards_known(now->hazards, ground, *centre, now->limits->radius_m);
     alight_site site = {.place = ground_place(ground, *centre, layer->drift_sigma * ground->unit_m),
                         .radius_m = offer->radius_m,
                         .slope_deg = offer->slope_deg.value,
                         .slope_sigma_deg = offer->slope_deg.sigma,
                         .missing = (offer->fine ? 0U : ALIGHT_MISSING_RELIEF) |
-                                   (hazards ? 0U : ALIGHT_MISSING_HAZARDS) |
-                                   missing_search(now, *centre)};
-    site.cleared = site.missing == 0;
+                                   (hazards ? 0U : ALIGHT_MISSING_HAZARDS)};
+    mind_search(now, *centre, &site);
     const mat3 ground_from_sheet =
         mat3_mul(ground->ground_from_now.rotation, view_now_from_sheet(now->view, layer).rotation);
     ground_outline(ground, *centre, mat3_apply(ground_from_sheet, offer->disc.plane), site.radius_m,
@@ -79,7 +83,7 @@ static int find_pad(const site_choice *choice, const outlook *now, const alight_
     for (int i = 0; i < now->pads->count; i++) {
         const track *pad = &now->pads->tracks[i];
         const vec3 seen = rigid_apply(ground->now_from_ground, pad->point);
-        const bool at_hand = (pad->seen_now && pad->score >= sure_score) ||
+        const bool at_hand = (pad->shown && pad->score >= sure_score) ||
                              (pad->confirmed && (pads[i].unseen_s < pad_memory_s ||
                                                  lens_sees(&ground->optics, seen, 0.0)));
         if (choice->held ? pad->id != choice->id
@@ -121,7 +125,8 @@ alight_why choice_make(site_choice *choice, const outlook *now, const alight_tra
     const track *pad = index < 0 ? NULL : &now->pads->tracks[index];
     site_offer offer = {.why = ALIGHT_WHY_NO_GROUND};
     vec3 centre = {0};
-    if (now->view && !(pad && pad->confirmed) && !(choice->held && choice->on_pad))
+    if (now->view && !now->limits->pads_only && !(pad && pad->confirmed) &&
+        !(choice->held && choice->on_pad))
         offer = site_find(now, &request);
     if (offer.why == ALIGHT_WHY_NONE)
         *site = describe_ground(now, &offer, &centre);

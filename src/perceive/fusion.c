@@ -39,18 +39,28 @@ static fused_height join(fused_height first, fused_height second, double doubt, 
     return out;
 }
 
-fused_height fusion_height(estimate motion_m, estimate pad_m, estimate still_m, double focal_share)
+static fused_height measurement(estimate height_m, alight_source from)
+{
+    return height_m.sigma < WORST_RELATIVE_SIGMA * height_m.value
+               ? (fused_height){height_m, from, 0.0}
+               : (fused_height){{NAN, NAN}, ALIGHT_FROM_NOTHING, 0.0};
+}
+
+fused_height fusion_height(const height_sources *sources, double focal_share)
 {
     /* A pad of another size is about as likely as a wrong scale, so the interval covers both. A
      * guess is far likelier to be wrong than motion is. */
     const double even_doubt = 0.6, slight_doubt = 0.1;
-    const bool moved = motion_m.value > 0.0;
-    const fused_height motion = {moved ? motion_m : (estimate){NAN, NAN},
-                                 moved ? ALIGHT_FROM_MOTION : ALIGHT_FROM_NOTHING, 0.0};
-    const fused_height measured =
-        join(motion, (fused_height){pad_m, ALIGHT_FROM_PAD, 0.0}, even_doubt, focal_share);
-    fused_height out = join(measured, (fused_height){still_m, ALIGHT_FROM_STILL, 0.0},
-                            moved ? slight_doubt : even_doubt, focal_share);
+    const fused_height motion = measurement(sources->motion_m, ALIGHT_FROM_MOTION);
+    const fused_height given = measurement(sources->given_m, ALIGHT_FROM_GIVEN);
+    fused_height measured =
+        join(join(motion, measurement(sources->pad_m, ALIGHT_FROM_PAD), even_doubt, focal_share),
+             given, even_doubt, focal_share);
+    if (measured.from == ALIGHT_FROM_NOTHING && sources->carried_m.value > 0.0)
+        return (fused_height){sources->carried_m, ALIGHT_FROM_CARRIED, 0.0};
+    const bool only_pad = motion.from == ALIGHT_FROM_NOTHING && given.from == ALIGHT_FROM_NOTHING;
+    fused_height out = join(measured, (fused_height){sources->still_m, ALIGHT_FROM_STILL, 0.0},
+                            only_pad ? even_doubt : slight_doubt, focal_share);
     if (measured.from != ALIGHT_FROM_NOTHING)
         out.measured_share =
             share_of(measured.height_m) +

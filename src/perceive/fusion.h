@@ -1,4 +1,4 @@
-/* One height from motion, a pad of known size and a network's guess. */
+/* One height from motion, a pad of known size, the caller and a network's guess. */
 #ifndef ALIGHT_PERCEIVE_FUSION_H
 #define ALIGHT_PERCEIVE_FUSION_H
 
@@ -11,7 +11,13 @@ typedef struct {
     double measured_share;
 } fused_height;
 
-/* Any may be NAN. All are in proportion to the focal length, whose deviation is focal_share. */
-fused_height fusion_height(estimate motion_m, estimate pad_m, estimate still_m, double focal_share);
+/* Any may be NAN. */
+typedef struct {
+    estimate motion_m, pad_m, given_m, still_m;
+    estimate carried_m; /* stands in where there is no measurement */
+} height_sources;
+
+/* Heights from pictures are in proportion to the focal length, whose deviation is focal_share. */
+fused_height fusion_height(const height_sources *sources, double focal_share);
 
 #endif

@@ -5,8 +5,10 @@
 static const double nominal_height_m = 20.0;
 static const double untold_tilt_rad = 15.0 * RAD_PER_DEG;
 static const double measured_tilt_rad = 6.0 * RAD_PER_DEG, measured_share = 0.15;
-static const double measured_memory_s =
-    1.0; /* a guess does not at once take a measurement's place */
+static const double good_share = 0.05;
+
+/* A guess does not at once take a measurement's place. Over a held site, telemetry carries it. */
+static const double measured_memory_s = 1.0, landing_memory_s = 8.0;
 
 /* With neither a map nor a position, the camera is taken to stay where it was. While the pictures
  * show no parallax it is within this share of its height; if they show nothing, only briefly. */
@@ -76,13 +78,16 @@ static bool step_by_telemetry(ground_frame *ground, const ground_step *step, dou
 }
 
 /* The map's main plane in the camera's frame; NAN unless that is ground below the camera. */
-static vec3 main_plane_now(const frame_view *view, vec3 down)
+static vec3 main_plane_now(const ground_step *step, vec3 down)
 {
+    const frame_view *view = step->view;
     if (!view)
         return (vec3){NAN, NAN, NAN};
     const vec3 plane =
         plane_moved(view->now_from_key, sheet_plane_key(&view->map->sheets[view->map->newest]));
-    return vec3_scale(plane, vec3_dot(plane, down) > 0.2 * vec3_norm(plane) ? 1.0 : NAN);
+    /* A camera that looks ahead may have a wall for it, or a blend of a wall and the floor. */
+    const double least_level = down.z > 0.8 ? 0.2 : 0.9;
+    return vec3_scale(plane, vec3_dot(plane, down) > least_level * vec3_norm(plane) ? 1.0 : NAN);
 }
 
 static void locate(ground_frame *ground, const ground_step *step, gravity level)
@@ -121,16 +126,36 @@ static void find_plane(ground_frame *ground, vec3 plane_now, double height_m)
     ground->below = (vec3){eye.x, eye.y, eye.z + (isnan(height_m) ? carried_m : height_m)};
 }
 
+/* How well the ground is known, once it has its place. */
+static void weigh(ground_frame *ground, const ground_step *step, bool guessed, bool remembered)
+{
+    const double drift_m2 = square(step->pose->vertical_sigma_m) * ground->step_s / DRIFT_TIME_S;
+    ground->floor_sigma_m = remembered ? sqrt(square(ground->floor_sigma_m) + drift_m2) : 0.0;
+    ground->carried = remembered || step->height.from == ALIGHT_FROM_CARRIED;
+    ground->measured_s = guessed ? ground->measured_s : step->time_s;
+    ground->measured = (!guessed || (remembered && !ground->afresh)) &&
+                       ground->scale_share < measured_share &&
+                       ground->tilt_sigma_rad < measured_tilt_rad;
+}
+
 void ground_advance(ground_frame *ground, const ground_step *step)
 {
     const frame_view *view = step->view;
     const gravity level = ground_gravity(view, step->pose);
-    const vec3 plane_now = main_plane_now(view, level.down);
-    const bool scaled = view && !isnan(view->metres_per_unit);
-    const bool guessed = !scaled && (step->height.from == ALIGHT_FROM_STILL ||
-                                     step->height.from == ALIGHT_FROM_NOTHING);
-    const bool remembered = guessed && ground->measured && step->video &&
-                            step->time_s - ground->measured_s <= measured_memory_s;
+    const vec3 plane_now = main_plane_now(step, level.down);
+    const alight_source from = step->height.from;
+    const bool no_height = from == ALIGHT_FROM_STILL || from == ALIGHT_FROM_NOTHING;
+    const double height_share = fmax(step->height.height_m.sigma / step->height.height_m.value,
+                                     step->height.measured_share);
+    /* A short path gives a poorer scale than a pad or the caller does. */
+    const bool scaled = view && !isnan(view->metres_per_unit) &&
+                        (no_height || view->world->scale_sigma < fmax(height_share, good_share));
+    const bool guessed = no_height && !(scaled && !isnan(plane_now.z));
+    const bool lasting =
+        step->landing && !isnan(step->pose->down_m) && step->why_no_view != ALIGHT_WHY_TELEMETRY;
+    const bool remembered =
+        guessed && ground->measured && step->video &&
+        step->time_s - ground->measured_s <= (lasting ? landing_memory_s : measured_memory_s);
     const estimate height_m = remembered ? (estimate){NAN, NAN} : step->height.height_m;
     const bool has_lengths = scaled || height_m.value > 0.0;
     const double likely_m = height_m.value > 0.0 ? height_m.value
@@ -140,11 +165,14 @@ void ground_advance(ground_frame *ground, const ground_step *step)
     ground->time_s = step->time_s;
     ground->video = step->video;
     ground->optics = step->optics;
-    ground->unit_m = scaled ? view->metres_per_unit : likely_m * vec3_dot(plane_now, level.down);
+    const bool by_height = !scaled && !isnan(plane_now.z);
+    ground->unit_m = by_height ? likely_m * vec3_dot(plane_now, level.down)
+                     : view    ? view->metres_per_unit
+                               : NAN;
     ground->view = isnan(ground->unit_m) ? NULL : view;
 
-    const bool carried =
-        ground->started && (step_by_pictures(ground) || step_by_telemetry(ground, step, likely_m));
+    const bool carried = ground->started && (((scaled || by_height) && step_by_pictures(ground)) ||
+                                             step_by_telemetry(ground, step, likely_m));
     ground->afresh = !carried || (has_lengths && !ground->metric);
     if (ground->afresh) {
         ground->ground_from_now = (rigid){attitude_ned_from_camera(step->pose), {0, 0, 0}};
@@ -156,13 +184,9 @@ void ground_advance(ground_frame *ground, const ground_step *step)
     ground->now_from_ground = rigid_inverse(ground->ground_from_now);
     find_plane(ground, plane_now, ground->metric ? height_m.value : nominal_height_m);
     if (has_lengths)
-        ground->scale_share =
-            scaled ? view->world->scale_sigma
-                   : fmax(height_m.sigma / height_m.value, step->height.measured_share);
-    ground->measured_s = guessed ? ground->measured_s : step->time_s;
-    ground->measured = (!guessed || (remembered && !ground->afresh)) &&
-                       ground->scale_share < measured_share && level.sigma_rad < measured_tilt_rad;
+        ground->scale_share = scaled ? view->world->scale_sigma : height_share;
     locate(ground, step, level);
+    weigh(ground, step, guessed, remembered);
 
     ground->started = true;
     ground->last_pose = *step->pose;

@@ -22,7 +22,8 @@ typedef struct {
     lens optics;
     fused_height height;
     double time_s;
-    bool video; /* so soon after the last frame that little has changed */
+    bool video;   /* so soon after the last frame that little has changed */
+    bool landing; /* a site is held */
 } ground_step;
 
 /* Start from zero. */
@@ -33,11 +34,13 @@ typedef struct {
     const frame_view *view; /* or NULL */
     double unit_m;          /* of the view's map */
     double time_s, step_s;
-    double scale_share; /* the deviation of all lengths */
-    double slack_m;     /* by which this frame's step may have missed */
+    double scale_share;   /* the deviation of all lengths */
+    double floor_sigma_m; /* what carrying has added to the deviation of the height */
+    double slack_m;       /* by which this frame's step may have missed */
     bool video;
     bool metric;   /* false: lengths are nominal */
     bool measured; /* lengths and gravity are no guess */
+    bool carried;  /* the level of the ground is from earlier frames */
     bool afresh;   /* nothing that was placed before is still in its place */
 
     mat3 ned_from_now;

@@ -29,6 +29,11 @@ bool lookout_rules_out_people(const alight_model *model)
            alight_model_describe(model)->people_found >= ALIGHT_LEAST_PEOPLE_FOUND;
 }
 
+bool lookout_rules_out_water(const alight_model *model)
+{
+    return model && alight_model_describe(model)->water_found >= ALIGHT_LEAST_WATER_FOUND;
+}
+
 static alight_status enlist(lookout *eyes, alight_model *model, alight_error *error)
 {
     const alight_model_info *info = alight_model_describe(model);

@@ -18,6 +18,9 @@ bool lookout_knows(const alight_model *model, thing_kind kind);
 /* Whether ground where it sees nobody counts as searched. Both accept NULL. */
 bool lookout_rules_out_people(const alight_model *model);
 
+/* Whether ground where it sees no water counts as dry. Accepts NULL. */
+bool lookout_rules_out_water(const alight_model *model);
+
 /* Refuses models that make no sense together. Close it even then. */
 alight_status lookout_open(lookout *eyes, const alight_options *options, alight_error *error);
 void lookout_close(lookout *eyes);

@@ -16,6 +16,7 @@ typedef struct {
     const track_book *people, *pads;
     const hazard_map *hazards;
     const search_log *search;
+    bool knows_water; /* the model has proved that */
 } outlook;
 
 #endif

@@ -183,6 +183,8 @@ alight_why pads_veto(const track *pad, const outlook *now)
         hazard = near;
     if (hazard != ALIGHT_WHY_NONE)
         return hazard;
+    if (pad->proof.refuted)
+        return ALIGHT_WHY_NOT_A_PAD;
     if (pad->relief.why != ALIGHT_WHY_NONE)
         return pad->relief.why;
     if (pad->relief.changed)

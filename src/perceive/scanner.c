@@ -1,11 +1,15 @@
 #include "base/status.h"
 #include "base/worker.h"
+#include "geometry/attitude.h"
 #include "motion/odometry.h"
 #include "perceive/checks.h"
 #include "perceive/choice.h"
+#include "perceive/flags.h"
 #include "perceive/height.h"
 #include "perceive/lookout.h"
 #include "perceive/mask.h"
+#include "perceive/pad_lock.h"
+#include "perceive/pad_proof.h"
 #include "perceive/pad_size.h"
 #include "perceive/pads.h"
 #include "perceive/path.h"
@@ -14,8 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Past this a deviation no longer describes the error, and nothing is said in metres. */
-static const double worst_relative_sigma = 0.25, worst_focal_sigma = 0.15;
+static const double worst_focal_sigma = 0.15;
 
 enum { TRACKED_KINDS = THING_FLAG + 1 };
 
@@ -37,6 +40,8 @@ struct alight_scanner {
     alight_object objects[ALIGHT_MAX_OBJECTS];
     alight_track told[TRACKED_KINDS][MAX_TRACKS];
     track_book tracks[TRACKED_KINDS];
+    pad_lock lock;
+    flag_book flags;
     sightings seen;
     hazard_map hazards;
     search_log search;
@@ -132,7 +137,7 @@ static alight_why why_no_ground(const alight_scanner *scanner)
 static void set_outlook(alight_scanner *scanner, const alight_camera *camera, bool has_view)
 {
     const odometry *motion = &scanner->motion;
-    const bool scaled = motion->tie.world.scale_sigma < worst_relative_sigma;
+    const bool scaled = motion->tie.world.scale_sigma < WORST_RELATIVE_SIGMA;
     scanner->view =
         (frame_view){.limits = &scanner->options,
                      .map = &motion->map,
@@ -150,33 +155,57 @@ static void set_outlook(alight_scanner *scanner, const alight_camera *camera, bo
                              .people = &scanner->tracks[THING_PERSON],
                              .pads = &scanner->tracks[THING_PAD],
                              .hazards = &scanner->hazards,
-                             .search = &scanner->search};
+                             .search = &scanner->search,
+                             .knows_water = lookout_rules_out_water(scanner->eyes.main)};
 }
 
 /* *slot is the sheet that motion's height rests on, or -1. */
 static fused_height find_height(const alight_scanner *scanner, const alight_frame *frame,
-                                alight_why why_no_view, int *slot)
+                                const pad_look *look, estimate pad_m, int *slot)
 {
+    const estimate none = {NAN, NAN}, locked_m = pad_lock_height_m(&scanner->lock, look, false);
+    const bool lands =
+        scanner->choice.held && locked_m.sigma < WORST_RELATIVE_SIGMA * locked_m.value;
+    const height_sources sources = {
+        .motion_m = scanner->now.view ? height_measure_m(scanner->now.view, slot) : none,
+        .pad_m = pad_m,
+        .given_m =
+            frame->height_m > 0.0 ? (estimate){frame->height_m, frame->height_sigma_m} : none,
+        .still_m = {scanner->seen.height_m.value, scanner->seen.height_m.sigma},
+        .carried_m = lands ? locked_m : none};
+    return fusion_height(&sources, lens_focal_sigma(look->view.optics));
+}
+
+static void tell_height(const alight_scanner *scanner, fused_height height, alight_why why_no_view,
+                        alight_result *result)
+{
+    const ground_frame *ground = &scanner->ground;
     const frame_view *view = scanner->now.view;
-    const lens *optics = &scanner->view.optics;
-    const estimate none = {NAN, NAN};
-    *slot = -1;
-    if (why_no_view == ALIGHT_WHY_FROZEN)
-        return (fused_height){.height_m = none};
-    const estimate motion_m = view ? height_measure_m(view, slot) : none;
-    const estimate pad_m =
-        pad_size_height_m(&scanner->seen, frame->colour.pixels ? &frame->colour : &frame->image,
-                          optics, ground_gravity(view, &frame->pose), scanner->options.pad_size_m);
-    return fusion_height(motion_m.sigma < worst_relative_sigma * motion_m.value ? motion_m : none,
-                         pad_m.sigma < worst_relative_sigma * pad_m.value ? pad_m : none,
-                         (estimate){scanner->seen.height_m.value, scanner->seen.height_m.sigma},
-                         lens_focal_sigma(optics));
+    if (scanner->choice.held && ground->measured && why_no_view != ALIGHT_WHY_FROZEN &&
+        (height.from == ALIGHT_FROM_NOTHING || height.from == ALIGHT_FROM_STILL) &&
+        ground_distance(ground_eye(ground), scanner->choice.point) < scanner->options.radius_m) {
+        const double height_m = scanner->choice.point.z - ground_eye(ground).z;
+        if (height_m > 0.0)
+            height = (fused_height){{height_m, hypot(hypot(ground->floor_sigma_m,
+                                                           0.5 * scanner->options.max_obstacle_m),
+                                                     ground->scale_share * height_m)},
+                                    ALIGHT_FROM_CARRIED,
+                                    0.0};
+    }
+    result->height_m = height.height_m.value;
+    result->height_sigma_m = height.height_m.sigma;
+    result->height_from = height.from;
+    if (height.from == ALIGHT_FROM_NOTHING)
+        result->why_no_height = !view                          ? why_no_view
+                                : isnan(view->metres_per_unit) ? ALIGHT_WHY_SCALE
+                                                               : ALIGHT_WHY_NOT_BELOW;
 }
 
 /* Puts what the frame shows on the ground. A frozen one shows nothing of the present. Video in
  * which neither motion nor the models make anything out may be dark or blurred, and rules nobody
  * out. */
-static void remember(alight_scanner *scanner, alight_why why_no_view)
+static void remember(alight_scanner *scanner, const pad_look *look, alight_why why_no_view,
+                     estimate box_height_m)
 {
     const alight_options *limits = &scanner->options;
     const ground_frame *ground = &scanner->ground;
@@ -192,13 +221,19 @@ static void remember(alight_scanner *scanner, alight_why why_no_view)
                                    person ? murky : frozen};
         tracks_update(&scanner->tracks[kind], ground, &scanner->seen, &rules);
     }
+    track_book *pads = &scanner->tracks[THING_PAD];
+    const int chosen = tracks_index(pads, scanner->choice.id);
+    pad_proof_update(pads, &look->view, ground);
+    if (chosen >= 0)
+        pad_lock_place(&scanner->lock, look, ground, &pads->tracks[chosen], box_height_m);
+    flags_update(&scanner->flags, &scanner->tracks[THING_FLAG], ground, look->pose);
     hazards_update(&scanner->hazards, ground, frozen ? NULL : &scanner->seen.hazards,
                    limits->radius_m);
     search_update(&scanner->search, ground, murky ? NULL : &scanner->seen, limits);
     const vec3 site_key = choice_follow(&scanner->choice, ground);
     if (scanner->now.view)
         spots_update(scanner->now.view, &scanner->book, site_key);
-    pads_measure(&scanner->tracks[THING_PAD], ground, &scanner->book, limits);
+    pads_measure(pads, ground, &scanner->book, limits);
 }
 
 static int tell_tracks(alight_scanner *scanner, thing_kind kind)
@@ -213,6 +248,8 @@ static int tell_tracks(alight_scanner *scanner, thing_kind kind)
         *told = track_describe(t, ground,
                                kind == THING_PERSON ? people_zone_m(t, ground) : t->radius_m);
         told->veto = kind == THING_PAD ? pads_veto(t, &scanner->now) : ALIGHT_WHY_NONE;
+        if (kind == THING_FLAG)
+            flags_describe(&scanner->flags, &ground->optics, &ground->last_pose, told);
     }
     return count;
 }
@@ -247,24 +284,47 @@ static void wish_next_look(alight_scanner *scanner)
         .reach_m = (people_least_gap_m(&scanner->options) * stretch + lean_m) * stretch};
 }
 
+/* Takes a frame in. Returns the sheet that motion's height rests on, or -1. */
+static int take_in(alight_scanner *scanner, const alight_frame *frame, alight_why why_no_view,
+                   alight_result *result)
+{
+    const frame_view *view = scanner->now.view;
+    const lens *optics = &scanner->view.optics;
+    const site_choice *choice = &scanner->choice;
+    const bool live = why_no_view != ALIGHT_WHY_FROZEN;
+    const pad_look look = {{frame->colour.pixels ? &frame->colour : &frame->image, optics,
+                            attitude_ned_from_camera(&frame->pose)},
+                           &frame->pose,
+                           &scanner->seen,
+                           scanner->motion.time_s};
+    pad_lock_follow(&scanner->lock, &look, live && choice->on_pad ? choice->id : 0);
+    const estimate box_m = pad_size_height_m(&scanner->seen, look.view.picture, optics,
+                                             ground_gravity(view, &frame->pose),
+                                             live ? scanner->options.pad_size_m : NAN);
+    const estimate locked_m = pad_lock_height_m(&scanner->lock, &look, true);
+    const estimate pad_m = isnan(locked_m.value) ? box_m : locked_m;
+    if (pad_m.sigma < WORST_RELATIVE_SIGMA * pad_m.value) {
+        result->pad_height_m = pad_m.value;
+        result->pad_height_sigma_m = pad_m.sigma;
+    }
+    int slot = -1;
+    const fused_height height = live ? find_height(scanner, frame, &look, pad_m, &slot)
+                                     : (fused_height){.height_m = {NAN, NAN}};
+    ground_advance(&scanner->ground,
+                   &(ground_step){view, why_no_view, &frame->pose, *optics, height, look.time_s,
+                                  scanner->wish.video, choice->held});
+    remember(scanner, &look, why_no_view, box_m);
+    tell_height(scanner, height, why_no_view, result);
+    result->search_range_m = search_range_m(&scanner->ground, &scanner->seen);
+    return slot;
+}
+
 static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why why_no_view,
                   alight_result *result)
 {
     set_outlook(scanner, &frame->camera, why_no_view == ALIGHT_WHY_NONE);
     const frame_view *view = scanner->now.view;
-    int height_slot = -1;
-    const fused_height height = find_height(scanner, frame, why_no_view, &height_slot);
-    result->height_m = height.height_m.value;
-    result->height_sigma_m = height.height_m.sigma;
-    result->height_from = height.from;
-    if (height.from == ALIGHT_FROM_NOTHING)
-        result->why_no_height = !view                          ? why_no_view
-                                : isnan(view->metres_per_unit) ? ALIGHT_WHY_SCALE
-                                                               : ALIGHT_WHY_NOT_BELOW;
-    ground_advance(&scanner->ground,
-                   &(ground_step){view, why_no_view, &frame->pose, scanner->view.optics, height,
-                                  scanner->motion.time_s, scanner->wish.video});
-    remember(scanner, why_no_view);
+    const int height_slot = take_in(scanner, frame, why_no_view, result);
     list_things(scanner, result);
 
     site_choice *choice = &scanner->choice;
@@ -334,6 +394,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     worker_finish(scanner->helper);
     if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
         why = ALIGHT_WHY_LENS;
+    const vec3 turn_rad = scanner->motion.turn_rad;
+    memcpy(result->turn_rad, (double[]){turn_rad.x, turn_rad.y, turn_rad.z},
+           sizeof result->turn_rad);
     scanner->now.ground = NULL; /* nothing to paint */
     if (job.status == ALIGHT_OK)
         judge(scanner, frame, why, result);
@@ -342,11 +405,11 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
 
 bool alight_scanner_hold_site(alight_scanner *scanner, int id)
 {
-    const track *pad = scanner ? tracks_find(&scanner->tracks[THING_PAD], id) : NULL;
-    if (!pad && (!scanner || id == 0 || id != scanner->site_id))
+    const int pad = scanner ? tracks_index(&scanner->tracks[THING_PAD], id) : -1;
+    if (pad < 0 && (!scanner || id == 0 || id != scanner->site_id))
         return false;
-    if (pad) {
-        choice_aim_at_pad(&scanner->choice, pad);
+    if (pad >= 0) {
+        choice_aim_at_pad(&scanner->choice, &scanner->tracks[THING_PAD].tracks[pad]);
         scanner->site_id = 0; /* the choice no longer has it */
     }
     scanner->choice.held = true;

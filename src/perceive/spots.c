@@ -153,6 +153,8 @@ static void find_spots(const frame_view *view, const sheet *layer, uint16_t *dis
     out->count = 0;
     memset(out->has_room, 0, sizeof out->has_room);
     footing_classify(view, layer, out->footings);
+    if (view->limits->pads_only)
+        return;
     find_distances(layer->ground.grid, out->footings, distances);
     int count = list_peaks(view, layer, distances, peaks, out->has_room);
     const vec3 wanted = rigid_apply(rigid_inverse(layer->key_from_sheet), wanted_key);
@@ -247,7 +249,8 @@ void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
         return;
     fresh->serial = newest->serial;
     find_spots(view, newest, book->distances, wanted_key, fresh);
-    find_fine_radii(view, newest, book->coarse, fresh);
+    if (fresh->count > 0)
+        find_fine_radii(view, newest, book->coarse, fresh);
     for (int i = 0; i < MAP_SHEETS; i++) {
         const sheet *older = &map->sheets[i];
         if (i == map->newest || !view_trusts(view, older) ||

@@ -158,6 +158,8 @@ void surfaces_list(const outlook *now, surface_list *out)
 {
     out->count = 0;
     memset(out->by_label, ALIGHT_MASK_UNMEASURED, sizeof out->by_label);
+    if (now->limits->pads_only)
+        return;
     if (now->view)
         list_measured(now, out);
     for (int i = 0; i < now->seen->surface_count; i++)

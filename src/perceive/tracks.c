@@ -8,6 +8,7 @@ static const double patience_each_s = 0.5, most_patience_s = 3.0;
 static const double most_per_frame = 0.34;
 
 static const double weak_evidence = 0.34;
+static const double large_px = 3.0 * PERSON_LEAST_PX; /* of the model's input */
 static const double confirming_evidence = 3.0, confirming_s = 0.2, confirming_score = 0.45;
 static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
 
@@ -66,12 +67,15 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
                    .rest_s = ground->time_s,
                    .evidence = found->weak ? weak_evidence : 1.0,
                    .score = found->object.score,
-                   .seen_now = true,
+                   .shown = found,
                    .relief.slope_deg = {NAN, NAN}};
     if (found->kind == THING_PERSON)
         place_person(ground, found->object.box, out);
     else
         place_marker(ground, found, out);
+    const alight_box box = found->object.box;
+    out->stepping_in = found->weak && fmax(box.width_px, box.height_px) * found->zoom >= large_px &&
+                       box_cut_sides(box, camera_box(&ground->optics.camera), 4.0);
     out->rest = out->point;
     out->lift_m = ground_lift(ground, out->point);
     out->sharpness = found->zoom / depth_of(ground, out->point);
@@ -88,7 +92,7 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
     double least = 1.0;
     for (track *t = book->tracks; t < book->tracks + book->count; t++) {
         const vec3 other = vec3_sub(t->point, eye);
-        if (t->seen_now || vec3_dot(other, sight) <= 0.0)
+        if (t->shown || vec3_dot(other, sight) <= 0.0)
             continue;
         const double walked_m = fmin(WALKING_MPS * (found->seen_s - t->seen_s), longest_stride_m);
         const double near_m = kind == THING_PERSON ? fmax(same_place_m, found->radius_m) + walked_m
@@ -108,6 +112,8 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     found.id = t->id;
     found.first_s = t->first_s;
     found.relief = t->relief;
+    found.proof = t->proof;
+    found.stepping_in |= t->stepping_in;
     found.evidence += t->evidence;
     found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
     if (only_in_part)
@@ -127,7 +133,7 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
 static bool is_no_pad(const track_book *book, const ground_frame *ground, const track *found)
 {
     for (const track *t = book->tracks; t < book->tracks + book->count; t++)
-        if (t->seen_now &&
+        if (t->shown &&
             ground_distance(t->point, found->point) < fmax(t->radius_m, found->radius_m))
             return true;
     return ground->metric && found->radius_m > widest_pad_m / 2 * ground_stretch(ground);
@@ -158,7 +164,6 @@ static bool enter(track_book *book, const ground_frame *ground, const sighting *
 /* What was placed by a guessed height moves along its ray once the height is better known. */
 static void carry(track *t, const ground_frame *ground)
 {
-    t->seen_now = false;
     t->slack_m = fmax(t->slack_m, ground->slack_m);
     if (t->aloft)
         return;
@@ -211,9 +216,11 @@ static void forget_the_gone(track_book *book, const ground_frame *ground, const 
     int kept = 0;
     for (int i = 0; i < book->count; i++) {
         track *t = &book->tracks[i];
-        const bool doubtful = ground->video && t->evidence < confirming_evidence;
-        if (!t->seen_now && !rules->blind &&
-            (!track_counts(t) || was_looked_for(t, rules->kind, ground, seen)))
+        const bool doubtful = ground->video && (t->evidence < confirming_evidence ||
+                                                t->seen_s - t->first_s < 0.9 * confirming_s);
+        t->sight = rigid_apply(ground->now_from_ground, t->point);
+        if (!t->shown && !rules->blind &&
+            (t->evidence < 1.0 || was_looked_for(t, rules->kind, ground, seen)))
             t->missed += missed_in(ground, patience_s(t->evidence));
         if (ground->time_s - t->seen_s >
             fmin(rules->lifetime_s, doubtful ? unconfirmed_lifetime_s : INFINITY))
@@ -231,16 +238,40 @@ static void wait_for_unplaced(track_book *book, double patience)
     book->unplaced = 1.0;
 }
 
+/* The ground's frame has started afresh, as when the first height comes. From one video frame to
+ * the next, the pad that is held is still about where the picture had it. */
+static void keep_in_sight(track_book *book, const ground_frame *ground, int id)
+{
+    const int index = ground->video ? tracks_index(book, id) : -1;
+    book->count = 0;
+    if (index < 0)
+        return;
+    track t = book->tracks[index];
+    t.seen_from = ground_eye(ground);
+    t.point = t.rest =
+        ground_on_plane(ground, t.seen_from, mat3_apply(ground->ground_from_now.rotation, t.sight));
+    const double range_m = vec3_norm(vec3_sub(t.point, t.seen_from));
+    t.radius_m *= range_m / vec3_norm(t.sight);
+    t.sharpness *= vec3_norm(t.sight) / range_m;
+    t.slack_m = 0.1 * range_m;
+    t.scale_share = ground->scale_share;
+    t.lift_m = 0.0;
+    if (!isnan(range_m))
+        book->tracks[book->count++] = t;
+}
+
 void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,
                    const track_rules *rules)
 {
     for (track *t = book->tracks; t < book->tracks + book->count; t++) {
+        t->shown = NULL;
         if (!ground->afresh)
             carry(t, ground);
         else if (track_counts(t))
             wait_for_unplaced(book, patience_s(t->evidence));
     }
-    book->count = ground->afresh ? 0 : book->count;
+    if (ground->afresh)
+        keep_in_sight(book, ground, rules->kept_id);
     if (book->unplaced > 0.0 && !rules->blind)
         book->unplaced -= missed_in(ground, book->unplaced_patience_s);
     for (const sighting *s = seen->things; s < seen->things + seen->thing_count; s++)
@@ -249,19 +280,35 @@ void tracks_update(track_book *book, const ground_frame *ground, const sightings
     forget_the_gone(book, ground, seen, rules);
 }
 
-const track *tracks_find(const track_book *book, int id)
+void track_pin(track *pad, const ground_frame *ground, vec3 point, double radius_m)
 {
-    for (const track *t = book->tracks; t < book->tracks + book->count; t++)
-        if (t->id == id)
-            return t;
-    return NULL;
+    pad->point = point;
+    pad->seen_from = ground_eye(ground);
+    pad->sight = rigid_apply(ground->now_from_ground, point);
+    pad->radius_m = radius_m;
+    pad->lift_m = ground_lift(ground, point);
+    pad->scale_share = ground->scale_share;
+    pad->slack_m = 0.0;
+    if (pad->proof.proven) {
+        pad->seen_s = ground->time_s;
+        pad->missed = 0.0;
+    }
+}
+
+int tracks_index(const track_book *book, int id)
+{
+    for (int i = 0; i < book->count; i++)
+        if (book->tracks[i].id == id)
+            return i;
+    return -1;
 }
 
 alight_track track_describe(const track *t, const ground_frame *ground, double radius_m)
 {
     const double drift_m =
-        t->seen_now ? 0.0
-                    : hypot(t->slack_m, t->scale_share * ground_distance(t->point, t->seen_from));
+        t->seen_s == ground->time_s
+            ? 0.0
+            : hypot(t->slack_m, t->scale_share * ground_distance(t->point, t->seen_from));
     return (alight_track){.id = t->id,
                           .place = ground_place(ground, t->point, t->aloft ? NAN : drift_m),
                           .radius_m = ground->metric && !t->aloft ? radius_m : NAN,

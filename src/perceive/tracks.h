@@ -19,6 +19,13 @@ typedef struct {
     unsigned epoch; /* and the change watch's at that time */
 } pad_relief;
 
+/* What close looks at a pad have shown. */
+typedef struct {
+    int looks, h_looks;
+    double looked_s, belief; /* the share of recent looks that were convincing */
+    bool proven, refuted;
+} pad_proof;
+
 /* Points and lengths are in the ground's frame. */
 typedef struct {
     int id;
@@ -29,14 +36,18 @@ typedef struct {
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
     double first_s, seen_s;
-    vec3 rest;       /* where it has stayed, */
-    double rest_s;   /* and since when */
-    double evidence; /* in sightings; a weak one is a part of one */
-    double score;    /* lately */
-    double missed;   /* looked for in vain since; at 1 it is gone */
-    bool seen_now, confirmed;
-    bool aloft; /* above the horizon, so that only its direction is known */
+    vec3 rest;             /* where it has stayed, */
+    double rest_s;         /* and since when */
+    double evidence;       /* in sightings; a weak one is a part of one */
+    double score;          /* lately */
+    double missed;         /* looked for in vain since; at 1 it is gone */
+    const sighting *shown; /* in this frame; or NULL */
+    vec3 sight;            /* from the camera, in its axes, in the last frame */
+    bool confirmed;
+    bool stepping_in; /* a weak sighting of someone large at the picture's edge counts at once */
+    bool aloft;       /* not on the ground, which then does not tell its range */
     pad_relief relief;
+    pad_proof proof;
 } track;
 
 /* Start from zero. */
@@ -62,11 +73,14 @@ void tracks_update(track_book *book, const ground_frame *ground, const sightings
 /* Whether there is enough of it to act on. */
 static inline bool track_counts(const track *t)
 {
-    return t->evidence >= 1.0;
+    return t->evidence >= 1.0 || t->stepping_in;
 }
 
-/* NULL if there is none. */
-const track *tracks_find(const track_book *book, int id);
+/* Puts a pad where its pattern was found. One that is proven is then as good as seen. */
+void track_pin(track *pad, const ground_frame *ground, vec3 point, double radius_m);
+
+/* -1 if there is none. */
+int tracks_index(const track_book *book, int id);
 
 /* With no veto. */
 alight_track track_describe(const track *t, const ground_frame *ground, double radius_m);

@@ -8,6 +8,9 @@
 /* A limit is kept if the interval of this many deviations each way is inside it. */
 #define INTERVAL_SIGMAS 2.0
 
+/* Past this share a deviation no longer describes the error, and nothing is said in metres. */
+#define WORST_RELATIVE_SIGMA 0.25
+
 /* Of ground that is not measured. */
 #define UNSEEN_SLOPE_SIGMA 0.04
 

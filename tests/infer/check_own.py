@@ -267,8 +267,9 @@ class Scores(Case):
 class Clearing(Case):
     """A hover at 15 m over a pad of known size, with nobody near."""
 
-    def hover(self, found, *options):
+    def hover(self, found, *options, water="0.7"):
         stated = {} if found is None else {"alight_people_found": found}
+        stated["alight_water_found"] = water
         ruler("stating.onnx", metadata=own_graphs.METADATA | stated, hazard_gain=0)
         Path("hover").mkdir(exist_ok=True)
         for index in range(3):
@@ -296,6 +297,11 @@ class Clearing(Case):
             self.assertEqual(site["missing"], ["people"] if words else [], (found, options))
             self.assertEqual(len(done.stderr.splitlines()), bool(words))
             self.assertIn(words or "", done.stderr)
+
+    def test_a_pad_needs_no_proof_of_water(self):
+        done = self.hover("0.8", water="0.69")
+        self.assertEqual(json.loads(done.stdout.splitlines()[-1])["site"]["missing"], [])
+        self.assertIn("70 % of water in validation; this one found 69 %", done.stderr)
 
     def test_a_percentage_is_refused(self):
         done = self.hover("80")

@@ -27,6 +27,8 @@ static xyz point_of(const actor *who, double bearing_deg, double share, double u
     xyz point_m = xyz_along(who->at_m, xyz_bearing(bearing_deg + who->turn_deg),
                             share * half_m / (who->square ? cos(across_rad) : 1));
     point_m.z -= up_m;
+    if (strcmp(who->class_name, "flag") == 0)
+        return (xyz){who->at_m.x, point_m.y, who->at_m.z + 0.6 * (point_m.x - who->at_m.x)};
     return point_m;
 }
 
@@ -80,7 +82,7 @@ static void find_actors(script *play, const alight_image *image, const alight_lo
         if (fmax(box.width_px, box.height_px) * view->zoom < LEAST_PERSON_PX)
             continue;
         alight_box centre = {0};
-        project(run, who->at_m, &centre.x_px, &centre.y_px);
+        project(run, xyz_along(who->at_m, who->error_m, 1), &centre.x_px, &centre.y_px);
         centre = in_image(run, image, centre);
         play->objects[view->object_count] = (alight_object){box, who->score, 0, who->class_name};
         play->details[view->object_count++] =
@@ -199,6 +201,48 @@ static void paint_pad(script *play)
         }
 }
 
+/* Black on white. x and y are in half sizes; the answer is negative off the pad. */
+static int mark_level(script_mark mark, double x, double y)
+{
+    const double out = hypot(x, y);
+    const bool letter = fabs(x) < 0.355 && fabs(y) < 0.475 && (fabs(x) > 0.185 || fabs(y) < 0.085);
+    const bool inked = fabs(out - 0.8) < 0.06 || (mark == MARK_H ? letter : fabs(out - 0.4) < 0.1);
+    return fmax(fabs(x), fabs(y)) > 1 ? -1 : inked ? 30 : 215;
+}
+
+static void paint_mark(script *play)
+{
+    trial *run = &play->run;
+    const alight_camera *lens = &run->setup.lens;
+    const viewpoint view = optics_viewpoint(&run->pictured);
+    const actor *pad = play->actors;
+    const xyz along = xyz_bearing(pad->turn_deg), across = xyz_bearing(pad->turn_deg + 90);
+    const alight_box box = true_box(run, pad, (alight_box){0, 0, lens->width_px, lens->height_px});
+    const int margin_px = 4 + (int)(0.1 * box.width_px);
+    memcpy(play->colour, run->frame.image.pixels, (size_t)lens->width_px * lens->height_px);
+    run->frame.image = run->frame.colour;
+    run->frame.colour = (alight_image){0};
+    for (int y = (int)fmax(box.y_px - margin_px, 0);
+         y < fmin(box.y_px + box.height_px + margin_px, lens->height_px); y++)
+        for (int x = (int)fmax(box.x_px - margin_px, 0);
+             x < fmin(box.x_px + box.width_px + margin_px, lens->width_px); x++) {
+            uint8_t *pixel = &play->colour[y * lens->width_px + x];
+            int sum = 0;
+            for (int k = 0; k < 4; k++) {
+                const double right = (x - lens->cx_px + (k & 1 ? 0.25 : -0.25)) / lens->fx_px;
+                const double down = (y - lens->cy_px + (k & 2 ? 0.25 : -0.25)) / lens->fy_px;
+                const xyz ray =
+                    xyz_along(xyz_along(view.forward, view.right, right), view.down, down);
+                const xyz off_m = xyz_along(xyz_along(view.centre_m, pad->at_m, -1), ray,
+                                            (pad->at_m.z - view.centre_m.z) / ray.z);
+                const int level = mark_level(play->mark, 2 * xyz_dot(off_m, along) / pad->size_m,
+                                             2 * xyz_dot(off_m, across) / pad->size_m);
+                sum += level < 0 ? *pixel : level + *pixel % 4; /* the remainder is noise */
+            }
+            *pixel = (uint8_t)(sum / 4);
+        }
+}
+
 const alight_result *script_step(script *play, const trial_leg *leg)
 {
     trial *run = &play->run;
@@ -208,6 +252,10 @@ const alight_result *script_step(script *play, const trial_leg *leg)
         (alight_image){play->colour, lens->width_px, lens->height_px, lens->width_px, ALIGHT_GREY8};
     if (play->shows_pad)
         paint_pad(play);
+    if (play->mark != MARK_NONE)
+        paint_mark(play);
+    if (play->shows_ground)
+        run->frame.colour = (alight_image){0};
     play->looks = 0;
     play->input_px = 0;
     if (trial_scan(run) != ALIGHT_OK)

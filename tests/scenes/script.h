@@ -8,14 +8,17 @@
 
 enum { SCRIPT_MOST = 8, SCRIPT_CELLS = 40 * 40 };
 
+typedef enum { MARK_NONE, MARK_H, MARK_BULLSEYE } script_mark;
+
 typedef struct {
     const char *class_name; /* NULL for none */
-    xyz at_m;               /* on the ground */
-    double size_m;          /* of a pad or a surface; a person is 0.5 m wide and 1.8 m tall */
+    xyz at_m;               /* on the ground; the middle of a flag, which faces south */
+    double size_m; /* of a pad, a flag or a surface; a person is 0.5 m wide and 1.8 m tall */
     bool square;
     double turn_deg, score;
     alight_guess slope_deg;
     bool missed; /* there, and not found */
+    xyz error_m; /* of the centre that the model gives */
 } actor;
 
 /* The pictures show it as firm, level ground. */
@@ -32,7 +35,9 @@ typedef struct {
     script_patch patches[SCRIPT_MOST];
     double guess_factor, guess_share; /* the guessed height over the true one, and its deviation */
     alight_model_info info;
-    bool shows_pad; /* the first actor is painted into frame.colour */
+    bool shows_pad;    /* the first actor is painted into frame.colour */
+    script_mark mark;  /* or it is painted with this into frame.image, and there is no other */
+    bool shows_ground; /* there is no frame.colour, which is otherwise black */
 
     /* Of the latest frame: */
     int looks;

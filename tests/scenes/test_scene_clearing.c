@@ -112,7 +112,7 @@ static void a_model_that_found_too_few_people_only_vetoes(void **state)
         const bool on_pad = i >= 3;
         const trial_setup setup = tally_setup(9830, 15);
         script *play = script_open_stating(tally_ground(&setup, 0), setup, shares[i % 3]);
-        play->actors[0] = (actor){on_pad ? "pad" : NULL, {4, 0, 0}, 1, .score = 0.9};
+        play->actors[0] = (actor){on_pad ? "pad" : NULL, {4, 0, 0}, 1.5, .score = 0.9};
         const alight_result *result = script_fly(play, script_leg(1.5, (xyz){4, 0, 0}));
         const xyz site_m = script_true_spot(play, &result->site.place).point_m;
         assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));

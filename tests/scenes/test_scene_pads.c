@@ -248,6 +248,7 @@ static void a_black_picture_is_no_search(void **state)
 {
     (void)state;
     script *play = over_a_pad(tally_setup(9739, 15));
+    play->actors[0].size_m = 1.5;
     const alight_result *result = script_fly(play, script_leg(2, (xyz){3, 0, 0}));
     assert_true(result->has_site && result->site.cleared);
     trial_leg dark = script_leg(0.1, STAY);

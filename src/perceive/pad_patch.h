@@ -1,0 +1,46 @@
+/* A square of level ground as seen from straight above, and what matching two such squares tells.
+ *
+ * Lengths are on the level plane at unit height under the camera, from the point below it. */
+#ifndef ALIGHT_PERCEIVE_PAD_PATCH_H
+#define ALIGHT_PERCEIVE_PAD_PATCH_H
+
+#include "geometry/lens.h"
+#include "perceive/sightings.h"
+
+enum { PATCH_SIDE = 32, PATCH_AREA = PATCH_SIDE * PATCH_SIDE };
+
+typedef struct {
+    const alight_image *picture; /* spans the camera's, at any scale */
+    const lens *optics;
+    mat3 level_from_camera;
+} level_view;
+
+typedef struct {
+    vec2 centre;
+    double half_side, turn_rad;
+} patch_frame;
+
+typedef struct {
+    double levels[PATCH_AREA]; /* NAN outside the picture */
+} ground_patch;
+
+/* Where a sighting lies, with its box's radius for half_side. NAN near or over the horizon. */
+patch_frame patch_of_sighting(const level_view *view, const sighting *found);
+
+/* The largest half side that the picture can hold at that point. */
+double patch_room(const level_view *view, vec2 centre);
+
+void patch_take(const level_view *view, patch_frame frame, ground_patch *out);
+
+/* Moves a frame onto the pattern that it showed before. Returns how alike their edges then are, up
+ * to 1; 0 if they are too few, or all run one way, to fix it. */
+double patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame);
+
+typedef struct {
+    bool centred; /* the frame was moved to a point about which a half turn changes nothing */
+    bool like_h;  /* and a quarter turn does, unlike on a disc, a ring or a cross */
+} patch_symmetry;
+
+patch_symmetry patch_centre(const level_view *view, patch_frame *frame);
+
+#endif

@@ -1,0 +1,44 @@
+/* From afar, a model's word is all there is. Close up a pad must show the symmetry of an H, which
+ * ground does not have, or else the model must be sure of it. */
+#include "perceive/pad_proof.h"
+
+static const double sure_score = 0.8;
+static const double inner_radii = 0.75; /* leaves out what the pad lies on */
+static const double memory_s = 1.0;
+static const double proving_belief = 0.4, refuting_belief = 0.1;
+
+enum { LASTING_LOOKS = 3 }; /* an H that was seen so often stays one, under any shadow */
+
+static void look_closely(pad_proof *proof, const sighting *found, const level_view *view,
+                         const ground_frame *ground)
+{
+    const alight_camera *camera = &view->optics->camera;
+    const alight_box box = found->object.box;
+    const double zoom = (double)view->picture->width_px / camera->width_px;
+    if (fmax(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX)
+        return;
+    patch_frame frame = patch_of_sighting(view, found);
+    frame.half_side = fmin(inner_radii * frame.half_side, patch_room(view, frame.centre));
+    const bool like_h = patch_centre(view, &frame).like_h;
+    const bool convincing = like_h || found->object.score >= sure_score;
+    /* One that is cut off or foreshortened may fail for that. */
+    if (!convincing && (box_cut_sides(box, camera_box(camera), 4.0) ||
+                        fmin(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX))
+        return;
+    proof->h_looks += like_h;
+    proof->looks++;
+    proof->looked_s += fmin(ground->step_s, 0.5 * memory_s);
+    proof->belief += (convincing - proof->belief) *
+                     fmax(1.0 / proof->looks, fmin(ground->step_s / memory_s, 0.5));
+    proof->proven =
+        proof->h_looks >= LASTING_LOOKS || (proof->looks >= 2 && proof->belief >= proving_belief);
+    proof->refuted =
+        !proof->proven && proof->looked_s >= memory_s && proof->belief < refuting_belief;
+}
+
+void pad_proof_update(track_book *pads, const level_view *view, const ground_frame *ground)
+{
+    for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++)
+        if (pad->shown && pad->proof.h_looks < LASTING_LOOKS)
+            look_closely(&pad->proof, pad->shown, view, ground);
+}
