@@ -10,5 +10,6 @@ target_link_libraries(alight_detector PRIVATE alight_baselines)
 
 if(ALIGHT_DATA_TOOLS)
   add_subdirectory(eval)
+  add_subdirectory(fly)
   add_subdirectory(sweep)
 endif()

@@ -63,11 +63,7 @@ static cairo_t *begin_page(const layout *page, const alight_image *photo)
         return NULL; /* Cairo's failed surfaces are static */
 
     cairo_t *cr = cairo_create(surface);
-    cairo_font_options_t *font = cairo_font_options_create();
-    cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY); /* not for any one screen */
-    cairo_set_font_options(cr, font);
-    cairo_font_options_destroy(font);
-    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+    canvas_use_font(cr);
     canvas_use(cr, CANVAS_DARK, 1);
     cairo_paint(cr);
     cairo_surface_flush(surface);

@@ -17,6 +17,15 @@ void canvas_use(cairo_t *cr, canvas_colour colour, double alpha)
                           (colour & 255) / 255.0, alpha);
 }
 
+void canvas_use_font(cairo_t *cr)
+{
+    cairo_font_options_t *font = cairo_font_options_create();
+    cairo_font_options_set_antialias(font, CAIRO_ANTIALIAS_GRAY); /* not for any one screen */
+    cairo_set_font_options(cr, font);
+    cairo_font_options_destroy(font);
+    cairo_select_font_face(cr, "sans-serif", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_BOLD);
+}
+
 double canvas_measure(cairo_t *cr, const char *text, double size_px)
 {
     cairo_text_extents_t extents;

@@ -1,0 +1,3 @@
+foreach(name score vehicle worlds)
+  alight_add_test(fly_${name} alight_fly)
+endforeach()
