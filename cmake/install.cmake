@@ -14,3 +14,14 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FUL
            OUTPUT_VARIABLE prefix_from_pkgconfig)
 configure_file(cmake/alight.pc.in alight.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/alight.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The unit names the program in full, so it is made once the prefix is known.
+if(ALIGHT_PROGRAM)
+  install(FILES share/pad.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/alight)
+  install(CODE "
+    get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+    get_filename_component(bindir \"${CMAKE_INSTALL_BINDIR}\" ABSOLUTE BASE_DIR \"\${prefix}\")
+    configure_file(\"${PROJECT_SOURCE_DIR}/share/alight-land.service.in\"
+                   \"${PROJECT_BINARY_DIR}/alight-land.service\" @ONLY)")
+  install(FILES ${PROJECT_BINARY_DIR}/alight-land.service DESTINATION lib/systemd/system)
+endif()

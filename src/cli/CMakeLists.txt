@@ -1,10 +1,15 @@
-add_library(alight_cli STATIC arguments.c console.c lens_arguments.c limit_arguments.c model_arguments.c progress.c signals.c)
+add_library(alight_cli STATIC arguments.c console.c guide_arguments.c lens_arguments.c limit_arguments.c model_arguments.c progress.c signals.c)
 target_link_libraries(alight_cli PUBLIC alight_report)
 
+add_library(alight_cli_models STATIC scan_models.c)
+target_link_libraries(alight_cli_models PUBLIC alight_cli alight_detector)
+add_library(alight_cli_land STATIC land.c land_arguments.c land_output.c)
+target_link_libraries(alight_cli_land PUBLIC alight_cli_models alight_mission)
+
 # The target is not called alight, which is the library.
-add_executable(alight_program detect.c detect_table.c frame_loop.c main.c scan.c scan_arguments.c scan_models.c scan_table.c)
+add_executable(alight_program detect.c detect_table.c frame_loop.c main.c scan.c scan_arguments.c scan_table.c)
 set_target_properties(alight_program PROPERTIES OUTPUT_NAME alight)
-target_link_libraries(alight_program PRIVATE alight_cli alight_detector alight_input)
+target_link_libraries(alight_program PRIVATE alight_cli_land alight_cli_models)
 install(TARGETS alight_program)
 
 # Siblings have the same place relative to the program in the build tree and when installed.
@@ -25,6 +30,7 @@ endfunction()
 if(ALIGHT_DATA_TOOLS)
   alight_add_sibling(synth alight_sim)
   alight_add_sibling(sweep alight_sweep)
+  alight_add_sibling(fly alight_cli_models alight_fly)
   add_library(alight_cli_datasets STATIC datasets.c)
   target_link_libraries(alight_cli_datasets PUBLIC alight_cli alight_dataset)
   alight_add_sibling(convert alight_cli_datasets)

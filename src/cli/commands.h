@@ -6,8 +6,10 @@ enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
 int command_scan(char **argv);
 int command_detect(char **argv);
+int command_land(char **argv);
 
 /* Each of these is a program of its own, which `alight` starts. */
+int command_fly(char **argv);
 int command_synth(char **argv);
 int command_sweep(char **argv);
 int command_label(char **argv);

@@ -27,6 +27,8 @@ static const struct {
 } commands[] = {
     {"scan", "measure height and find landing sites in photos or video", command_scan},
     {"detect", "find objects in photos or video with an ONNX detector", command_detect},
+    {"land", "land a vehicle that runs ArduPilot or PX4, over MAVLink", command_land},
+    {"fly", "try landings in simulation, in closed loop, and score them", run_sibling},
     {"eval", "score a model or its predictions: boxes, slopes, heights", run_sibling},
     {"sweep", "map the heights, angles and poses at which detectors miss people", run_sibling},
     {"synth", "render labelled pictures, or a flight with telemetry", run_sibling},
