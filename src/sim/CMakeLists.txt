@@ -4,7 +4,7 @@ find_package(MPI REQUIRED COMPONENTS C GLOBAL)
 pkg_check_modules(SIM REQUIRED IMPORTED_TARGET GLOBAL cairo jansson libturbojpeg>=3)
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS *.c)
-list(FILTER sim_sources EXCLUDE REGEX "/mpi_module\\.c$")
+list(FILTER sim_sources EXCLUDE REGEX "/mpi_module\\.c$|/live/[^/]*$")
 add_library(alight_sim STATIC ${sim_sources})
 target_link_libraries(alight_sim PUBLIC alight_dataset assimp::assimp embree PkgConfig::SIM)
 
@@ -17,3 +17,5 @@ install(TARGETS alight_mpi DESTINATION lib/alight)
 add_dependencies(alight_sim alight_mpi)
 set_source_files_properties(synth/ranks.c PROPERTIES COMPILE_DEFINITIONS
                             ALIGHT_MPI_MODULE="mpi${CMAKE_SHARED_MODULE_SUFFIX}")
+
+add_subdirectory(live)
