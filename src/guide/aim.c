@@ -18,15 +18,23 @@ aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m)
     const double turn_radps = fmin(0.9, 0.6 * guide->options.max_speed_mps / fmax(radius_m, 0.1));
     guide->orbit_deg = remainder(guide->orbit_deg + turn_radps * guide->step_s / RAD_PER_DEG, 360);
     aim wanted = aim_at(guide, vec2_add(centre_m, level_toward(guide->orbit_deg, radius_m)));
-    wanted.moving_mps = level_toward(guide->orbit_deg + 90.0, turn_radps * radius_m);
+    /* Led at its full speed, a vehicle that lags would swing wide. */
+    wanted.moving_mps = level_toward(guide->orbit_deg + 90.0, 0.5 * turn_radps * radius_m);
     return wanted;
+}
+
+double aim_fastest_sink_mps(const alight_guide *guide)
+{
+    return fmin(careful_mps + braking_per_s * fmax(memory_height_m(guide) - careful_m, 0.0),
+                guide->options.max_sink_mps);
 }
 
 double aim_down_mps(const alight_guide *guide, double height_m)
 {
     const double now_m = memory_height_m(guide);
-    const double fastest_mps = careful_mps + braking_per_s * fmax(now_m - careful_m, 0.0);
-    return isnan(now_m) ? 0.0 : fmin(height_gain_per_s * (now_m - height_m), fastest_mps);
+
+    return isnan(now_m) ? 0.0
+                        : fmin(height_gain_per_s * (now_m - height_m), aim_fastest_sink_mps(guide));
 }
 
 /* The height at which it was handed the vehicle is taken to be free, and is left only upward, or
@@ -39,9 +47,9 @@ static void set_travel_level(alight_guide *guide)
     const double survey_m = low ? flag_travel_m : vantage_survey_m(guide, 0.0);
     const double lowest_m =
         fmin(guide->ground_measured ? survey_m : least_travel_m, options->ceiling_m - 0.2);
-    guide->level_down_m = fmin(guide->level_down_m, ground_m - lowest_m);
+    guide->level_down_m = fmin(fmin(guide->level_down_m, guide->at_m.z + 0.5), ground_m - lowest_m);
     if (guide->ground_measured && guide->sight.clearance_m > fmax(highest_travel_m, survey_m))
-        guide->level_down_m = fmax(guide->level_down_m, guide->at_m.z + 1.0);
+        guide->level_down_m = fmax(guide->level_down_m, guide->at_m.z + 1.2);
 }
 
 aim aim_travelling(alight_guide *guide, aim wanted)

@@ -21,8 +21,10 @@ aim aim_at(const alight_guide *guide, vec2 point_m);
 /* Circles a point, going on from where the last circle was. */
 aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m);
 
-/* The rate that brings the camera to a height. Near the ground it is slow enough to stop for
- * someone who steps in. */
+/* Near the ground, slow enough to stop for someone who steps in. */
+double aim_fastest_sink_mps(const alight_guide *guide);
+
+/* The rate that brings the camera to a height. */
 double aim_down_mps(const alight_guide *guide, double height_m);
 
 /* Makes an aim one for travel: at the travel level, which it reaches before it moves off. */

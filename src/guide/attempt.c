@@ -39,7 +39,8 @@ static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
 {
     const vec2 point_m = level_of(mark_point(mark));
     for (int i = 0; i < guide->avoided_count; i++)
-        if (vec2_distance(point_m, guide->avoided_m[i]) < 0.7 * guide->limits.radius_m)
+        if (mark->id == guide->avoided_ids[i] ||
+            vec2_distance(point_m, guide->avoided_m[i]) < 0.7 * guide->limits.radius_m)
             return false;
     if (guide->options.target == ALIGHT_TARGET_FLAG &&
         !(vec2_distance(point_m, level_of(guide->flag_m)) < beside_flag_m))
@@ -173,7 +174,7 @@ static double patience_s(const alight_guide *guide)
     const double longest_s = guide->options.max_hold_s;
     switch (guide->trouble.reason) {
     case ALIGHT_REASON_PERSON:
-        return site->on_pad ? longest_s : fmin(longest_s, 12.0);
+        return site->on_pad ? longest_s : 0.5 * longest_s;
     case ALIGHT_REASON_UNSAFE:
         if (guide->trouble.why == ALIGHT_WHY_NOT_A_PAD)
             return 0.5;
@@ -183,7 +184,7 @@ static double patience_s(const alight_guide *guide)
     case ALIGHT_REASON_NONE:
         if (site->missing && guide->state != ALIGHT_STATE_APPROACH)
             return site->on_pad ? 60.0 : 35.0;
-        return 200.0;
+        return guide->state == ALIGHT_STATE_DESCEND && guide->hovered_s == 0.0 ? INFINITY : 90.0;
     default:
         return INFINITY;
     }
@@ -202,8 +203,10 @@ void attempt_give_up(alight_guide *guide)
     const alight_reason idle = site->missing ? ALIGHT_REASON_NOT_CLEARED : ALIGHT_REASON_OFF_CENTRE;
     guide->last_refusal = site->refusal.reason ? site->refusal : (fault){idle, ALIGHT_WHY_NONE};
     if (!(site->on_pad && site->refusal.reason == ALIGHT_REASON_LOST) &&
-        guide->avoided_count < MOST_SITES)
+        guide->avoided_count < MOST_SITES) {
+        guide->avoided_ids[guide->avoided_count] = site->id;
         guide->avoided_m[guide->avoided_count++] = level_of(memory_site_m(guide));
+    }
     guide->tried++;
     guide->offered_s = NAN;
     site->id = 0;

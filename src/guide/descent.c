@@ -8,7 +8,7 @@ static const double pad_look_m = 1.5; /* above the commit height: the lowest loo
 static const double last_mps = 0.25;  /* as it reaches the commit height */
 static const double steady_s = 1.0;   /* a hold stays level this long, unless for a person */
 static const double over_heads_m = 6.0;
-static const double tilt_slack_deg = 15.0; /* a tilting camera rests while the site is this near */
+static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
 
 static vec2 site_m(const alight_guide *guide)
 {
@@ -30,7 +30,7 @@ static aim watching(const alight_guide *guide, aim wanted)
     if (options_looks_ahead(&guide->options))
         wanted.facing_deg = far ? bearing_deg : guide->site.facing_deg;
     if (guide->options.tilting && guide->state == ALIGHT_STATE_APPROACH && tilt_deg > 0.0) {
-        wanted.facing_deg = bearing_deg;
+        wanted.facing_deg = tilt_deg > 0.5 * tilt_slack_deg ? bearing_deg : NAN;
         wanted.tilt_deg = tilt_deg;
     }
     return wanted;
@@ -140,8 +140,7 @@ aim descent_survey(alight_guide *guide)
     if (vantage_turns(guide))
         return survey_by_turning(guide);
     const double room_m = survey_room_m(guide);
-    const double radius_m =
-        fmax(vantage_survey_orbit_m(guide), 0.0) + widening_mps * memory_state_s(guide);
+    const double radius_m = vantage_survey_orbit_m(guide, widening_mps * memory_state_s(guide));
     aim wanted = circle_site(guide, fmin(radius_m, 0.8 * room_m), room_m, survey_m(guide));
     wanted.travels = room_m > vantage_room_m(guide);
     return wanted;

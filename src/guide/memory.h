@@ -68,6 +68,7 @@ struct alight_guide {
     attempt site;
     int tried, avoided_count;
     vec2 avoided_m[MOST_SITES];
+    int avoided_ids[MOST_SITES];
     fault last_refusal;
 
     int leg;           /* of the search pattern */

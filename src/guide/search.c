@@ -8,6 +8,8 @@ static const double glance_s = 6.0, glance_deg = 50.0, circling_deg = 25.0;
 static const double corridor_m =
     15.0; /* the farthest that it goes indoors, where it sees no wall */
 static const double corner_m = 1.5;
+static const double first_leg_mps =
+    1.8; /* what lies below the start is found before it is passed */
 
 static bool looks_sideways(const alight_guide *guide)
 {
@@ -35,6 +37,8 @@ static aim in_a_square(alight_guide *guide)
     const vec2 at_m = level_of(guide->at_m);
     const vec2 corner = level_within(corner_of(guide, guide->leg), guide->options.search_radius_m);
     aim wanted = aim_at(guide, vec2_add(level_of(guide->home_m), corner));
+    if (guide->leg == 0)
+        wanted.speed_mps = fmin(wanted.speed_mps, first_leg_mps);
     guide->leg += vec2_distance(at_m, wanted.point_m) < corner_m;
     if (looks_sideways(guide))
         wanted.facing_deg = level_bearing_deg(at_m, wanted.point_m);
@@ -87,7 +91,8 @@ aim search_aim(alight_guide *guide)
 {
     guide->searched_s += guide->step_s;
     aim wanted = choose_pattern(guide);
-    wanted.tilt_deg = looks_sideways(guide) ? VANTAGE_TILT_DEG : 0.0;
+    if (looks_sideways(guide))
+        wanted.tilt_deg = guide->at_flag ? VANTAGE_TILT_DEG : vantage_far_tilt_deg(guide);
     return aim_travelling(guide, wanted);
 }
 

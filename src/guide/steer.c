@@ -6,11 +6,12 @@
 #include "guide/search.h"
 #include "guide/vantage.h"
 
-static const double gain_per_s = 1.1, damping = 0.15;
+static const double gain_per_s = 1.3, damping = 0.4;
 static const double braking_mps2 = 0.8, most_change_mps2 = 1.5; /* keep the camera nearly level */
 static const double yaw_gain_per_s = 1.5, most_yaw_dps = 55.0;
 static const double take_off_m = 1.5, take_off_mps = 1.0;
-static const double clearance_m = 3.0, clearance_share = 0.25, look_ahead_s = 2.5;
+static const double clearance_m = 5.0, clearance_share = 0.35, closing_per_s = 0.3,
+                    look_ahead_s = 2.5;
 static const double pole_m = 1.3, least_pole_m = 0.8, over_pole_m = 1.5;
 
 double steer_take_off_m(const alight_guide *guide)
@@ -25,7 +26,7 @@ static aim to_flag(alight_guide *guide)
     aim wanted = aim_at(guide, vec2_sub(flag_m, level_toward(bearing_deg, vantage_flag_m(guide))));
     if (guide->options.tilting || options_looks_ahead(&guide->options))
         wanted.facing_deg = bearing_deg;
-    wanted.tilt_deg = VANTAGE_TILT_DEG;
+    wanted.tilt_deg = vantage_far_tilt_deg(guide);
     return aim_travelling(guide, wanted);
 }
 
@@ -37,7 +38,9 @@ static aim (*const aims[])(alight_guide *guide) = {
     [ALIGHT_STATE_HOLD] = descent_hold,     [ALIGHT_STATE_LAND] = descent_land,
 };
 
-/* Stops short of something tall, and climbs over it. The level that this reaches is kept. */
+/* Stops short of something tall, and climbs over it. The level that this reaches is kept. A camera
+ * that looks down sees only the foot of what stands ahead, and more of it as it nears, so the speed
+ * goes with the clearance. */
 static aim over_obstacles(alight_guide *guide, aim wanted)
 {
     const double above_m = guide->sight.clearance_m + guide->sight.down_m - guide->at_m.z;
@@ -46,7 +49,7 @@ static aim over_obstacles(alight_guide *guide, aim wanted)
         return wanted;
     const double spare_m = above_m - needed_m;
     wanted.down_mps = fmin(wanted.down_mps, spare_m);
-    wanted.speed_mps *= between(1.0 + 2.0 * spare_m / needed_m, 0.0, 1.0);
+    wanted.speed_mps = between(closing_per_s * (above_m - 0.6 * needed_m), 0.0, wanted.speed_mps);
     if (spare_m < 0.0)
         guide->level_down_m = fmin(guide->level_down_m, guide->at_m.z + spare_m);
     return wanted;
@@ -98,7 +101,7 @@ static double down_mps(const alight_guide *guide, const aim *wanted)
                                 : memory_height_m(guide);
     const double climb_mps = between(options->ceiling_m - height_m, 0.0, options->max_climb_mps);
     return between(wanted->down_mps, -climb_mps,
-                   guide->state == ALIGHT_STATE_HOLD ? 0.0 : options->max_sink_mps);
+                   guide->state == ALIGHT_STATE_HOLD ? 0.0 : aim_fastest_sink_mps(guide));
 }
 
 static double yaw_rate_dps(const alight_guide *guide, const aim *wanted)

@@ -29,21 +29,37 @@ static double slant_rad(const alight_guide *guide)
            (guide->options.tilting ? VANTAGE_TILT_DEG : options_slant_deg(&guide->options));
 }
 
+double vantage_far_tilt_deg(const alight_guide *guide)
+{
+    const double top_deg = options_indoors(&guide->options) ? 88.0 : 80.0;
+    return fmax(top_deg - atan(half_view(guide)) / RAD_PER_DEG, VANTAGE_TILT_DEG);
+}
+
+/* From here all of the circle fits a picture taken straight down. */
+static double fitting_m(const alight_guide *guide)
+{
+    return 1.1 * reach_m(guide) / half_view(guide) + waist_m;
+}
+
+static double likely_range_m(const alight_guide *guide)
+{
+    return focal_px(guide) * person_m / person_px / scale_allowance;
+}
+
 bool vantage_turns(const alight_guide *guide)
 {
     const alight_guide_options *options = &guide->options;
-    return options_looks_ahead(options) || (options->tilting && options_indoors(options));
+    if (!options->tilting || options->target == ALIGHT_TARGET_SITE)
+        return options_looks_ahead(options);
+    return fitting_m(guide) > fmin(options->ceiling_m, likely_range_m(guide));
 }
 
 double vantage_survey_m(const alight_guide *guide, double height_m)
 {
     const double told_m = guide->sight.search_range_m;
-    const double range_m =
-        told_m > 0.0 ? told_m : focal_px(guide) * person_m / person_px / scale_allowance;
-    if (!vantage_turns(guide)) {
-        const double fitting_m = 1.1 * reach_m(guide) / half_view(guide) + waist_m;
-        return fmax(fmin(fmax(height_m, fitting_m), 0.85 * range_m), lowest_survey_m);
-    }
+    const double range_m = told_m > 0.0 ? told_m : likely_range_m(guide);
+    if (!vantage_turns(guide))
+        return fmax(fmin(fmax(height_m, fitting_m(guide)), 0.85 * range_m), lowest_survey_m);
     const double slant = slant_rad(guide);
     const double far_rad = between(slant + atan(half_view(guide)) - sway_deg * RAD_PER_DEG, 0.1,
                                    flattest_deg * RAD_PER_DEG);
@@ -52,9 +68,10 @@ double vantage_survey_m(const alight_guide *guide, double height_m)
     return fmax(fmin(reach_m(guide) / tan(far_rad) + waist_m, deepest_m), lowest_survey_m);
 }
 
-double vantage_survey_orbit_m(const alight_guide *guide)
+double vantage_survey_orbit_m(const alight_guide *guide, double more_m)
 {
-    return reach_m(guide) - 0.85 * half_view(guide) * (memory_height_m(guide) - waist_m);
+    const double seen_m = half_view(guide) * fmax(memory_height_m(guide) - waist_m, 0.0);
+    return fmin(fmax(reach_m(guide) - 0.85 * seen_m, 0.0) + more_m, 0.7 * seen_m);
 }
 
 double vantage_relief_m(const alight_guide *guide)

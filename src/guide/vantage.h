@@ -6,14 +6,18 @@
 
 #define VANTAGE_TILT_DEG 45.0 /* of a tilting camera that looks around */
 
+/* Of one that looks for a flag: the picture then reaches almost to the horizon. */
+double vantage_far_tilt_deg(const alight_guide *guide);
+
 /* Whether people are searched for by turning on the spot, and not from high above. */
 bool vantage_turns(const alight_guide *guide);
 
 /* The height nearest to the one given from which people around the site can be ruled out. */
 double vantage_survey_m(const alight_guide *guide, double height_m);
 
-/* How far from the site a camera that looks down must go to show all of that ground. */
-double vantage_survey_orbit_m(const alight_guide *guide);
+/* How far from the site a camera that looks down must go to show all of that ground, and more_m
+ * beyond, as long as the site stays in view. */
+double vantage_survey_orbit_m(const alight_guide *guide, double more_m);
 
 /* The highest from which small obstacles show. */
 double vantage_relief_m(const alight_guide *guide);

@@ -1,0 +1,7 @@
+alight_add_test(guide_states)
+target_sources(test_guide_states PRIVATE bench.c)
+alight_add_test(guide_properties)
+target_sources(test_guide_properties PRIVATE bench.c)
+alight_add_test(guide_pilot)
+alight_add_test(guide_flights)
+target_sources(test_guide_flights PRIVATE loop.c sketch.c ${PROJECT_SOURCE_DIR}/src/sim/vehicle/vehicle.c)
