@@ -4,7 +4,7 @@
 #include "link/session.h"
 
 static const double PATIENCE_S = 1.0;
-static const double FRESH_MODE_S = 1.2; /* an older heartbeat may hide a takeover */
+static const double FRESH_MODE_S = 0.4; /* an older heartbeat may hide a takeover */
 static const double MODE_POLL_S = 0.25, PARTING_S = 1.0, STANDSTILL_S = 0.05;
 static const double MAX_SPEED_MPS = 50.0, MAX_TURN_DPS = 360.0; /* beyond these it is a fault */
 
@@ -46,6 +46,11 @@ static bool follows_setpoints(const vehicle_link *link)
     return is_ours(link) && link->vehicle.mode == LINK_MODE_GUIDED;
 }
 
+static bool is_steered(const vehicle_link *link)
+{
+    return follows_setpoints(link) && link->control.offer_used && link->vehicle.armed;
+}
+
 static bool mode_is_fresh(const vehicle_link *link)
 {
     return link->now_s - link->vehicle.heartbeat_time_s < FRESH_MODE_S;
@@ -80,7 +85,7 @@ static void stop_commanding(vehicle_link *link)
 
 static void end_control(vehicle_link *link, const char *why, bool overridden)
 {
-    if (follows_setpoints(link) && link->vehicle.armed)
+    if (is_steered(link))
         send_standstill(link); /* or the last velocity would last until the time-out */
     if (is_ours(link))
         session_news(link, "control has ended: %s", why);
@@ -88,6 +93,18 @@ static void end_control(vehicle_link *link, const char *why, bool overridden)
     link->vehicle.control = LINK_CONTROL_ENDED;
     link->vehicle.why_ended = why;
     link->vehicle.overridden = overridden;
+}
+
+/* An offer that was never used may be made again, as when a switch passes GUIDED on the ground. */
+static void lose_control(vehicle_link *link, const char *why)
+{
+    if (link->control.offer_used) {
+        end_control(link, why, true);
+        return;
+    }
+    link->vehicle.control = LINK_CONTROL_WAITING;
+    link->control.needs_switch = link->vehicle.mode == LINK_MODE_GUIDED;
+    link->control.sticks_centred = false;
 }
 
 /* ---- What the vehicle says ---- */
@@ -130,12 +147,12 @@ void control_hear_heartbeat(vehicle_link *link, const mavlink_heartbeat_t *heart
         await_offer(link, changed);
     else if (!is_ours(link))
         return;
-    else if (was_armed && !vehicle->armed) /* PX4 then goes back to its last mode by itself */
+    else if (was_armed && !vehicle->armed && state->offer_used)
         end_control(link, "the vehicle has disarmed", !state->land_asked);
     else if (vehicle->failsafe)
-        end_control(link, "the autopilot is in a failsafe", true);
+        lose_control(link, "the autopilot is in a failsafe");
     else if (changed && !asked_for)
-        end_control(link, "the flight mode was changed", true);
+        lose_control(link, "the flight mode was changed");
 }
 
 /* A stick that is still off centre as the pilot switches over is no takeover. */
@@ -146,19 +163,19 @@ void control_hear_sticks(vehicle_link *link)
     if (!link->vehicle.sticks_moved)
         link->control.sticks_centred = true;
     else if (link->control.sticks_centred && link->vehicle.armed)
-        end_control(link, "the pilot moved the sticks", true);
+        lose_control(link, "the pilot moved the sticks");
 }
 
 void control_hear_restart(vehicle_link *link)
 {
     stop_commanding(link);
-    link->control.needs_switch = true;
     if (is_ours(link))
-        end_control(link, "the autopilot has restarted", true);
+        lose_control(link, "the autopilot has restarted");
+    link->control.needs_switch = true;
 }
 
-/* Both autopilots take a companion's mode over the pilot's, so a command is repeated only after a
- * heartbeat has shown that nothing changed since the last try. */
+/* Both autopilots take a companion's mode over the pilot's, so a command is repeated only on a
+ * heartbeat, which shows that nothing has changed. */
 static void follow_command(vehicle_link *link)
 {
     control_state *state = &link->control;
@@ -166,7 +183,7 @@ static void follow_command(vehicle_link *link)
     const bool launching = command->message.command != MAV_CMD_DO_SET_MODE;
     if (command->message.command == MAV_CMD_NAV_TAKEOFF && link->vehicle.ground > LINK_ON_GROUND)
         command->state = COMMAND_IDLE; /* it is done, and a repeat is refused */
-    if (link->vehicle.heartbeat_time_s > command->sent_s && mode_is_fresh(link))
+    if (link->vehicle.heartbeat_time_s == link->now_s)
         command_repeat(link, command);
     if (command->state != COMMAND_REFUSED && command->state != COMMAND_UNANSWERED)
         return;
@@ -210,6 +227,7 @@ void link_fly(vehicle_link *link, vec3 velocity_ned_mps, double yaw_rate_dps)
 {
     if (!follows_setpoints(link))
         return;
+    link->control.offer_used = true;
     const bool sane =
         vec3_norm(velocity_ned_mps) <= MAX_SPEED_MPS && fabs(yaw_rate_dps) <= MAX_TURN_DPS;
     /* Any climb would make PX4 take off. */
@@ -230,6 +248,7 @@ void link_take_off(vehicle_link *link, double height_m, double climb_mps)
         link_stand_by(link);
         return;
     }
+    state->offer_used = true;
     if (state->take_off == TAKE_OFF_UNASKED && vehicle->ground == LINK_ON_GROUND &&
         mode_is_fresh(link)) {
         state->take_off = TAKE_OFF_ARMING;
@@ -265,7 +284,7 @@ void link_let_go(vehicle_link *link)
 {
     if (link->vehicle.control == LINK_CONTROL_ENDED)
         return;
-    const bool flying = follows_setpoints(link) && link->vehicle.armed;
+    const bool flying = is_steered(link);
     end_control(link, "Alight has let go", false);
     if (!flying)
         return;

@@ -28,7 +28,9 @@ alight_vehicle link_as_vehicle(const vehicle_link *link, const link_pose *pose)
     vehicle.roll_deg = pose->attitude.roll_deg;
     vehicle.pitch_deg = pose->attitude.pitch_deg;
     vehicle.yaw_deg = pose->attitude.yaw_deg;
+    vehicle.mount_roll_deg = pose->mount.roll_deg;
     vehicle.mount_pitch_deg = pose->mount.pitch_deg;
+    vehicle.mount_yaw_deg = pose->mount.yaw_deg;
     vehicle.position_time_s = pose->position_time_s;
     vehicle.north_m = pose->position_ned_m.x;
     vehicle.east_m = pose->position_ned_m.y;

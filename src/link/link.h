@@ -64,7 +64,7 @@ typedef enum {
 typedef enum {
     LINK_CONTROL_WAITING, /* for the pilot to switch to GUIDED or OFFBOARD */
     LINK_CONTROL_OURS,
-    LINK_CONTROL_ENDED /* for good: a takeover, a failsafe, a reboot, or link_let_go */
+    LINK_CONTROL_ENDED /* for good: a takeover, a failsafe, a reboot, a landing, letting go */
 } link_control;
 
 typedef enum {

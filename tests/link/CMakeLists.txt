@@ -5,3 +5,14 @@ function(alight_add_peer_test name script)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 DISABLED $<NOT:$<BOOL:${ALIGHT_TEST_PYTHON}>>
     ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_FUNCTION_LIST_DIR}:${ALIGHT_PYMAVLINK};PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/tests/pycache")
 endfunction()
+
+alight_add_test(link_pieces alight_link)
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+add_executable(link_probe link_probe.c ${PROJECT_SOURCE_DIR}/src/mission/fields.c)
+target_link_libraries(link_probe PRIVATE alight_link PkgConfig::JANSSON)
+set_target_properties(link_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+foreach(name control geometry settings telemetry wires)
+  alight_add_peer_test(link_${name} check_${name}.py $<TARGET_FILE:link_probe>)
+endforeach()

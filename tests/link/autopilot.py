@@ -125,7 +125,7 @@ class Autopilot:
                 self.vehicle_type, self.KIND, base_mode, self.MODES[self.mode], status
             )
         elif number == mav.MAVLINK_MSG_ID_ATTITUDE:
-            angles = [math.radians(math.remainder(angle, 360)) for angle in self.attitude_deg]
+            angles = [math.radians((angle + 180) % 360 - 180) for angle in self.attitude_deg]
             send.attitude_send(time_ms, *angles, 0, 0, 0)
         elif number == mav.MAVLINK_MSG_ID_LOCAL_POSITION_NED:
             if self.has_position or self.KIND == mav.MAV_AUTOPILOT_PX4:
