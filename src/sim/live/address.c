@@ -3,10 +3,10 @@
 #include "base/status.h"
 #include "sim/synth/options.h"
 
-enum { WORLD, STORY, SEED, TRIAL, WIDTH, FPS, QUALITY, TRUTH, TRACK, KEYS };
+enum { WORLD, STORY, SEED, TRIAL, WIDTH, FPS, DELAY_MS, QUALITY, TRUTH, TRACK, KEYS };
 
 static const char *const keys[KEYS + 1] = {"world", "story",   "seed",  "trial", "width",
-                                           "fps",   "quality", "truth", "track"};
+                                           "fps", "delay_ms", "quality", "truth", "track"};
 
 /* Where PX4's built-in simulator sends its truth unasked. */
 static const char usual_truth_url[] = "udpin:127.0.0.1:19410";
@@ -65,7 +65,7 @@ alight_status address_parse(const char *text, live_address *address, alight_erro
     *address = (live_address){.parts = parts};
     const char *given[KEYS] = {0};
     int target = LANDING_PAD, story = STORY_PLAIN, quality = QUALITY_DRAFT;
-    guint64 seed = 1, trial = 0, width_px = 0, frames_per_s = 10;
+    guint64 seed = 1, trial = 0, width_px = 0, frames_per_s = 10, delay_ms = 0;
     if (!read_choice("target", *parts ? g_strstrip(*parts) : "", landing_target_names, &target,
                      error) ||
         read_pairs(parts + 1, given, error) ||
@@ -74,7 +74,8 @@ alight_status address_parse(const char *text, live_address *address, alight_erro
         !read_whole(given, SEED, 0, G_MAXUINT64, &seed, error) ||
         !read_whole(given, TRIAL, 0, G_MAXINT32, &trial, error) ||
         !read_whole(given, WIDTH, 160, 1920, &width_px, error) ||
-        !read_whole(given, FPS, 1, 50, &frames_per_s, error))
+        !read_whole(given, FPS, 1, 50, &frames_per_s, error) ||
+        !read_whole(given, DELAY_MS, 0, 200, &delay_ms, error))
         return ALIGHT_BAD_INPUT;
     address->world = (landing_request){.target = (landing_target)target,
                                        .seed = seed,
@@ -85,6 +86,7 @@ alight_status address_parse(const char *text, live_address *address, alight_erro
                                        .height_px = (int)width_px * 3 / 4};
     address->quality = (render_quality)quality;
     address->frames_per_s = (int)frames_per_s;
+    address->delay_s = (double)delay_ms / 1000;
     address->truth_url = given[TRUTH] ? given[TRUTH] : usual_truth_url;
     address->track_path = given[TRACK];
     return landing_check(&address->world, error);

@@ -9,6 +9,7 @@ typedef struct {
     landing_request world;
     render_quality quality;
     int frames_per_s;
+    double delay_s; /* from exposure to the stamp, as in a real camera */
     const char *truth_url;
     const char *track_path; /* or NULL */
     char **parts;           /* owns the text */

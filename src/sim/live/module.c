@@ -85,15 +85,20 @@ static module_camera *open_camera(const camera_request *request, alight_error *e
     return camera;
 }
 
-static alight_status shoot(module_camera *camera, camera_picture *picture, alight_error *error)
+static alight_status await_truth(const module_camera *camera, double from_s, vehicle_state *body,
+                                 double *time_s, alight_error *error)
 {
-    vehicle_state body;
-    if (!listener_await(camera->listener, camera->due_s, &body, &picture->exposure_s))
-        return alight_fail(error, ALIGHT_IO_ERROR,
-                           "no simulator sends its true state to %s; start one as "
-                           "docs/autopilots-tested.md says",
-                           camera->address.truth_url);
-    camera->due_s = picture->exposure_s + 1.0 / camera->address.frames_per_s - PACE_TICK_S / 2;
+    if (listener_await(camera->listener, from_s, body, time_s))
+        return ALIGHT_OK;
+    return alight_fail(error, ALIGHT_IO_ERROR,
+                       "no simulator sends its true state to %s; start one as "
+                       "docs/autopilots-tested.md says",
+                       camera->address.truth_url);
+}
+
+static alight_status shoot(module_camera *camera, vehicle_state body, camera_picture *picture,
+                           alight_error *error)
+{
     landing_world *world = camera->world;
     const vehicle_state lens = placement_apply(&camera->placement, body);
     landing_advance(world, &lens);
@@ -111,7 +116,16 @@ static alight_status shoot(module_camera *camera, camera_picture *picture, aligh
 static source_event next_picture(module_camera *camera, camera_picture *picture,
                                  alight_error *error)
 {
-    return shoot(camera, picture, error) ? SOURCE_REFUSED : SOURCE_FRAME;
+    vehicle_state body;
+    double exposure_s = NAN, delivered_s = NAN;
+    if (await_truth(camera, camera->due_s, &body, &exposure_s, error))
+        return SOURCE_REFUSED;
+    camera->due_s = exposure_s + 1.0 / camera->address.frames_per_s - PACE_TICK_S / 2;
+    picture->exposure_s = exposure_s + camera->address.delay_s;
+    if (shoot(camera, body, picture, error) ||
+        await_truth(camera, picture->exposure_s, &body, &delivered_s, error))
+        return SOURCE_REFUSED;
+    return SOURCE_FRAME;
 }
 
 const camera_functions *alight_camera_functions(void)
