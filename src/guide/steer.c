@@ -10,7 +10,7 @@ static const double gain_per_s = 1.3, damping = 0.4;
 static const double braking_mps2 = 0.8, most_change_mps2 = 1.5; /* keep the camera nearly level */
 static const double yaw_gain_per_s = 1.5, most_yaw_dps = 55.0;
 static const double take_off_m = 1.5, take_off_mps = 1.0;
-static const double clearance_m = 5.0, clearance_share = 0.35, closing_per_s = 0.3,
+static const double clearance_m = 6.0, clearance_share = 0.45, closing_per_s = 0.38,
                     look_ahead_s = 2.5;
 static const double pole_m = 1.3, least_pole_m = 0.8, over_pole_m = 1.5;
 
@@ -49,7 +49,7 @@ static aim over_obstacles(alight_guide *guide, aim wanted)
         return wanted;
     const double spare_m = above_m - needed_m;
     wanted.down_mps = fmin(wanted.down_mps, spare_m);
-    wanted.speed_mps = between(closing_per_s * (above_m - 0.6 * needed_m), 0.0, wanted.speed_mps);
+    wanted.speed_mps = between(closing_per_s * (above_m - 0.72 * needed_m), 0.0, wanted.speed_mps);
     if (spare_m < 0.0)
         guide->level_down_m = fmin(guide->level_down_m, guide->at_m.z + spare_m);
     return wanted;
