@@ -129,11 +129,12 @@ static alight_status fly_and_publish(const fly_arguments *arguments, trials_plan
     const trial_watcher watcher = {goes_on, arguments->traces ? trace : NULL,
                                    outputs.folder.path ? film : NULL, &outputs};
     plan.watcher = &watcher;
-    g_autofree trial_result *results = g_new0(trial_result, plan.count);
+    trial_result *results = g_new0(trial_result, plan.count);
     status = status ? status : trials_fly(&plan, results, error);
     const bool is_flown = status == ALIGHT_OK;
     if (is_flown && leads)
         status = publish(&outputs, results, error);
+    g_free(results);
     if (!outputs.folder.path)
         return status;
     outputs.folder.has_frames = is_flown; /* or it would leave an empty list */
@@ -145,7 +146,7 @@ static alight_status fly(const fly_arguments *arguments, const rank_group *ranks
                          alight_error *error)
 {
     const int threads = MIN(arguments->common.threads, (arguments->count - 1) / ranks->count + 1);
-    g_autofree alight_options *scanning = g_new(alight_options, threads);
+    alight_options *scanning = g_new(alight_options, threads);
     alight_status status = ALIGHT_OK;
     for (int i = 0; i < threads; i++) {
         scanning[i] = arguments->limits;
@@ -167,6 +168,7 @@ static alight_status fly(const fly_arguments *arguments, const rank_group *ranks
                                  error);
     for (int i = 0; i < threads; i++)
         scan_models_close(&scanning[i]);
+    g_free(scanning);
     return status;
 }
 

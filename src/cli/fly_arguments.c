@@ -33,7 +33,7 @@ static const struct {
     {"seed", "S", "The same seed gives the same trials (1)"},
     {"story", "NAME", "plain, passer, stayer or nowhere (any)"},
     {"size", "WxH", "Picture size (320x240; 640x480 for a site)"},
-    {"fps", "N", "Frames a second (10; 5 above 8 m)"},
+    {"fps", "N", "Frames a second (10; 5 above 5 m)"},
     {"quality", "NAME", "draft, normal or fine (draft)"},
 };
 

@@ -98,14 +98,19 @@ static void draw_ground(cairo_t *cr, const layout *page, const scan_record *reco
                         const alight_scanner *scanner)
 {
     cairo_surface_t *surface = cairo_get_target(cr);
-    g_autofree uint8_t *mask = g_malloc_n(page->width_px, page->ground_px);
-    alight_scanner_mask(scanner, mask, page->width_px, page->ground_px);
-    tint_ground(ground_pixels(surface, page), mask, page->width_px, page->ground_px,
-                record->result);
-    cairo_surface_mark_dirty(surface);
+    uint8_t *mask = g_malloc_n(page->width_px, page->ground_px);
+    if (scanner) {
+        alight_scanner_mask(scanner, mask, page->width_px, page->ground_px);
+        tint_ground(ground_pixels(surface, page), mask, page->width_px, page->ground_px,
+                    record->result);
+        cairo_surface_mark_dirty(surface);
+    } else {
+        memset(mask, ALIGHT_MASK_UNMEASURED, (size_t)page->width_px * (size_t)page->ground_px);
+    }
     enter_ground(cr, page);
     marks_draw(cr, record, mask, page->width_px, page->ground_px, page->text_px);
     cairo_restore(cr);
+    g_free(mask);
 }
 
 static char *height_line(const alight_result *result)
@@ -185,13 +190,15 @@ static void draw_legend(cairo_t *cr, const layout *page)
 
 cairo_surface_t *annotate(const scan_record *record, const alight_scanner *scanner)
 {
-    const layout page = lay_out(record->input);
+    layout page = lay_out(record->input);
+    page.legend_px = scanner ? page.legend_px : 0;
     cairo_t *cr = begin_page(&page, &record->input->colour);
     if (!cr)
         return NULL;
     draw_ground(cr, &page, record, scanner);
     draw_banner(cr, &page, record);
-    draw_legend(cr, &page);
+    if (scanner)
+        draw_legend(cr, &page);
     return end_page(cr);
 }
 

@@ -7,7 +7,8 @@
 #include <cairo.h>
 
 /* The record's input needs its colour picture, and the scanner must not have scanned since. Returns
- * a new RGB24 surface with even sides, or NULL if memory runs out. */
+ * a new RGB24 surface with even sides, or NULL if memory runs out. Without a scanner the ground
+ * keeps its own colours. */
 cairo_surface_t *annotate(const scan_record *record, const alight_scanner *scanner);
 
 /* The same for a detector's boxes alone, under a banner that counts them. */

@@ -66,7 +66,8 @@ alight_status film_add(results_folder *folder, const trial_view *view, alight_er
                                 .result = &view->seen->result,
                                 .lat_deg = NAN,
                                 .lon_deg = NAN};
-    cairo_surface_t *scan = annotate(&record, alight_pilot_scanner(view->pilot));
+    const bool tints = view->world->target == LANDING_SITE; /* for a pad, no ground is judged */
+    cairo_surface_t *scan = annotate(&record, tints ? alight_pilot_scanner(view->pilot) : NULL);
     return results_add(folder, &input, record.elapsed_s, scan ? add_strip(scan, view) : NULL,
                        error);
 }

@@ -138,32 +138,32 @@ static void add_touchdowns(page *sheet, const trials_summary *summary, bool has_
         show_points(sheet, summary, miss_cm,
                     (chart_plot){.title = "From the pad's centre",
                                  .note = "The rings are at 5 and 12 cm.",
-                                 .x = {"East, cm"},
-                                 .y = {"North, cm"},
+                                 .x = {.label = "East, cm"},
+                                 .y = {.label = "North, cm"},
                                  .ring_radii = (const double[]){5, 12},
                                  .ring_count = 2});
         show_points(sheet, summary, gust_and_miss_cm,
                     (chart_plot){.title = "Miss and wind",
-                                 .x = {"Strongest gust, m/s"},
-                                 .y = {"Miss, cm"},
+                                 .x = {.label = "Strongest gust, m/s"},
+                                 .y = {.label = "Miss, cm"},
                                  .guide = CHART_ZERO});
     } else {
         show_points(sheet, summary, slope_and_roughness_cm,
                     (chart_plot){.title = "The true ground",
-                                 .x = {"Slope, degrees"},
-                                 .y = {"Roughness, cm RMS"},
+                                 .x = {.label = "Slope, degrees"},
+                                 .y = {.label = "Roughness, cm RMS"},
                                  .guide = CHART_ZERO});
     }
     show_points(sheet, summary, latency_ms_and_sink,
                 (chart_plot){.title = "Sink after someone steps in",
                              .note = "From the first frame with a pixel of them.",
-                             .x = {"Camera latency, ms"},
-                             .y = {"Sink, m"},
+                             .x = {.label = "Camera latency, ms"},
+                             .y = {.label = "Sink, m"},
                              .guide = CHART_ZERO});
     show_points(sheet, summary, latencies_ms,
                 (chart_plot){.title = "Latency as the pilot measured it",
-                             .x = {"True, ms"},
-                             .y = {"Measured, ms"},
+                             .x = {.label = "True, ms"},
+                             .y = {.label = "Measured, ms"},
                              .guide = CHART_IDENTITY});
     page_end(sheet);
 }
@@ -177,13 +177,13 @@ static void add_tracks(page *sheet, const trials_summary *summary, bool has_pads
                              .note = has_pads
                                          ? "From the pad, or from the start where there is none."
                                          : "From the start.",
-                             .x = {"East, m"},
-                             .y = {"North, m"},
+                             .x = {.label = "East, m"},
+                             .y = {.label = "North, m"},
                              .equal_scales = true});
     show_tracks(sheet, summary, false,
                 (chart_plot){.title = "Height over whatever is below",
-                             .x = {"Time, s"},
-                             .y = {"Height, m"},
+                             .x = {.label = "Time, s"},
+                             .y = {.label = "Height, m"},
                              .guide = CHART_ZERO});
     page_end(sheet);
     if (summary->trials > MOST_TRACKS)

@@ -9,7 +9,7 @@
 
 /* Unless a rate is given, the camera halves this one high up, where a frame is dearest. */
 #define TRIAL_FRAMES_PER_S 10.0
-#define TRIAL_HIGH_M 8.0
+#define TRIAL_HIGH_M 5.0
 
 typedef struct {
     landing_request request; /* but for its trial */
