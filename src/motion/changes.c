@@ -7,10 +7,11 @@
 enum {
     ROW_BLOCKS = (GREY_MAX_SIDE_PX >> CHANGE_LEVEL) / CHANGE_BLOCK_PX,
     BATCH = 16, /* blocks compared at a time */
-    BORDER_PX = 2
+    BORDER_PX = 2,
+    SHIFTS = 6
 };
 
-static const float least_likeness = 0.3F;
+static const float least_likeness = 0.3F, displaced_likeness = 0.75F;
 static const float textured_rms = 18.0F; /* fainter detail may be noise, which never correlates */
 
 /* Watches the blocks on a surface, and those that the newest sheet has not seen, taken to be on the
@@ -86,7 +87,7 @@ static inline void spread_marks(const float *marks_px, float *restrict out)
     }
 }
 
-static inline bool differ(const uint8_t *before, const uint8_t *after)
+static inline bool differ(const uint8_t *before, const uint8_t *after, float likeness)
 {
     int was2 = 0, is2 = 0, shared = 0;
 #pragma GCC unroll 1
@@ -98,7 +99,28 @@ static inline bool differ(const uint8_t *before, const uint8_t *after)
         shared += was * is;
     }
     return ((float)max_int(was2, is2) > CHANGE_BLOCK_AREA * textured_rms * textured_rms) &
-           ((float)shared <= least_likeness * sqrtf((float)was2 * (float)is2));
+           ((float)shared <= likeness * sqrtf((float)was2 * (float)is2));
+}
+
+/* Where the map has a depth a little wrong, as on a platform, a block is only displaced. */
+static inline bool is_displaced(const uint8_t *before, grey now, const float *x_px,
+                                const float *y_px)
+{
+    static const float shifts_px[SHIFTS][2] = {{1.2F, 0}, {0, 1.2F}, {1, 1},
+                                               {1, -1},   {2.4F, 0}, {0, 2.4F}};
+    for (int k = 0; k < 2 * SHIFTS; k++) {
+        const float way = k % 2 ? 1.0F : -1.0F;
+        float x[CHANGE_BLOCK_AREA], y[CHANGE_BLOCK_AREA];
+        uint8_t seen[CHANGE_BLOCK_AREA];
+        for (int i = 0; i < CHANGE_BLOCK_AREA; i++) {
+            x[i] = x_px[i] + way * shifts_px[k / 2][0];
+            y[i] = y_px[i] + way * shifts_px[k / 2][1];
+        }
+        warp_sample(now, x, y, CHANGE_BLOCK_AREA, seen);
+        if (!differ(before, seen, displaced_likeness))
+            return true;
+    }
+    return false;
 }
 
 ALIGHT_VECTORISED static void compare_blocks(change_watch *watch, int first, const lens *optics,
@@ -128,7 +150,9 @@ ALIGHT_VECTORISED static void compare_blocks(change_watch *watch, int first, con
     if (in_view > 0)
         warp_sample(now, x_px, y_px, in_view * CHANGE_BLOCK_AREA, seen);
     for (ptrdiff_t i = 0; i < in_view; i++)
-        if (differ(watch->pixels[blocks[i]], seen + i * CHANGE_BLOCK_AREA))
+        if (differ(watch->pixels[blocks[i]], seen + i * CHANGE_BLOCK_AREA, least_likeness) &&
+            !is_displaced(watch->pixels[blocks[i]], now, x_px + i * CHANGE_BLOCK_AREA,
+                          y_px + i * CHANGE_BLOCK_AREA))
             watch->points_key[watch->count++] = mark_at(watch, 3 * blocks[i]);
 }
 

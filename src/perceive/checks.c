@@ -3,15 +3,9 @@
 #include "base/status.h"
 #include "geometry/camera.h"
 
-typedef struct {
-    const char *name;
-    double value, lowest, highest;
-    bool may_be_unknown;
-} range;
-
-static alight_status check_ranges(const range *ranges, size_t count, alight_error *error)
+alight_status check_ranges(const check_range *ranges, size_t count, alight_error *error)
 {
-    for (const range *r = ranges; r < ranges + count; r++)
+    for (const check_range *r = ranges; r < ranges + count; r++)
         if (!(r->value >= r->lowest && r->value <= r->highest) &&
             !(r->may_be_unknown && isnan(r->value)))
             return alight_fail(error, ALIGHT_BAD_INPUT, "%s is %g; give %g to %g%s", r->name,
@@ -22,7 +16,7 @@ static alight_status check_ranges(const range *ranges, size_t count, alight_erro
 
 alight_status check_options(const alight_options *options, alight_error *error)
 {
-    const range ranges[] = {
+    const check_range ranges[] = {
         {"max_slope_deg", options->max_slope_deg, 0.1, 80.0, false},
         {"radius_m", options->radius_m, 0.01, 1000.0, false},
         {"max_roughness_m", options->max_roughness_m, 0.001, 10.0, false},
@@ -38,7 +32,7 @@ alight_status check_options(const alight_options *options, alight_error *error)
 
 static alight_status check_pose(const alight_pose *pose, double last_time_s, alight_error *error)
 {
-    const range ranges[] = {
+    const check_range ranges[] = {
         {"time_s", pose->time_s, -1e11, 1e11, true},
         {"north_m", pose->north_m, -4e7, 4e7, true},
         {"east_m", pose->east_m, -4e7, 4e7, true},
@@ -99,7 +93,7 @@ static alight_status check_objects(const alight_frame *frame, alight_error *erro
                            "object_count is %d; give that many objects, or 0", frame->object_count);
     for (int i = 0; i < frame->object_count; i++) {
         const alight_box box = frame->objects[i].box;
-        const range ranges[] = {
+        const check_range ranges[] = {
             {"an object's x_px", box.x_px, -ALIGHT_MAX_SIDE_PX, ALIGHT_MAX_SIDE_PX, false},
             {"an object's y_px", box.y_px, -ALIGHT_MAX_SIDE_PX, ALIGHT_MAX_SIDE_PX, false},
             {"an object's width_px", box.width_px, 0.0, 2.0 * ALIGHT_MAX_SIDE_PX, false},
@@ -122,7 +116,7 @@ alight_status check_frame(const alight_frame *frame, double last_time_s, alight_
         status = check_image(&frame->image, &frame->camera, error);
     if (status == ALIGHT_OK && frame->colour.pixels)
         status = check_image(&frame->colour, &frame->camera, error);
-    const range ranges[] = {
+    const check_range ranges[] = {
         {"turns_to_upright", frame->turns_to_upright, 0, 3, false},
         {"height_m", frame->height_m, 0, 1e5, true},
         {"height_sigma_m", frame->height_m > 0.0 ? frame->height_sigma_m : 1.0, 1e-4, 1e5, false},

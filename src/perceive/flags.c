@@ -6,15 +6,17 @@
 
 /* The diagonal of a flag's box, and the deviation of its logarithm: among flags, and as one waves.
  */
-static const double usual_span_m = 1.3, among_flags = 0.5, waving = 0.3;
-static const double flutter_spans = 0.15;      /* by which the middle of its box moves */
+static const double usual_span_m = 1.3, among_flags = 0.5, waving = 0.2;
+static const double flutter_spans = 0.08; /* by which the middle of its box moves */
+static const double wander_m = 0.15; /* of a position during one approach, whatever its offset */
 static const double least_travel_share = 0.05; /* of the range, between looks that are kept */
 
 enum { UNKNOWNS = 4 }; /* two angles off the latest ray, and the logarithms of range and span */
 
 typedef struct {
     const flag_fix *fix;
-    double range_m, ray_sigma_rad; /* the first is a guess, for the weights */
+    double range_m; /* so far */
+    double ray_sigma_rad, eye_sigma_m;
 } flag_problem;
 
 static vec3 point_at(const flag_fix *fix, const double *p)
@@ -33,7 +35,11 @@ static void misses(const void *context, const double *p, double *out)
         const bool cut = isnan(look->log_span_rad);
         const vec3 sight_m = vec3_sub(point_m, look->eye_m);
         const double sigma_rad =
-            cut ? 0.2 : hypot(problem->ray_sigma_rad, flutter_spans * exp(look->log_span_rad));
+            cut ? 0.2
+                : hypot(
+                      hypot(problem->ray_sigma_rad,
+                            problem->eye_sigma_m / vec3_norm(vec3_sub(fix->point_m, look->eye_m))),
+                      flutter_spans * exp(look->log_span_rad));
         const vec3 off = vec3_scale(vec3_sub(vec3_unit(sight_m), look->ray), 1.0 / sigma_rad);
         *out++ = off.x;
         *out++ = off.y;
@@ -47,7 +53,8 @@ static void misses(const void *context, const double *p, double *out)
 static void add_look(flag_fix *fix, flag_look look, const alight_pose *pose)
 {
     const double range_m = vec3_norm(vec3_sub(fix->point_m, look.eye_m));
-    const flag_problem context = {fix, range_m, pose->tilt_sigma_deg * RAD_PER_DEG};
+    const flag_problem context = {fix, range_m, pose->tilt_sigma_deg * RAD_PER_DEG,
+                                  fmin(pose->horizontal_sigma_m, wander_m)};
     const fit_problem problem = {misses, &context, UNKNOWNS, 4 * (fix->count + 1), 2, 6.0, 1.0};
     double p[UNKNOWNS] = {0, 0, log(range_m), log(fix->span_m)}, factor[UNKNOWNS * UNKNOWNS] = {0};
     fix->looks[fix->count] = look;

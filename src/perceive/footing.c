@@ -54,14 +54,13 @@ static void close_lone_gaps(const relief *ground, uint8_t *footings)
         footings[i] = closed[i] ? FOOTING_GOOD : footings[i];
 }
 
-/* For the same reason a thing shows in several cells, and close up in many. A speck, as a descent
- * leaves around the point that it heads for, approves nothing, and does not contradict what another
- * sheet has measured. */
+/* A speck, as a descent leaves around the point that it heads for, approves nothing, and does not
+ * contradict what another sheet has measured. */
 ALIGHT_VECTORISED static void doubt_specks(const relief *ground, double obstacle_cells,
                                            uint8_t *restrict footings)
 {
     const int c = ground->grid.columns, count = c * ground->grid.rows;
-    const uint8_t least = (uint8_t)fmin(fmax(0.25 * square(obstacle_cells), 3.0), 12.0);
+    const uint8_t least = (uint8_t)footing_least_cells(obstacle_cells);
     uint8_t across[RELIEF_MAX_CELLS] = {0};
     ASSUME(c > 0);
     for (int i = 2; i < count - 2; i++)

@@ -13,6 +13,13 @@ typedef enum {
 /* Fills one footing for each cell. */
 void footing_classify(const frame_view *view, const sheet *layer, uint8_t *footings);
 
+/* Windows overlap, so a real thing shows in several cells of any 5 by 5 around it, and close up in
+ * many: this many, where the tallest allowed obstacle spans obstacle_cells. */
+static inline int footing_least_cells(double obstacle_cells)
+{
+    return (int)fmin(fmax(0.25 * square(obstacle_cells), 3.0), 12.0);
+}
+
 /* A point on a plane, and gravity, all in a sheet's camera. */
 typedef struct {
     vec3 centre, plane, down;

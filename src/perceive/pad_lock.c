@@ -70,7 +70,7 @@ static bool is_worn(const pad_lock *lock, double time_s)
 {
     return fabs(log(lock->frame.half_side / lock->taken.half_side)) > log(most_zoom) ||
            (time_s - lock->taken_s >= retaking_s &&
-            (lock->likeness < worn_likeness || !lock->centred ||
+            (lock->match.likeness < worn_likeness || !lock->centred ||
              vec2_distance(lock->frame.centre, lock->taken.centre) > most_travel));
 }
 
@@ -89,9 +89,9 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
     const patch_frame seen = found ? patch_of_sighting(&look->view, found) : guesses[1];
     guesses[2] = (patch_frame){seen.centre, lock->frame.half_side, lock->frame.turn_rad};
     for (patch_frame *guess = guesses; guess < guesses + 2 + (found != NULL); guess++) {
-        lock->likeness = patch_find(&look->view, &lock->pattern, guess);
+        lock->match = patch_find(&look->view, &lock->pattern, guess);
         /* Where the model sees all of the pad, it is not wrong by half of it. */
-        if (lock->likeness < least_likeness ||
+        if (lock->match.likeness < least_likeness ||
             (found && is_whole(look, found) &&
              vec2_distance(guess->centre, seen.centre) > 0.7 * lock->radius * guess->half_side))
             continue;
@@ -136,12 +136,15 @@ static void take_hold(pad_lock *lock, const pad_look *look, int id, const sighti
                            look->view.picture->width_px / look->view.optics->camera.width_px;
     if (isnan(frame.half_side) || span_px < least_span_px)
         return;
-    *lock = (pad_lock){
-        .frame = frame, .radius = 1.0, .found_s = look->time_s, .found_pose = *look->pose};
+    *lock = (pad_lock){.frame = frame,
+                       .match = {1.0, true},
+                       .radius = 1.0,
+                       .found_s = look->time_s,
+                       .found_pose = *look->pose};
     take_pattern(lock, look, found);
     patch_frame again = lock->frame; /* a blank pattern cannot be found even in its own picture */
     lock->locked = (lock->centred || is_whole(look, found)) &&
-                   patch_find(&look->view, &lock->pattern, &again) >= least_likeness;
+                   patch_find(&look->view, &lock->pattern, &again).likeness >= least_likeness;
     lock->id = lock->locked ? id : 0;
 }
 
@@ -172,6 +175,11 @@ void pad_lock_place(pad_lock *lock, const pad_look *look, const ground_frame *gr
     const estimate height_m = pad_lock_height_m(lock, look, false);
     if (ground->metric && height_m.sigma < WORST_RELATIVE_SIGMA * height_m.value)
         point = vec3_step(eye, sight, height_m.value);
-    if (!isnan(point.z))
-        track_pin(pad, ground, point, spread * vec3_norm(vec3_sub(point, eye)) / vec3_norm(sight));
+    if (isnan(point.z))
+        return;
+    const double above_m = vec3_norm(vec3_sub(point, eye)) / vec3_norm(sight);
+    track_pin(pad, ground, point, spread * above_m);
+    /* A pattern that is all that the picture has room for speaks for the rest of the pad too. */
+    if (!lock->match.marred)
+        pad->unchanged_m = fmax(lock->frame.half_side, spread) * above_m;
 }

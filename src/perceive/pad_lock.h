@@ -15,7 +15,8 @@ typedef struct {
     patch_frame frame; /* where that was last found; its centre is the pad's */
     double radius;     /* the pad's, in half sides of that frame */
     vec2 drift_per_s;  /* of the centre */
-    double found_s, likeness;
+    double found_s;
+    patch_match match;
     alight_pose found_pose;
     patch_frame taken; /* the pattern's frame when it was taken, */
     double taken_s;

@@ -210,26 +210,51 @@ static double largest_move(const double change[UNKNOWNS])
     return hypot(change[0], change[1]) + middle * hypot(change[2], change[3]);
 }
 
-double patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame)
+/* Whether any block has an edge, even a faint one, that the other square lacks. */
+static bool is_marred(const overlap *both)
+{
+    enum { BLOCK = 4, ACROSS = PATCH_SIDE / BLOCK };
+    const double faint_share = 0.02, least_likeness = 0.3;
+    double energies[2][ACROSS * ACROSS] = {{0}}, shared[ACROSS * ACROSS] = {0}, strongest = 0.0;
+    for (int i = 0; i < PATCH_AREA; i++) {
+        const int block = i / PATCH_SIDE / BLOCK * ACROSS + i % PATCH_SIDE / BLOCK;
+        for (int axis = 0; axis < 2; axis++) {
+            energies[0][block] += square(both->slopes[0][axis][i]);
+            energies[1][block] += square(both->slopes[1][axis][i]);
+            shared[block] += both->slopes[0][axis][i] * both->slopes[1][axis][i];
+        }
+    }
+    for (int i = 0; i < ACROSS * ACROSS; i++)
+        strongest = fmax(strongest, energies[0][i]);
+    for (int i = 0; i < ACROSS * ACROSS; i++) {
+        const double most = fmax(energies[0][i], energies[1][i]);
+        if (most > faint_share * strongest && shared[i] < least_likeness * most)
+            return true;
+    }
+    return false;
+}
+
+patch_match patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame)
 {
     crop part;
     ground_patch now;
     overlap both;
+    const patch_match none = {0.0, true};
     if (!crop_around(view, *frame, &part))
-        return 0.0;
+        return none;
     for (int step = 0; step < MOST_STEPS; step++) {
         double change[UNKNOWNS];
         sample(&part, *frame, &now);
         overlay(pattern->levels, now.levels, &both);
         if (!solve(&both, change) || !(largest_move(change) < middle))
-            return 0.0;
+            return none;
         frame->half_side *= exp(-change[2]);
         frame->turn_rad -= change[3];
         frame->centre = point_of(frame->centre, step_of(*frame), -change[0], -change[1]);
         if (largest_move(change) < 0.15)
-            return both.likeness;
+            return (patch_match){both.likeness, is_marred(&both)};
     }
-    return 0.0;
+    return none;
 }
 
 patch_symmetry patch_centre(const level_view *view, patch_frame *frame)

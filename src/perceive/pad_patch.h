@@ -32,9 +32,13 @@ double patch_room(const level_view *view, vec2 centre);
 
 void patch_take(const level_view *view, patch_frame frame, ground_patch *out);
 
-/* Moves a frame onto the pattern that it showed before. Returns how alike their edges then are, up
- * to 1; 0 if they are too few, or all run one way, to fix it. */
-double patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame);
+typedef struct {
+    double likeness; /* of the edges, up to 1; 0 if they are too few, or all run one way */
+    bool marred;     /* some part shows something else */
+} patch_match;
+
+/* Moves a frame onto the pattern that it showed before. */
+patch_match patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame);
 
 typedef struct {
     bool centred; /* the frame was moved to a point about which a half turn changes nothing */

@@ -6,8 +6,6 @@
 
 #include "base/statistics.h"
 
-#include <stdlib.h>
-
 enum { SIDES = 4, TURNS = 30, ROUND = TURNS, PROBES = 16 };
 
 static const double least_score = 0.45;
@@ -79,22 +77,30 @@ static const uint8_t *pixel_at(const pad_view *pad, vec2 point)
            (size_t)x * (picture->format == ALIGHT_RGB8 ? 3 : 1);
 }
 
-/* What three quarters of the outline that shows have at least. */
+/* What three quarters of the outline that shows have at least, all the same way: a wrong outline
+ * may run along both sides of a ring. */
 static double edge_contrast(const pad_view *pad, const vec2 *rim, vec2 turn, double half_size)
 {
     const double reach =
         fmax(edge_reach, 1.5 * pad->centre.z / (half_size * pad->optics->camera.fx_px));
     const ptrdiff_t step = pad->picture->format == ALIGHT_RGB8;
-    double contrasts[PROBES];
-    int count = 0;
+    double contrasts[PROBES] = {0};
+    int count = 0, steps[PROBES][3], sums[3] = {0};
     for (int i = 0; i < PROBES; i++) {
         const vec2 point = vec2_scale(turned(rim[i], turn), half_size);
         const uint8_t *in = pixel_at(pad, vec2_scale(point, 1.0 - reach));
         const uint8_t *out = pixel_at(pad, vec2_scale(point, 1.0 + reach));
-        if (in && out)
-            contrasts[count++] =
-                abs(in[0] - out[0]) + abs(in[step] - out[step]) + abs(in[2 * step] - out[2 * step]);
+        if (!in || !out)
+            continue;
+        for (ptrdiff_t k = 0; k < 3; k++) {
+            steps[count][k] = in[k * step] - out[k * step];
+            sums[k] += steps[count][k];
+        }
+        count++;
     }
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            contrasts[i] += sums[k] < 0 ? -steps[i][k] : steps[i][k];
     return count >= PROBES / 3 ? quantile(contrasts, count, 0.25) : 0.0;
 }
 

@@ -1,5 +1,6 @@
 #include "perceive/pads.h"
 
+#include "base/statistics.h"
 #include "perceive/people.h"
 
 enum { REACH = 12, MOST_SAMPLES = 4 * REACH * REACH };
@@ -41,17 +42,72 @@ static void survey_disc(const sheet *layer, vec3 centre, double radius, disc_sur
     out->unmatched = (states[CELL_UNMATCHED] + states[CELL_CHANGED]) * out->each;
 }
 
+/* Of a measured cell over a plane, less this many of its deviations. */
+static double rise_of(const relief *ground, int cell, vec2 ideal, vec3 plane, double sigmas)
+{
+    const double w = ground->inverse_depths[cell];
+    return (w - plane_inverse_depth(plane, ideal) - sigmas * ground->sigmas[cell]) /
+           (w * vec3_norm(plane));
+}
+
 /* A hole, or the edge of what the pad stands on. */
 static bool falls_away(const relief *ground, const disc_survey *disc, vec3 plane, double depth)
 {
     int sunken = 0;
-    for (const int *cell = disc->cells; cell < disc->cells + disc->count; cell++) {
-        const double w = ground->inverse_depths[*cell];
+    for (const int *cell = disc->cells; cell < disc->cells + disc->count; cell++)
         sunken += ground->states[*cell] == CELL_MEASURED &&
-                  plane_inverse_depth(plane, cell_ideal_at(ground->grid, *cell)) - w >
-                      depth * vec3_norm(plane) * w + 4.0 * ground->sigmas[*cell];
-    }
+                  rise_of(ground, *cell, cell_ideal_at(ground->grid, *cell), plane, -4.0) < -depth;
     return sunken * disc->each > 0.02;
+}
+
+/* How far the pad's own top is raised, if that is within the headroom. */
+static double platform_rise(const sheet *layer, stance place, double pad_radius, double headroom)
+{
+    disc_survey top;
+    double rises[MOST_SAMPLES];
+    int count = 0;
+    survey_disc(layer, place.centre, 0.7 * pad_radius, &top);
+    for (const int *cell = top.cells; cell < top.cells + top.count; cell++)
+        if (layer->ground.states[*cell] == CELL_MEASURED)
+            rises[count++] = rise_of(&layer->ground, *cell,
+                                     cell_ideal_at(layer->ground.grid, *cell), place.plane, 0.0);
+    const double rise = count > 0 ? quantile(rises, count, 0.5) : 0.0;
+    return rise > 0.0 && rise < headroom ? rise : 0.0;
+}
+
+static int count_around(cell_grid grid, const bool *marks, int column, int row)
+{
+    int count = 0;
+    for (int j = max_int(row - 2, 0); j <= min_int(row + 2, grid.rows - 1); j++)
+        for (int i = max_int(column - 2, 0); i <= min_int(column + 2, grid.columns - 1); i++)
+            count += marks[j * grid.columns + i];
+    return count;
+}
+
+/* Whether anything rises into the column over the disc: on the pad, from the pad's own top. Its
+ * straight edges match falsely here and there, so a speck is nothing. */
+static bool stands_in(const sheet *layer, stance place, double radius, double pad_radius,
+                      double headroom)
+{
+    const relief *ground = &layer->ground;
+    const cell_grid grid = ground->grid;
+    const double raised = platform_rise(layer, place, pad_radius, headroom);
+    const int least = footing_least_cells(headroom / place.centre.z / grid.pitch);
+    bool tall[RELIEF_MAX_CELLS], inside[RELIEF_MAX_CELLS];
+    for (int row = 0, i = 0; row < grid.rows; row++)
+        for (int column = 0; column < grid.columns; column++, i++) {
+            const double rise = rise_of(ground, i, cell_ideal(grid, column, row), place.plane, 4.0);
+            tall[i] = inside[i] = false;
+            if (ground->states[i] != CELL_MEASURED || !(rise > headroom))
+                continue;
+            const double away = level_distance(relief_point(ground, i), place.centre, place.down);
+            tall[i] = away > 1.3 * pad_radius || rise > headroom + raised;
+            inside[i] = tall[i] && away < radius;
+        }
+    for (int i = 0; i < grid.columns * grid.rows; i++)
+        if (inside[i] && count_around(grid, tall, i % grid.columns, i / grid.columns) >= least)
+            return true;
+    return false;
 }
 
 /* A surface may be rough as a whole, and smooth where the pad is. */
@@ -71,10 +127,16 @@ static void note_fault(pad_relief *known, alight_why why, double depth_m, double
     known->time_s = time_s;
 }
 
-/* Any sheet may find a fault. A later one finds it gone only if it looked from about as near, and
+/* A descent has no parallax at the point that it heads for. */
+static bool passed_sideways(const sheet *layer, vec3 point)
+{
+    const vec3 travel = rigid_inverse(layer->view.best.old_from_new).translation;
+    return vec3_norm(vec3_cross(travel, vec3_unit(point))) > 0.06 * vec3_norm(point);
+}
+
+/* Any sheet may find a fault. A later one finds it gone only if it passed about as near, and
  * has most of the ground with nothing unexplained on it. */
-static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer,
-                      const uint8_t *footings)
+static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer)
 {
     const frame_view *view = ground->view;
     const alight_options *limits = view->limits;
@@ -100,21 +162,21 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
             why = surface.why;
     }
     if (why == ALIGHT_WHY_NONE &&
-        (footing_room(layer, footings, place, FOOTING_BAD + 1, headroom, radius) < 0.99 * radius ||
+        (stands_in(layer, place, radius, pad->radius_m / ground->unit_m, headroom) ||
          falls_away(&layer->ground, &disc, place.plane, headroom)))
         why = ALIGHT_WHY_OBSTACLE;
     const double depth_m = point.z * view->metres_per_unit;
     if (why != ALIGHT_WHY_NONE) {
         note_fault(&pad->relief, why, depth_m, layer->time_s);
     } else if (pad->relief.why == ALIGHT_WHY_NONE ||
-               (disc.on_surface >= 0.7 && disc.unmatched < 0.01 &&
+               (disc.on_surface >= 0.7 && disc.unmatched < 0.01 && passed_sideways(layer, point) &&
                 depth_m < 1.5 * pad->relief.depth_m)) {
         pad->relief.why = ALIGHT_WHY_NONE;
         pad->relief.time_s = layer->time_s;
     }
 }
 
-static void ask_new_sheets(track *pad, const ground_frame *ground, const spot_book *book)
+static void ask_new_sheets(track *pad, const ground_frame *ground)
 {
     const sheet *sheets = ground->view->map->sheets;
     for (;;) {
@@ -127,12 +189,11 @@ static void ask_new_sheets(track *pad, const ground_frame *ground, const spot_bo
         if (next < 0)
             return;
         pad->relief.serial = sheets[next].serial;
-        ask_sheet(pad, ground, &sheets[next], book->sheets[next].footings);
+        ask_sheet(pad, ground, &sheets[next]);
     }
 }
 
-void pads_measure(track_book *pads, const ground_frame *ground, const spot_book *book,
-                  const alight_options *limits)
+void pads_measure(track_book *pads, const ground_frame *ground, const alight_options *limits)
 {
     const frame_view *view = ground->view;
     for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++) {
@@ -147,9 +208,13 @@ void pads_measure(track_book *pads, const ground_frame *ground, const spot_book 
             note_fault(known, ALIGHT_WHY_OBSTACLE, point_key.z * ground->unit_m, ground->time_s);
         known->epoch = view->changes->epoch;
         if (!isnan(view->metres_per_unit))
-            ask_new_sheets(pad, ground, book);
-        known->changed = ground->metric &&
-                         view_unchanged_room(view, point_key) * ground->unit_m < limits->radius_m;
+            ask_new_sheets(pad, ground);
+        /* A pad's plain faces and straight edges give the map poor depths, and so false changes.
+         * Its own pattern overrules them, but not a change that it has let pass. */
+        const double excused = known->changed ? 0.0 : pad->unchanged_m / ground->unit_m;
+        known->changed =
+            ground->metric &&
+            view_unchanged_room(view, point_key, excused) * ground->unit_m < limits->radius_m;
         known->time_s = known->changed ? ground->time_s : known->time_s;
     }
 }

@@ -4,6 +4,8 @@
 
 enum { ACROSS = 3, MOST_ALONG = 128 };
 
+enum { WITNESSES = 3 }; /* cells that must show a thing; fewer may be a false match */
+
 static const double least_covered_share = 0.3; /* of a square, by one sheet */
 
 typedef struct {
@@ -14,10 +16,23 @@ typedef struct {
     bool known[MOST_ALONG][ACROSS];
 } strip;
 
+/* Keeps the least values, in order. */
+static void rank(double least[WITNESSES], double value)
+{
+    for (int i = 0; i < WITNESSES; i++) {
+        const double larger = value < least[i] ? least[i] : value;
+        least[i] = value < least[i] ? value : least[i];
+        value = larger;
+    }
+}
+
 /* strip_from_sheet leads to metres from the camera: along the flight, right of it, and down. */
 static void drop_cells(const relief *ground, rigid strip_from_sheet, double unit_m, strip *out)
 {
     float covered_m2[MOST_ALONG][ACROSS] = {{0}};
+    double tops_m[MOST_ALONG][WITNESSES];
+    for (int i = 0; i < MOST_ALONG * WITNESSES; i++)
+        tops_m[i / WITNESSES][i % WITNESSES] = INFINITY;
     for (int row = 0; row < ground->grid.rows; row += 2)
         for (int column = 0; column < ground->grid.columns; column += 2) {
             const int cell = row * ground->grid.columns + column;
@@ -34,21 +49,20 @@ static void drop_cells(const relief *ground, rigid strip_from_sheet, double unit
                 continue;
             const double doubt_m = INTERVAL_SIGMAS * fabs(ray_m.z) * ground->sigmas[cell] /
                                    ground->inverse_depths[cell];
-            double *top_m = &out->top_m[(int)along];
             /* A vague cell vouches only for what even its near end leaves free. */
-            if (ground->states[cell] == CELL_MEASURED)
-                *top_m = fmin(*top_m, point_m.z - doubt_m);
-            else if (point_m.z - doubt_m < 0.7 * point_m.z)
+            const bool vague = ground->states[cell] == CELL_VAGUE;
+            if (vague && doubt_m > 0.3 * point_m.z)
                 continue;
-            else
-                *top_m = fmin(*top_m, point_m.z);
+            rank(tops_m[(int)along], point_m.z - (vague ? 0.0 : doubt_m));
             covered_m2[(int)along][(int)across] +=
                 (float)square(2.0 * ground->grid.pitch * depth_m);
         }
-    for (int i = 0; i < out->count; i++)
-        for (int k = 0; k < ACROSS; k++)
+    for (int i = 0; i < out->count; i++) {
+        out->top_m[i] = fmin(out->top_m[i], tops_m[i][WITNESSES - 1]);
+        for (int k = 0; isfinite(tops_m[i][WITNESSES - 1]) && k < ACROSS; k++)
             out->known[i][k] |=
                 covered_m2[i][k] >= least_covered_share * out->side_m.x * out->side_m.y;
+    }
 }
 
 alight_path path_survey(const ground_frame *ground, vec3 to_m, double margin_m)

@@ -231,9 +231,9 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
                    limits->radius_m);
     search_update(&scanner->search, ground, murky ? NULL : &scanner->seen, limits);
     const vec3 site_key = choice_follow(&scanner->choice, ground);
-    if (scanner->now.view)
+    if (scanner->now.view && !limits->pads_only)
         spots_update(scanner->now.view, &scanner->book, site_key);
-    pads_measure(pads, ground, &scanner->book, limits);
+    pads_measure(pads, ground, limits);
 }
 
 static int tell_tracks(alight_scanner *scanner, thing_kind kind)

@@ -71,7 +71,7 @@ static void consider(contest *best, int slot, spot disc, double bonus)
         return;
     }
     const double unchanged =
-        view_unchanged_room(view, rigid_apply(layer->key_from_sheet, disc.centre));
+        view_unchanged_room(view, rigid_apply(layer->key_from_sheet, disc.centre), 0.0);
     const double radius_m = fmin(fmin(disc.radius, unchanged) * unit_m, fmin(gap_m, hazard_gap_m));
     if (!(radius_m >= limits->radius_m))
         return;

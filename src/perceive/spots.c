@@ -153,8 +153,6 @@ static void find_spots(const frame_view *view, const sheet *layer, uint16_t *dis
     out->count = 0;
     memset(out->has_room, 0, sizeof out->has_room);
     footing_classify(view, layer, out->footings);
-    if (view->limits->pads_only)
-        return;
     find_distances(layer->ground.grid, out->footings, distances);
     int count = list_peaks(view, layer, distances, peaks, out->has_room);
     const vec3 wanted = rigid_apply(rigid_inverse(layer->key_from_sheet), wanted_key);

@@ -186,7 +186,11 @@ static bool was_looked_for(const track *t, thing_kind kind, const ground_frame *
 {
     const alight_camera *camera = &ground->optics.camera;
     const vec3 now = rigid_apply(ground->now_from_ground, t->point);
-    if (!lens_sees(&ground->optics, now, 0.0))
+    /* Low down, someone whose feet are in the picture may lean out of it. */
+    const double waist_m = kind == THING_PERSON && ground->metric ? fmin(0.9, 0.3 * now.z) : 0.0;
+    const vec3 waist =
+        rigid_apply(ground->now_from_ground, vec3_step(t->point, (vec3){0, 0, -1}, waist_m));
+    if (!lens_sees(&ground->optics, now, 0.0) || !lens_sees(&ground->optics, waist, 0.0))
         return false;
     const vec2 pixel = lens_pixel(&ground->optics, vec3_project(now));
     const double px_per_m = camera->fx_px / now.z;
@@ -239,39 +243,39 @@ static void wait_for_unplaced(track_book *book, double patience)
 }
 
 /* The ground's frame has started afresh, as when the first height comes. From one video frame to
- * the next, the pad that is held is still about where the picture had it. */
-static void keep_in_sight(track_book *book, const ground_frame *ground, int id)
+ * the next, a pad or a flag is still about where the picture had it. False if that is not on the
+ * ground. */
+static bool keep_in_sight(track *t, const ground_frame *ground)
 {
-    const int index = ground->video ? tracks_index(book, id) : -1;
-    book->count = 0;
-    if (index < 0)
-        return;
-    track t = book->tracks[index];
-    t.seen_from = ground_eye(ground);
-    t.point = t.rest =
-        ground_on_plane(ground, t.seen_from, mat3_apply(ground->ground_from_now.rotation, t.sight));
-    const double range_m = vec3_norm(vec3_sub(t.point, t.seen_from));
-    t.radius_m *= range_m / vec3_norm(t.sight);
-    t.sharpness *= vec3_norm(t.sight) / range_m;
-    t.slack_m = 0.1 * range_m;
-    t.scale_share = ground->scale_share;
-    t.lift_m = 0.0;
-    if (!isnan(range_m))
-        book->tracks[book->count++] = t;
+    const vec3 ray = mat3_apply(ground->ground_from_now.rotation, t->sight);
+    t->seen_from = ground_eye(ground);
+    t->point = t->rest =
+        t->aloft ? vec3_add(t->seen_from, ray) : ground_on_plane(ground, t->seen_from, ray);
+    const double range_m = vec3_norm(vec3_sub(t->point, t->seen_from));
+    t->radius_m *= range_m / vec3_norm(ray);
+    t->sharpness *= vec3_norm(ray) / range_m;
+    t->slack_m = 0.1 * range_m;
+    t->scale_share = ground->scale_share;
+    t->lift_m = 0.0;
+    return !isnan(range_m);
 }
 
 void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,
                    const track_rules *rules)
 {
+    int kept = 0;
     for (track *t = book->tracks; t < book->tracks + book->count; t++) {
         t->shown = NULL;
+        t->unchanged_m = 0.0;
         if (!ground->afresh)
             carry(t, ground);
+        if (!ground->afresh ||
+            (rules->kind != THING_PERSON && ground->video && keep_in_sight(t, ground)))
+            book->tracks[kept++] = *t;
         else if (track_counts(t))
             wait_for_unplaced(book, patience_s(t->evidence));
     }
-    if (ground->afresh)
-        keep_in_sight(book, ground, rules->kept_id);
+    book->count = kept;
     if (book->unplaced > 0.0 && !rules->blind)
         book->unplaced -= missed_in(ground, book->unplaced_patience_s);
     for (const sighting *s = seen->things; s < seen->things + seen->thing_count; s++)

@@ -33,6 +33,7 @@ typedef struct {
     double lift_m;      /* above the main plane */
     double radius_m;    /* of its body, around the point */
     double scale_share; /* the ground's, when it was placed */
+    double unchanged_m; /* how far around it a pad's own pattern shows that, in this frame */
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
     double first_s, seen_s;

@@ -46,21 +46,10 @@ static inline bool view_trusts(const frame_view *view, const sheet *layer)
     return layer->serial > 0 && view->time_s - layer->time_s <= view->limits->map_lifetime_s;
 }
 
-/* The level distance from a point to whatever has changed since the key picture. Close up, a
- * few changes together are too small to be an obstacle. */
-static inline double view_unchanged_room(const frame_view *view, vec3 point_key)
-{
-    const vec3 down = alignment_down_key(view->world);
-    double least = INFINITY, area = 0.0;
-    for (int i = 0; i < view->changes->count; i++) {
-        const vec3 point = view->changes->points_key[i];
-        const double room = level_distance(point, point_key, down) - view->changes->reach * point.z;
-        least = room < least ? room : least;
-        area += square(view->changes->reach * point.z);
-    }
-    return area < square(0.4 * view->limits->max_obstacle_m / view->metres_per_unit) ? INFINITY
-                                                                                     : least;
-}
+/* The level distance from a point to whatever has changed since the key picture. Close up, a few
+ * changes are too small to be an obstacle, or too far apart to be one thing. Those within `excused`
+ * do not count. */
+double view_unchanged_room(const frame_view *view, vec3 point_key, double excused);
 
 /* The focal length's deviation as a share; depth along the view errs by the same. A nominal one is
  * worth little on a lens that bends: its field of view may be meant with the distortion or without.

@@ -27,7 +27,7 @@ static xyz point_of(const actor *who, double bearing_deg, double share, double u
     xyz point_m = xyz_along(who->at_m, xyz_bearing(bearing_deg + who->turn_deg),
                             share * half_m / (who->square ? cos(across_rad) : 1));
     point_m.z -= up_m;
-    if (strcmp(who->class_name, "flag") == 0)
+    if (strcmp(who->class_name, "flag") == 0 && who->at_m.z < 0)
         return (xyz){who->at_m.x, point_m.y, who->at_m.z + 0.6 * (point_m.x - who->at_m.x)};
     return point_m;
 }
@@ -219,7 +219,9 @@ static void paint_mark(script *play)
     const xyz along = xyz_bearing(pad->turn_deg), across = xyz_bearing(pad->turn_deg + 90);
     const alight_box box = true_box(run, pad, (alight_box){0, 0, lens->width_px, lens->height_px});
     const int margin_px = 4 + (int)(0.1 * box.width_px);
-    memcpy(play->colour, run->frame.image.pixels, (size_t)lens->width_px * lens->height_px);
+    for (size_t y = 0; y < (size_t)lens->height_px; y++)
+        memcpy(play->colour + y * lens->width_px,
+               run->frame.image.pixels + y * run->frame.image.stride_bytes, lens->width_px);
     run->frame.image = run->frame.colour;
     run->frame.colour = (alight_image){0};
     for (int y = (int)fmax(box.y_px - margin_px, 0);

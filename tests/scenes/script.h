@@ -12,7 +12,7 @@ typedef enum { MARK_NONE, MARK_H, MARK_BULLSEYE } script_mark;
 
 typedef struct {
     const char *class_name; /* NULL for none */
-    xyz at_m;               /* on the ground; the middle of a flag, which faces south */
+    xyz at_m;               /* on the ground; a flag above it stands, and faces south */
     double size_m; /* of a pad, a flag or a surface; a person is 0.5 m wide and 1.8 m tall */
     bool square;
     double turn_deg, score;
