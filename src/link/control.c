@@ -81,6 +81,7 @@ static void stop_commanding(vehicle_link *link)
 {
     link->control.command.state = COMMAND_IDLE;
     link->control.parting_until_s = -INFINITY;
+    link->control.hold_due = false;
 }
 
 static void end_control(vehicle_link *link, const char *why, bool overridden)
@@ -201,10 +202,14 @@ void control_poll(vehicle_link *link)
 {
     control_state *state = &link->control;
     follow_command(link);
+    if (state->hold_due && mode_is_fresh(link)) {
+        state->hold_due = false;
+        ask_for_mode(link, "hold", PX4_HOLD);
+    }
     if (link->now_s < state->parting_until_s && session_due(link, &state->setpoint_s, STANDSTILL_S))
         send_standstill(link);
     /* PX4 sends no heartbeat for a change of mode, and lets nobody set its rate. */
-    if (is_ours(link) && link->vehicle.autopilot == LINK_PX4 &&
+    if ((is_ours(link) || state->hold_due) && link->vehicle.autopilot == LINK_PX4 &&
         session_due(link, &state->mode_asked_s, MODE_POLL_S))
         command_send(link, (mavlink_command_long_t){.command = MAV_CMD_REQUEST_MESSAGE,
                                                     .param1 = MAVLINK_MSG_ID_HEARTBEAT});
@@ -290,6 +295,5 @@ void link_let_go(vehicle_link *link)
         return;
     const bool px4 = link->vehicle.autopilot == LINK_PX4;
     link->control.parting_until_s = px4 ? INFINITY : link->now_s + PARTING_S;
-    if (px4 && mode_is_fresh(link))
-        ask_for_mode(link, "hold", PX4_HOLD);
+    link->control.hold_due = px4;
 }

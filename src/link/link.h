@@ -40,7 +40,7 @@ typedef struct {
  * or port that cannot be had. A TCP server that is not there yet is no error. */
 alight_status link_open(const char *url, const link_options *options, vehicle_link **out,
                         alight_error *error);
-void link_close(vehicle_link *link); /* accepts NULL; call link_let_go first */
+void link_close(vehicle_link *link); /* accepts NULL */
 
 const char *link_name(const vehicle_link *link); /* in full, such as udpin:127.0.0.1:14550 */
 
@@ -138,7 +138,8 @@ void link_take_off(vehicle_link *link, double height_m, double climb_mps); /* ar
 /* Asks for Land, and flies at this velocity until the vehicle is in it. */
 void link_land(vehicle_link *link, vec3 velocity_ned_mps, double yaw_rate_dps);
 
-/* Ends control for good. A vehicle that was following setpoints is left holding still. */
+/* Ends control for good. A vehicle that was following setpoints is left holding still; keep polling
+ * for a second before link_close. */
 void link_let_go(vehicle_link *link);
 
 /* ---- Parameters; link/settings.h says what they must be ---- */

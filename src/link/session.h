@@ -62,7 +62,7 @@ typedef struct {
     uint32_t custom_mode;
     bool needs_switch;   /* the present spell in GUIDED is no offer */
     bool sticks_centred; /* at some time since control was given */
-    bool offer_used, land_asked;
+    bool offer_used, land_asked, hold_due;
     take_off_stage take_off;
     double parting_until_s; /* after letting go, standstill is sent until then */
     double setpoint_s, mode_asked_s;

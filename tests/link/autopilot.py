@@ -3,6 +3,7 @@ Alight. Call `step` with any steady clock, real or not, and set or read the attr
 
 import math
 import struct
+from typing import Any
 
 from pymavlink.dialects.v20 import common as mav
 
@@ -37,6 +38,7 @@ class Autopilot:
         self.parameters = dict(self.PARAMETERS)
         self.refused = set()  # commands
         self.misses = lambda message: False  # what it does not hear
+        self.garbles = lambda packet: packet  # what becomes of what it sends
         self.mute = False
         self.heard = []  # every message from Alight, each with its time in `at_s`
         self.now_s = math.nan
@@ -44,12 +46,12 @@ class Autopilot:
         self.uptime_s = 1000.0  # at the first step
         self.intervals_s = {mav.MAVLINK_MSG_ID_HEARTBEAT: 1.0}
         self.due_s = {}
-        self.setpoint = None
+        self.setpoint: Any = None
         self.climb_to_down_m = None
         self.output = b""
 
     def write(self, data):
-        self.output += data
+        self.output += self.garbles(data)
 
     def of_type(self, name, since_s=-math.inf):
         return [m for m in self.heard if m.get_type() == name and m.at_s > since_s]
@@ -102,7 +104,6 @@ class Autopilot:
         if self.mode == "guided" and self.climb_to_down_m is not None:
             self.velocity = [0, 0, -1 if self.position[2] > self.climb_to_down_m else 0]
         elif self.mode == "guided" and self.has_setpoint():
-            assert self.setpoint
             self.velocity = [self.setpoint.vx, self.setpoint.vy, self.setpoint.vz]
             self.attitude_deg[2] += math.degrees(self.setpoint.yaw_rate) * step_s
         elif self.mode != "pilot":

@@ -237,6 +237,16 @@ class OnArduPilot(rig.Rig):
 class OnPx4(OnArduPilot):
     KIND = Px4
 
+    def test_hold_waits_until_the_mode_is_known(self):
+        self.descend()
+        self.vehicle.mute = True
+        self.fly(1)
+        self.output = {"command": HAND_BACK}
+        self.fly(4)
+        self.assertEqual((self.vehicle.mode, self.vehicle.velocity), ("guided", [0, 0, 0]))
+        self.vehicle.mute = False
+        self.until(lambda: self.vehicle.mode == "hold", 0.5)
+
     def test_without_hold_it_is_held_by_setpoints(self):
         self.descend()
         self.vehicle.refused = {SET_MODE}

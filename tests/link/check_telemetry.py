@@ -20,14 +20,15 @@ class Delayed:
 
     def __init__(self, wire, clock):
         self.wire, self.clock, self.dice = wire, clock, random.Random(1)
-        self.up, self.down = collections.deque(), collections.deque()
+        self.up: list[tuple[float, bytes]] = []
+        self.down: list[tuple[float, bytes]] = []
 
     def carry(self, queue, data):
         if data:
             queue.append((self.clock() + 0.049 + self.dice.choice((0, 0, 0, 0, 0.02, 0.06)), data))
         due = b""
         while queue and queue[0][0] <= self.clock():
-            due += queue.popleft()[1]
+            due += queue.pop(0)[1]
         return due
 
     def read(self):
@@ -83,7 +84,7 @@ class OnArduPilot(rig.Rig):
         self.open()
         self.vehicle.wire = Delayed(self.vehicle.wire, lambda: self.now_s)
         self.lossless = False
-        poses = []
+        poses: list[list[float]] = []
         while self.now_s < 58:
             self.vehicle.attitude_deg[2] = (self.now_s + self.TICK_S - 50) * 10
             self.tick()
@@ -131,7 +132,7 @@ class OnArduPilot(rig.Rig):
         self.vehicle.position[2] -= 0.5
         self.fly(0.5)
         self.assertEqual(self.state["resets"], 1)
-        if self.KIND is Px4:
+        if isinstance(self.vehicle, Px4):
             self.vehicle.estimator_resets += 1
         else:
             self.vehicle.codec.statustext_send(4, b"EKF primary changed:1")
@@ -152,7 +153,7 @@ class OnArduPilot(rig.Rig):
             ([20, 0, 70], [0, -90, 0], 4 | 8 | 32, [-20, 0, 0]),
             ([0, 0, 70], [0, -60, 100], 4 | 8 | 64, [0, 30, 30]),  # yaw from north
         ):
-            self.vehicle.attitude_deg, self.vehicle.gimbal_deg = body, gimbal
+            self.vehicle.attitude_deg, self.vehicle.gimbal_deg = [*body], [*gimbal]
             self.vehicle.gimbal_flags = flags
             self.assert_mount(mount)
 

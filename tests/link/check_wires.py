@@ -156,28 +156,28 @@ class Wires(rig.Rig):
 
     def test_garbage_costs_no_packet(self):
         self.start()
-        dice, noise, write = random.Random(2), 0, self.vehicle.write
+        dice, noise = random.Random(2), 0
 
-        def write_with_noise(packet):
+        def after_noise(packet):
             nonlocal noise
             false_start = bytes([0xFD, 255, 0, 0, 0, 7, 1, 30, 0, 0])
             junk = dice.choice([dice.randbytes(dice.randrange(300)), packet[:-1], false_start])
             if junk == packet[:-1] and packet[-1] == 0xFD:
                 junk = b""  # the next byte would finish it
             noise += len(junk)
-            write(junk + packet)
+            return junk + packet
 
-        self.vehicle.write = write_with_noise
+        self.vehicle.garbles = after_noise
         self.fly(10)
-        self.vehicle.write = write
+        self.vehicle.garbles = bytes
         self.fly(1)
         self.assertEqual((self.state["lost"], self.state["garbage"]), (0, noise))
         self.assertEqual(self.state["resets"], 0)
 
     def test_half_of_all_is_lost(self):
         self.open()
-        dice, write = random.Random(3), self.vehicle.write
-        self.vehicle.write = lambda packet: dice.random() < 0.5 and write(packet)
+        dice = random.Random(3)
+        self.vehicle.garbles = lambda packet: packet if dice.random() < 0.5 else b""
         self.vehicle.misses = lambda message: dice.random() < 0.5
         self.until(lambda: self.state["clock_matched"] and self.state["battery"], 40)
         self.assert_talks()
