@@ -57,6 +57,9 @@ pooled_scale ground_scale_pool(const tensor *scale, alight_box shown, relative_d
     if (sums.count == 0)
         return (pooled_scale){NAN, NAN, NAN};
     /* Cells see much the same ground and are misled alike, so together they count as one. */
-    return (pooled_scale){sums.value / sums.weight, sqrt(sums.count / sums.weight),
-                          steepest_trend(&sums)};
+    const double sigma = sqrt(sums.count / sums.weight);
+    /* Their errors alone make a trend of up to about three deviations across the picture. */
+    const double chance_per_px = 3 * sigma / fmax(shown.width_px, shown.height_px);
+    return (pooled_scale){sums.value / sums.weight, sigma,
+                          sqrt(fmax(square(steepest_trend(&sums)) - square(chance_per_px), 0))};
 }
