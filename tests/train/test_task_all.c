@@ -48,9 +48,14 @@ static trial trial_with_noise(double sigma)
                        boxes + firsts[i], counts[i]);
     run.task = must_open(plain, run.set);
     run.batch = filled_batch(run.task, SAMPLES, 0);
-    run.labels = (all_batch){
-        SIDE_PX, SIDE_PX, 2, ((all_task *)run.task->own)->class_weights, run.batch->labels->slots,
-        SAMPLES};
+    static const double background_weights[] = {0.5, 2};
+    run.labels = (all_batch){SIDE_PX,
+                             SIDE_PX,
+                             2,
+                             ((all_task *)run.task->own)->class_weights,
+                             background_weights,
+                             run.batch->labels->slots,
+                             SAMPLES};
     random_stream random = random_seeded(5);
     for (int i = 0; i < CELLS_OUTPUTS; i++) {
         run.counts[i] = all_map(&run.labels, i, SAMPLES).first;

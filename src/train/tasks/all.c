@@ -42,6 +42,7 @@ static void close_all(train_task *task)
     g_free(own->facts);
     g_free(own->weight_sums);
     g_free(own->class_weights);
+    g_free(own->background_weights);
     g_array_unref(own->slopes);
     g_array_unref(own->scales);
     g_array_unref(own->people);
@@ -71,7 +72,9 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
     return detect_add_samples(task, image, notes, error);
 }
 
-/* A class weighs by the inverse cube root of how often it is seen, and the mean object by 1. */
+/* A class weighs by the inverse cube root of how often it is seen, people by half as much again,
+ * and the mean object by 1. To miss a person costs more than to imagine one, and to imagine a pad
+ * or a flag more than to miss one. */
 static void settle(train_task *task)
 {
     all_task *own = task->own;
@@ -79,6 +82,7 @@ static void settle(train_task *task)
     g_autofree double *seen = SCRATCH(double, classes);
     own->weight_sums = g_new(double, count);
     own->class_weights = g_new(double, classes);
+    own->background_weights = g_new(double, classes);
     double sum = 0, objects = 0, weighed = 0;
     for (int i = 0; i < count; i++) {
         const dataset_image *image =
@@ -92,7 +96,11 @@ static void settle(train_task *task)
             }
     }
     for (int i = 0; i < classes; i++) {
-        own->class_weights[i] = cbrt(fmin(objects / seen[i], 100));
+        const char *name = task_class_names(task)[i];
+        const bool is_person = alight_class_is_person(name);
+        const bool is_goal = g_str_equal(name, "pad") || g_str_equal(name, "flag");
+        own->class_weights[i] = cbrt(fmin(objects / seen[i], 100)) * (is_person ? 1.5 : 1);
+        own->background_weights[i] = is_person ? 0.35 : is_goal ? 2.5 : 1;
         weighed += own->class_weights[i] * seen[i];
     }
     for (int i = 0; weighed > 0 && i < classes; i++)
@@ -102,9 +110,10 @@ static void settle(train_task *task)
 static double loss(train_task *task, const task_batch *batch, const float *const *outputs,
                    float *const *gradients, const rank_group *ranks)
 {
-    const all_batch labels = {task->width_px,        task->height_px,
-                              all_class_count(task), ((const all_task *)task->own)->class_weights,
-                              batch->labels->slots,  batch->size};
+    const all_task *own = task->own;
+    const all_batch labels = {task->width_px,     task->height_px,         all_class_count(task),
+                              own->class_weights, own->background_weights, batch->labels->slots,
+                              batch->size};
     g_autoptr(GArray) matches = all_assign(&labels, outputs);
     return all_loss(&labels, matches, outputs, gradients, ranks);
 }

@@ -32,10 +32,11 @@ typedef struct {
 } scale_answer;
 
 typedef struct {
-    detect_task boxes;     /* first, for the detection task's functions */
-    picture_facts *facts;  /* for each of the dataset's pictures */
-    double *weight_sums;   /* over the training samples up to each one */
-    double *class_weights; /* rare classes count for more */
+    detect_task boxes;          /* first, for the detection task's functions */
+    picture_facts *facts;       /* for each of the dataset's pictures */
+    double *weight_sums;        /* over the training samples up to each one */
+    double *class_weights;      /* rare classes count for more */
+    double *background_weights; /* of each class's cells without an object, on top of that */
     /* The tally: of scored_value, of scale_answer, of each person's best score as a double, and of
      * the cells that hold a hazard. */
     GArray *slopes, *scales, *people;

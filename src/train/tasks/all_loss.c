@@ -111,7 +111,9 @@ static double class_loss(const all_batch *batch, const cell_map *map, double wei
             const float wanted = gradient[at];
             gradient[at] = 0;
             if (wanted >= 0)
-                loss += cross_entropy(level[at], wanted, weight * batch->class_weights[i],
+                loss += cross_entropy(level[at], wanted,
+                                      weight * batch->class_weights[i] *
+                                          (wanted > 0 ? 1 : batch->background_weights[i]),
                                       &gradient[at]);
         }
     }

@@ -7,7 +7,7 @@
 
 typedef struct {
     int width_px, height_px, class_count;
-    const double *class_weights;
+    const double *class_weights, *background_weights;
     const task_slot *slots; /* their targets and ground */
     int sample_count;
 } all_batch;
