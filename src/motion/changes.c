@@ -28,9 +28,11 @@ static void watch_block(change_watch *watch, const sheet *layer, const rigid *sh
         (cell >= 0 && label == NO_REGION && layer->ground.states[cell] > CELL_VAGUE))
         return;
     const int block = watch->block_count++;
+    /* A face that is seen nearly edge-on is mostly the blur of a step, and would warp it wildly. */
+    const vec3 own = label == NO_REGION ? layer->view.plane : layer->faces.facets[label].plane;
+    const bool facing = label == 0 || vec3_dot(vec3_unit(own), vec3_unit(point_sheet)) > 0.6;
     const vec3 normal =
-        mat3_apply(layer->key_from_sheet.rotation,
-                   label == NO_REGION ? layer->view.plane : layer->faces.facets[label].plane);
+        mat3_apply(layer->key_from_sheet.rotation, facing ? own : layer->view.plane);
     const vec3 plane = vec3_scale(normal, 1.0 / vec3_dot(normal, point));
     for (int k = 0; k < 3; k++) {
         const vec3 mark = k ? plane_point(plane, (vec2){x[k], y[k]}) : point;

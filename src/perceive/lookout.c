@@ -11,7 +11,7 @@
 /* Height networks learn from photos that look straight down. */
 static const double least_height_angle_deg = 75.0;
 
-static const double weak_share = 0.6; /* of the threshold: such people count once they recur */
+static const double weak_share = 0.85; /* of the threshold: such people count once they recur */
 static const double large_things_below_m = 25.0; /* from higher up, no pad or person is large */
 
 bool lookout_knows(const alight_model *model, thing_kind kind)

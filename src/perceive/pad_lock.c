@@ -5,6 +5,7 @@ static const double least_likeness = 0.55, worn_likeness = 0.8;
 static const double longest_loss_s = 2.0, retaking_s = 0.5;
 static const double most_zoom = 1.2, most_travel = 0.15; /* before the pattern is taken again */
 static const double pattern_radii = 1.15, inner_radii = 0.75;
+static const double plain_share = 0.2;
 static const double raised_sigma_m = 0.08; /* a pad's top, over the ground that was measured */
 
 static double spread_of(const pad_lock *lock)
@@ -63,13 +64,14 @@ static void take_pattern(pad_lock *lock, const pad_look *look, const sighting *f
         (patch_frame){inner.centre, fmin(pattern_radii * spread, room), 0.0};
     lock->radius = spread / lock->frame.half_side;
     lock->taken_s = look->time_s;
+    lock->takes++;
     patch_take(&look->view, lock->frame, &lock->pattern);
 }
 
 static bool is_worn(const pad_lock *lock, double time_s)
 {
     return fabs(log(lock->frame.half_side / lock->taken.half_side)) > log(most_zoom) ||
-           (time_s - lock->taken_s >= retaking_s &&
+           (time_s - lock->taken_s >= retaking_s && !(lock->fills && lock->match.marred) &&
             (lock->match.likeness < worn_likeness || !lock->centred ||
              vec2_distance(lock->frame.centre, lock->taken.centre) > most_travel));
 }
@@ -100,6 +102,7 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
                 vec2_scale(vec2_sub(guess->centre, lock->frame.centre), 1.0 / step_s);
         lock->frame = *guess;
         lock->locked = true;
+        lock->fills = spread_of(lock) > 1.1 * patch_room(&look->view, guess->centre);
         lock->found_s = look->time_s;
         lock->found_pose = *look->pose;
         if (hypot(guess->centre.x, guess->centre.y) < 1.2)
@@ -108,6 +111,18 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
             take_pattern(lock, look, found);
         return;
     }
+}
+
+bool pad_lock_blinds(const pad_lock *lock, const relief_map *map)
+{
+    if (lock->id == 0 || !lock->fills || map->newest < 0)
+        return false;
+    const relief *ground = &map->sheets[map->newest].ground;
+    const int count = ground->grid.columns * ground->grid.rows;
+    int blank = 0;
+    for (int i = 0; i < count; i++)
+        blank += ground->states[i] == CELL_BLANK;
+    return blank > plain_share * count;
 }
 
 /* Seen aslant, a tilt of the camera or of the pad changes its size. */
@@ -179,7 +194,6 @@ void pad_lock_place(pad_lock *lock, const pad_look *look, const ground_frame *gr
         return;
     const double above_m = vec3_norm(vec3_sub(point, eye)) / vec3_norm(sight);
     track_pin(pad, ground, point, spread * above_m);
-    /* A pattern that is all that the picture has room for speaks for the rest of the pad too. */
-    if (!lock->match.marred)
-        pad->unchanged_m = fmax(lock->frame.half_side, spread) * above_m;
+    pad->pattern = (pad_pattern){lock->match.marred ? 0.0 : lock->frame.half_side * above_m,
+                                 lock->fills, lock->takes};
 }

@@ -21,6 +21,8 @@ typedef struct {
     patch_frame taken; /* the pattern's frame when it was taken, */
     double taken_s;
     bool centred; /* and whether by its symmetry */
+    unsigned takes;
+    bool fills; /* the pad is half of the picture or more */
     pad_gauge gauge;
 } pad_lock;
 
@@ -33,6 +35,10 @@ typedef struct {
 
 /* First in a frame. id is the pad to follow; 0 for none, and for a frame that is frozen. */
 void pad_lock_follow(pad_lock *lock, const pad_look *look, int id);
+
+/* Whether a plain pad leaves the map too little texture: its edges alone give false motion and
+ * relief. The pattern then stands in for the map. */
+bool pad_lock_blinds(const pad_lock *lock, const relief_map *map);
 
 /* The camera's height above the pad: by its stated size alone, or by all that is known. NAN unless
  * it is locked. */

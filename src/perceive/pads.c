@@ -193,29 +193,38 @@ static void ask_new_sheets(track *pad, const ground_frame *ground)
     }
 }
 
-void pads_measure(track_book *pads, const ground_frame *ground, const alight_options *limits)
+/* A new key picture or pattern shows what has arrived as if it had always been there. */
+static void note_changes(track *pad, const ground_frame *ground, unsigned epoch, bool changed)
+{
+    pad_relief *known = &pad->relief;
+    if (known->changed && known->epoch != epoch)
+        note_fault(known, ALIGHT_WHY_OBSTACLE, pad->sight.z, ground->time_s);
+    known->epoch = epoch;
+    known->changed = changed;
+    known->time_s = changed ? ground->time_s : known->time_s;
+}
+
+void pads_measure(track_book *pads, const ground_frame *ground, int newest_serial,
+                  const alight_options *limits)
 {
     const frame_view *view = ground->view;
     for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++) {
         pad_relief *known = &pad->relief;
         if (ground->time_s - known->time_s > limits->map_lifetime_s)
             *known = (pad_relief){known->serial, .slope_deg = {NAN, NAN}};
+        if (!view && pad->pattern.fills) {
+            known->serial = newest_serial;
+            note_changes(pad, ground, ~pad->pattern.epoch, pad->pattern.unchanged_m == 0.0);
+        }
         if (!view)
             continue;
-        const vec3 point_key = ground_to_key(ground, pad->point);
-        /* A new key picture shows what has arrived as if it had always been there. */
-        if (known->changed && known->epoch != view->changes->epoch)
-            note_fault(known, ALIGHT_WHY_OBSTACLE, point_key.z * ground->unit_m, ground->time_s);
-        known->epoch = view->changes->epoch;
+        /* The pattern overrules the map's changes, but not one that it has let pass. */
+        const double excused = known->changed ? 0.0 : pad->pattern.unchanged_m / ground->unit_m;
+        const double room = view_unchanged_room(view, ground_to_key(ground, pad->point), excused);
+        note_changes(pad, ground, view->changes->epoch,
+                     ground->metric && room * ground->unit_m < limits->radius_m);
         if (!isnan(view->metres_per_unit))
             ask_new_sheets(pad, ground);
-        /* A pad's plain faces and straight edges give the map poor depths, and so false changes.
-         * Its own pattern overrules them, but not a change that it has let pass. */
-        const double excused = known->changed ? 0.0 : pad->unchanged_m / ground->unit_m;
-        known->changed =
-            ground->metric &&
-            view_unchanged_room(view, point_key, excused) * ground->unit_m < limits->radius_m;
-        known->time_s = known->changed ? ground->time_s : known->time_s;
     }
 }
 

@@ -233,7 +233,7 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
     const vec3 site_key = choice_follow(&scanner->choice, ground);
     if (scanner->now.view && !limits->pads_only)
         spots_update(scanner->now.view, &scanner->book, site_key);
-    pads_measure(pads, ground, limits);
+    pads_measure(pads, ground, scanner->motion.map.serial, limits);
 }
 
 static int tell_tracks(alight_scanner *scanner, thing_kind kind)
@@ -394,6 +394,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     worker_finish(scanner->helper);
     if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
         why = ALIGHT_WHY_LENS;
+    if (why != ALIGHT_WHY_FROZEN && why != ALIGHT_WHY_LENS &&
+        pad_lock_blinds(&scanner->lock, &scanner->motion.map))
+        why = ALIGHT_WHY_NO_PARALLAX;
     const vec3 turn_rad = scanner->motion.turn_rad;
     memcpy(result->turn_rad, (double[]){turn_rad.x, turn_rad.y, turn_rad.z},
            sizeof result->turn_rad);

@@ -266,7 +266,7 @@ void tracks_update(track_book *book, const ground_frame *ground, const sightings
     int kept = 0;
     for (track *t = book->tracks; t < book->tracks + book->count; t++) {
         t->shown = NULL;
-        t->unchanged_m = 0.0;
+        t->pattern = (pad_pattern){0};
         if (!ground->afresh)
             carry(t, ground);
         if (!ground->afresh ||

@@ -16,8 +16,15 @@ typedef struct {
     double depth_m; /* of the nearest look that found the fault */
     estimate slope_deg;
     bool changed;   /* the ground there, in the last frame that had a place in the map, */
-    unsigned epoch; /* and the change watch's at that time */
+    unsigned epoch; /* and the change watch's, or the pattern's, at that time */
 } pad_relief;
+
+/* What its own pattern shows of a pad in this frame; all 0 if that was not found. */
+typedef struct {
+    double unchanged_m; /* around its centre; 0 if something there has changed */
+    bool fills;         /* the picture */
+    unsigned epoch;     /* counts patterns */
+} pad_pattern;
 
 /* What close looks at a pad have shown. */
 typedef struct {
@@ -33,7 +40,6 @@ typedef struct {
     double lift_m;      /* above the main plane */
     double radius_m;    /* of its body, around the point */
     double scale_share; /* the ground's, when it was placed */
-    double unchanged_m; /* how far around it a pad's own pattern shows that, in this frame */
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
     double first_s, seen_s;
@@ -49,6 +55,7 @@ typedef struct {
     bool aloft;       /* not on the ground, which then does not tell its range */
     pad_relief relief;
     pad_proof proof;
+    pad_pattern pattern;
 } track;
 
 /* Start from zero. */

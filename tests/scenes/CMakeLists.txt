@@ -12,7 +12,7 @@ add_library(alight_test_script STATIC script.c)
 target_link_libraries(alight_test_script PUBLIC alight_test_tally alight_core)
 target_link_options(alight_test_script INTERFACE LINKER:--wrap=alight_model_look,--wrap=alight_model_describe)
 
-foreach(topic fusion pads clearing)
+foreach(topic fusion pads clearing landing)
   alight_add_test(scene_${topic} alight_test_script)
   set_tests_properties(scene_${topic} PROPERTIES LABELS scenes)
 endforeach()

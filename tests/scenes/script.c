@@ -237,8 +237,12 @@ static void paint_mark(script *play)
                     xyz_along(xyz_along(view.forward, view.right, right), view.down, down);
                 const xyz off_m = xyz_along(xyz_along(view.centre_m, pad->at_m, -1), ray,
                                             (pad->at_m.z - view.centre_m.z) / ray.z);
-                const int level = mark_level(play->mark, 2 * xyz_dot(off_m, along) / pad->size_m,
-                                             2 * xyz_dot(off_m, across) / pad->size_m);
+                const bool smudged =
+                    level_gap_m(off_m, xyz_along((xyz){0}, across, 0.15)) < play->smudge_m;
+                const int level =
+                    smudged ? 120
+                            : mark_level(play->mark, 2 * xyz_dot(off_m, along) / pad->size_m,
+                                         2 * xyz_dot(off_m, across) / pad->size_m);
                 sum += level < 0 ? *pixel : level + *pixel % 4; /* the remainder is noise */
             }
             *pixel = (uint8_t)(sum / 4);

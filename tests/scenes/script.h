@@ -37,6 +37,7 @@ typedef struct {
     alight_model_info info;
     bool shows_pad;    /* the first actor is painted into frame.colour */
     script_mark mark;  /* or it is painted with this into frame.image, and there is no other */
+    double smudge_m;   /* the radius of a grey spot on that, above the bar of the H */
     bool shows_ground; /* there is no frame.colour, which is otherwise black */
 
     /* Of the latest frame: */

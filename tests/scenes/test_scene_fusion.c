@@ -109,7 +109,7 @@ static void false_alarms_pass_and_weak_sightings_add_up(void **state)
     assert_false(script_fly(play, script_leg(0.3, STAY))->has_site);
     assert_true(script_fly(play, script_leg(0.3, STAY))->has_site);
 
-    play->actors[0] = (actor){"person", site_m, .score = 0.22};
+    play->actors[0] = (actor){"person", site_m, .score = 0.27};
     assert_true(script_fly(play, script_leg(0.2, STAY))->has_site);
     assert_int_equal(result->person_count, 0);
     assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
