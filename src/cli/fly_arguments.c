@@ -32,7 +32,7 @@ static const struct {
     {"every", "S", "Between the lines of a trace, besides changes (1)"},
     {"seed", "S", "The same seed gives the same trials (1)"},
     {"story", "NAME", "plain, passer, stayer or nowhere (any)"},
-    {"size", "WxH", "Picture size (320x240; 640x480 for a site)"},
+    {"size", "WxH", "Picture size (pad 480x360, flag 320x240, site 640x480)"},
     {"fps", "N", "Frames a second (10; 5 above 5 m)"},
     {"quality", "NAME", "draft, normal or fine (draft)"},
 };

@@ -11,7 +11,7 @@ enum { STREAM_SETTING, STREAM_WALK, STREAM_CAMERA, STREAM_CALLER };
 static const struct {
     double (*build)(landing_setting *setting);
     int width_px, height_px;
-} targets[LANDING_TARGETS] = {[LANDING_PAD] = {setting_for_pad, 320, 240},
+} targets[LANDING_TARGETS] = {[LANDING_PAD] = {setting_for_pad, 480, 360},
                               [LANDING_FLAG] = {setting_for_flag, 320, 240},
                               [LANDING_SITE] = {setting_for_site, 640, 480}};
 
