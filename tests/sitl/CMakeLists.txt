@@ -1,3 +1,6 @@
+alight_add_test(live alight_live)
+target_sources(test_live PRIVATE ${PROJECT_SOURCE_DIR}/src/sim/live/module.c)
+
 add_executable(sitl_judge judge.c)
 target_link_libraries(sitl_judge PRIVATE alight_fly alight_live alight_mission)
 set_target_properties(sitl_judge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -39,7 +39,8 @@ def judge_landing(flight, figures, within_s):
 def guide(bench, figures, target, number, within_s, more=""):
     vehicle = bench.vehicle(HEADINGS_DEG[number])
     flight = bench.land(world(target, number, more=more), "--guide", "--target", target)
-    flight.launch("guided")
+    flight.launch()
+    flight.hand_over("guided")
     judge_landing(flight, figures, within_s)
     expect("land" in vehicle.modes, "it never handed over to Land")
 
@@ -68,16 +69,21 @@ def advice(bench, figures, number):
     """The autopilot lands, and Alight only says where the pad is."""
     vehicle = bench.vehicle(HEADINGS_DEG[number])
     flight = bench.land(world("pad", number))
-    flight.launch(vehicle.ADVISED_LANDING)
-    figures["began_off_m"] = math.hypot(*flight.from_home("pad_m")[:2])
+    flight.launch()
+    north_m, east_m, _ = flight.from_home("pad_m")
+    vehicle.go_to(north_m + 1.2, east_m - 0.9)  # advice cannot search
+    flight.hand_over(vehicle.ADVISED_LANDING)
+    began = vehicle.truth
+    figures["began_off_m"] = math.hypot(began.north_m - north_m, began.east_m - east_m)
     judge_landing(flight, figures, 120)
-    expect("guided" not in vehicle.modes, "advice took control")
+    expect(set(flight.states()) == {"advise"}, "advice took control")
 
 
 def descending(bench, story="plain"):
     vehicle = bench.vehicle(HEADINGS_DEG[1])
     flight = bench.land(world("pad", story=story), "--guide")
-    flight.launch("guided")
+    flight.launch()
+    flight.hand_over("guided")
     flight.await_descent(4)
     return vehicle, flight
 
@@ -166,6 +172,25 @@ def check_factory(bench, figures):
     expect(kind.TIME_OUT in figures["guide"], "the long time-out went unnoticed")
 
 
+def check_mount(bench, figures):
+    """The vehicle is rocked, nodded and turned, with its camera sideways and tilted."""
+    mount_deg = (0, 50, 90)
+    vehicle = bench.vehicle(0, bench.kind.SET_UP | bench.kind.IN_HAND)
+    words = ["--check", "--mount", ",".join(map(str, mount_deg)), "--latency", f"{DELAY_MS / 1000}"]
+    flight = bench.land(world("flag", more=",world=park"), *words)
+    while flight.process.poll() is None:
+        turns = (vehicle.time_s - flight.began_s) / 2.5
+        angles_rad = [0.0, 0.0, 0.0]
+        angles_rad[int(turns / 3) % 3] = 0.35 * math.sin(math.tau * turns)
+        expect(turns < 60, "the check never ended")
+        vehicle.turn_by_hand(*angles_rad)
+    (found,) = flight.events("check")
+    figures |= {key: found[key] for key in ("mount_deg", "latency_s", "focal_ratio")}
+    expect(found["passed"], "a right set-up failed the check")
+    expect(math.dist(found["mount_deg"], mount_deg) < 3, "it measured another mount")
+    expect(abs(found["latency_s"] - DELAY_MS / 1000) < 0.02, "it measured another latency")
+
+
 def at_heading(case, number):
     return lambda bench, figures: case(bench, figures, number)
 
@@ -178,3 +203,4 @@ CASES = {
     case.__name__.replace("_", "-"): case
     for case in (takeover_switch, takeover_stick, abort, killed, check_set_up, check_factory)
 }
+ARDUCOPTER_CASES = CASES | {"check-mount": check_mount}  # PX4's vehicle cannot be turned by hand

@@ -71,11 +71,10 @@ class Flight:
         self.heading_deg = self.vehicle.truth.yaw_deg % 360
         self.vehicle.enter(mode)
 
-    def launch(self, mode):
-        """The pilot climbs to the world's start, and switches over."""
+    def launch(self):
+        """The pilot climbs to the world's start."""
         self.await_pictures()
         self.vehicle.climb(self.from_home("start_m")[2])
-        self.hand_over(mode)
 
     def await_descent(self, height_m):
         def sinks():

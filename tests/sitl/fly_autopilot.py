@@ -13,11 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from cases import CASES
+from cases import ARDUCOPTER_CASES, CASES
 from flight import Flight
 from simulators import ArduCopter, Failure, Px4
 
-AUTOPILOTS = {"ARDUCOPTER": ArduCopter, "PX4": Px4}
+AUTOPILOTS = {"ARDUCOPTER": (ArduCopter, ARDUCOPTER_CASES), "PX4": (Px4, CASES)}
 SKIPPED = 77
 
 
@@ -27,7 +27,7 @@ class Bench(contextlib.ExitStack):
     def __init__(self, settings, folder):
         super().__init__()
         self.settings, self.folder = settings, folder
-        self.kind = AUTOPILOTS[settings.autopilot]
+        self.kind = settings.kind
         self.flights = []
 
     def vehicle(self, heading_deg, parameters=None):
@@ -63,11 +63,11 @@ def run_case(name, settings, folder):
     folder.mkdir(parents=True)
     with Bench(settings, folder) as bench:
         try:
-            CASES[name](bench, figures)
+            settings.cases[name](bench, figures)
             failure = None
         except Failure as error:
             failure = str(error)
-        figures |= bench.load()
+        figures = bench.load() | figures
     rounded = {k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}
     print(json.dumps({"case": name, "failure": failure} | rounded), flush=True)
     return failure is None
@@ -102,14 +102,15 @@ def main():
         sys.exit(f"{settings.autopilot} is {settings.binary}; give a program's full path")
     settings.speed = float(os.environ.get("SITL_SPEED", "1"))
     settings.model = os.environ.get("SITL_MODEL")
+    settings.kind, settings.cases = AUTOPILOTS[settings.autopilot]
     patterns = os.environ.get("SITL_CASES", "*").split()
-    if not patterns or not all(fnmatch.filter(CASES, pattern) for pattern in patterns):
-        sys.exit(f"SITL_CASES names no case; choose from {' '.join(CASES)}")
-    names = [name for name in CASES if any(fnmatch.fnmatch(name, each) for each in patterns)]
+    if not patterns or not all(fnmatch.filter(settings.cases, pattern) for pattern in patterns):
+        sys.exit(f"SITL_CASES names no case; choose from {' '.join(settings.cases)}")
+    names = [name for pattern in patterns for name in fnmatch.filter(settings.cases, pattern)]
     keep_to_loopback()
     out = Path(tempfile.mkdtemp(prefix=f"{settings.autopilot.lower()}-", dir=Path.cwd()))
     print(f"logs go to {out}", flush=True)
-    passed = [run_case(name, settings, out / name) for name in names]
+    passed = [run_case(name, settings, out / name) for name in dict.fromkeys(names)]
     print(f"{sum(passed)} of {len(passed)} passed")
     return 0 if all(passed) else 1
 

@@ -180,6 +180,21 @@ class Simulator:
 
         self.wait("the climb", hovers, 60)
 
+    def go_to(self, north_m, east_m):
+        """By the ground station, at this height."""
+        lat_e7 = round(1e7 * (LAT_DEG + north_m / NORTH_M_PER_DEG))
+        lon_e7 = round(1e7 * (LON_DEG + east_m / EAST_M_PER_DEG))
+        head = (1, 1, mavlink.MAV_FRAME_GLOBAL, mavlink.MAV_CMD_DO_REPOSITION, 0, 0)
+        change_mode, yaw_rad = 1, math.radians(self.truth.yaw_deg)
+        place = (lat_e7, lon_e7, ALTITUDE_M + self.truth.height_m)
+        self.mav.command_int_send(*head, -1, change_mode, 0, yaw_rad, *place)
+        self.wait(
+            "the way there",
+            lambda: math.hypot(self.truth.north_m - north_m, self.truth.east_m - east_m) < 0.5,
+            30,
+        )
+        self.sleep(2)
+
 
 class ArduCopter(Simulator):
     MODES = {"pilot": 5, "guided": 4, "land": 9, "return": 6}  # noqa: RUF012
@@ -198,11 +213,13 @@ class ArduCopter(Simulator):
         | {f"RC{n}_{end}": pwm for n in range(1, 6) for end, pwm in (("MIN", 1e3), ("MAX", 2e3))}
         | {f"FLTMODE{n}": 5 for n in range(1, 6)}
         | {"FLTMODE6": 4, "SERIAL1_BAUD": 921, "SERIAL2_BAUD": 921, "LOG_BACKEND_TYPE": 0}
+        | {"WP_YAW_BEHAVIOR": 0}
         | {"SIM_WIND_SPD": WIND_MPS, "SIM_WIND_DIR": WIND_FROM_DEG, "SIM_WIND_T": 1}
     )
     # What docs/ardupilot.md asks for.
     SET_UP = {"PLND_ENABLED": 1, "PLND_TYPE": 1, "PLND_LAG": 0.02, "GUID_TIMEOUT": 1}  # noqa: RUF012
     TIME_OUT = "GUID_TIMEOUT"
+    IN_HAND = {"SIM_GND_BEHAV": 0, "SIM_WIND_SPD": 0, "SIM_TWIST_TIME": 1e6}  # noqa: RUF012
     switch_pwm = 1000
 
     def command_line(self, binary, folder, heading_deg, parameters):
@@ -238,6 +255,15 @@ class ArduCopter(Simulator):
 
     def set(self, name, value):
         self.mav.param_set_send(1, 1, name.encode(), value, mavlink.MAV_PARAM_TYPE_REAL32)
+
+    def turn_by_hand(self, roll_rad, pitch_rad, yaw_rad):
+        """Pulls it toward this attitude for a moment. It needs the parameters IN_HAND."""
+        state = self.last["SIM_STATE"]
+        lacking = (roll_rad - state.roll, pitch_rad - state.pitch, yaw_rad - state.yaw)
+        spin = (state.xgyro, state.ygyro, state.zgyro)
+        for axis, lacking_rad, spin_radps in zip("XYZ", lacking, spin, strict=True):
+            self.set(f"SIM_TWIST_{axis}", 12 * lacking_rad - 4 * spin_radps)
+        self.sleep(REPORT_S)
 
     def boot(self):
         """Fast until it could be armed."""
@@ -287,6 +313,7 @@ class Px4(Simulator):
         "PLD_BTOUT": 2,
         "COM_OF_LOSS_T": 1,
         "COM_OBL_RC_ACT": 5,
+        "MAV_1_FORWARD": 1,
     }
     TIME_OUT = "COM_OF_LOSS_T"
 

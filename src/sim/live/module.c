@@ -65,15 +65,14 @@ static alight_status set_up(module_camera *camera, const camera_request *request
     if (address_parse(request->address, &camera->address, error) ||
         build_world(camera, request, error))
         return ALIGHT_BAD_INPUT;
+    if (address->track_path) {
+        camera->track = fopen(address->track_path, "wx");
+        if (!camera->track ||
+            !track_write_world(camera->track, request->address, &camera->placement))
+            return refuse_track(camera, error);
+    }
     camera->listener = listener_start(address->truth_url, error);
-    if (!camera->listener)
-        return ALIGHT_IO_ERROR;
-    if (!address->track_path)
-        return ALIGHT_OK;
-    camera->track = fopen(address->track_path, "wx");
-    if (!camera->track || !track_write_world(camera->track, request->address, &camera->placement))
-        return refuse_track(camera, error);
-    return ALIGHT_OK;
+    return camera->listener ? ALIGHT_OK : ALIGHT_IO_ERROR;
 }
 
 static module_camera *open_camera(const camera_request *request, alight_error *error)

@@ -60,7 +60,7 @@ static true_report from_px4(const mavlink_message_t *message)
     mavlink_hil_state_quaternion_t sent;
     mavlink_msg_hil_state_quaternion_decode(message, &sent);
     float quaternion[4], roll_rad = 0, pitch_rad = 0, yaw_rad = 0;
-    mavlink_msg_hil_state_quaternion_get_attitude_quaternion(message, quaternion);
+    memcpy(quaternion, sent.attitude_quaternion, sizeof quaternion); /* out of a packed struct */
     mavlink_quaternion_to_euler(quaternion, &roll_rad, &pitch_rad, &yaw_rad);
     return (true_report){.time_s = (double)sent.time_usec * 1e-6,
                          .lat_e7 = sent.lat,
@@ -85,7 +85,9 @@ bool truth_hear(truth_reader *reader, const mavlink_message_t *message)
 {
     true_report report = {0};
     if (message->msgid == MAVLINK_MSG_ID_SYSTEM_TIME) {
-        reader->stamp_s = mavlink_msg_system_time_get_time_boot_ms(message) * 1e-3;
+        mavlink_system_time_t sent;
+        mavlink_msg_system_time_decode(message, &sent);
+        reader->stamp_s = sent.time_boot_ms * 1e-3;
     } else if (message->msgid == MAVLINK_MSG_ID_SIM_STATE) {
         report = from_ardupilot(message, reader->stamp_s);
         reader->stamp_s = 0;
