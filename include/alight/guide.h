@@ -92,6 +92,7 @@ typedef struct {
     bool height_measured;
     double pad_height_m; /* as in alight_result */
     double clearance_m;  /* over the tallest measured thing on the output's way */
+    bool way_measured;   /* all of that way is */
     int held_id;         /* the site that the scanner held */
     alight_mark site;    /* the held one, or else the best */
     int site_missing;    /* alight_missing bits; 0 if it is cleared */

@@ -4,6 +4,8 @@
 
 #include "guide/memory.h"
 
+#define AIM_INDOOR_ORBIT_M 0.7 /* it cannot see walls, and so goes only toward what it has seen */
+
 typedef struct {
     vec2 point_m;
     vec2 moving_mps;  /* of that point */

@@ -3,7 +3,7 @@
 #include "guide/vantage.h"
 
 static const double survey_dps = 55.0, survey_pause_s = 3.0;
-static const double widest_orbit_m = 4.0, indoor_orbit_m = 0.7, widening_mps = 0.5;
+static const double widest_orbit_m = 4.0, widening_mps = 0.5;
 static const double pad_look_m = 1.5; /* above the commit height: the lowest look at a pad */
 static const double last_mps = 0.25;  /* as it reaches the commit height */
 static const double steady_s = 1.0;   /* a hold stays level this long, unless for a person */
@@ -105,7 +105,7 @@ static double survey_room_m(const alight_guide *guide)
 {
     const double height_m = memory_height_m(guide);
     if (options_indoors(&guide->options))
-        return fmin(indoor_orbit_m, vantage_room_m(guide));
+        return fmin(AIM_INDOOR_ORBIT_M, vantage_room_m(guide));
     const bool above = guide->site.on_pad
                            ? height_m > fmin(over_heads_m, 0.8 * survey_m(guide))
                            : fmax(guide->at_m.z, guide->site.place.point_m.z - survey_m(guide)) <
@@ -203,7 +203,7 @@ aim descent_hold(alight_guide *guide)
     const double goal_m = fmin(0.6 * vantage_relief_m(guide), survey_m(guide));
     if (memory_height_m(guide) > 0.6 * goal_m) {
         const aim circling =
-            aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), indoor_orbit_m));
+            aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), AIM_INDOOR_ORBIT_M));
         wanted.point_m = circling.point_m;
         wanted.moving_mps = circling.moving_mps;
     }

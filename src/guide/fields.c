@@ -93,6 +93,7 @@ const alight_field *alight_guide_input_fields(void)
                                           INPUT(sight.height_measured),
                                           INPUT(sight.pad_height_m),
                                           INPUT(sight.clearance_m),
+                                          INPUT(sight.way_measured),
                                           INPUT(sight.held_id),
                                           INPUT(sight.site_missing),
                                           INPUT(sight.site_on_pad),

@@ -3,21 +3,7 @@
 #include "base/status.h"
 #include "geometry/attitude.h"
 #include "guide/latency.h"
-
-typedef struct {
-    const char *name;
-    double value, lowest, highest;
-    bool may_be_unknown;
-} check_range;
-
-static alight_status check_ranges(const check_range *ranges, size_t count, alight_error *error)
-{
-    for (const check_range *r = ranges; r < ranges + count; r++)
-        if (!(r->value >= r->lowest && r->value <= r->highest))
-            return alight_fail(error, ALIGHT_BAD_INPUT, "%s is %g; give %g to %g", r->name,
-                               r->value, r->lowest, r->highest);
-    return ALIGHT_OK;
-}
+#include "perceive/checks.h"
 
 static const double downward_deg = 15.0, most_slant_deg = 60.0, indoor_ceiling_m = 8.0;
 

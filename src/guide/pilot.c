@@ -151,10 +151,12 @@ static alight_sight sight_of(alight_pilot *pilot, const alight_frame *frame,
 {
     alight_sight sight = digest_frame(frame, result, pilot->held_id, guided);
     sight.frame = ++pilot->frames;
-    if (!isnan(guided->way_north_m))
-        sight.clearance_m = alight_scanner_path(pilot->scanner, guided->way_north_m,
-                                                guided->way_east_m, NAN, way_margin_m)
-                                .below_m;
+    if (isnan(guided->way_north_m))
+        return sight;
+    const alight_path way = alight_scanner_path(pilot->scanner, guided->way_north_m,
+                                                guided->way_east_m, NAN, way_margin_m);
+    sight.clearance_m = way.below_m;
+    sight.way_measured = way.why == ALIGHT_WHY_NONE;
     return sight;
 }
 

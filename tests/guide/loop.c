@@ -18,14 +18,13 @@ static vec3 on_ground(vec2 point_m)
 static void plan_flag(loop_plan *plan, random_stream *random)
 {
     const bool indoors = random_chance(random, 0.5);
-    const double bearing_deg =
-        plan->start_yaw_deg + random_uniform(random, -1, 1) * (indoors ? 10 : 180);
+    const double bearing_deg = plan->start_yaw_deg + random_uniform(random, -180, 180);
     const vec2 pole_m = level_toward(bearing_deg, random_uniform(random, 7, 12));
     plan->options.take_off = true;
     plan->options.tilting = random_chance(random, 0.5);
-    plan->options.mount_pitch_deg = random_uniform(random, 40, 45);
-    plan->options.ceiling_m = indoors ? random_uniform(random, 3, 4.5) : plan->options.ceiling_m;
-    plan->world.camera = alight_camera_from_fov(320, 240, plan->options.tilting ? 70 : 85);
+    plan->options.mount_pitch_deg = 45;
+    plan->options.ceiling_m = indoors ? random_uniform(random, 3.5, 5) : plan->options.ceiling_m;
+    plan->world.camera = alight_camera_from_fov(320, 240, plan->options.tilting ? 75 : 95);
     plan->world.has_height = true;
     plan->world.flag_m = (vec3){pole_m.x, pole_m.y, indoors ? -1.8 : -random_uniform(random, 2, 4)};
     plan->start_m = (vec3){0, 0, -VEHICLE_LEGS_M};
@@ -110,6 +109,7 @@ static void see(flight *f)
     const int number = f->input.sight.frame + 1;
     f->input.sight = digest_frame(&frame, &result, world->held_id, guided);
     f->input.sight.frame = number;
+    f->input.sight.way_measured = world->has_height;
     if (!isnan(guided->way_north_m))
         f->input.sight.clearance_m =
             sketch_clearance_m(world, &truth,
