@@ -105,6 +105,9 @@ typedef struct {
     /* Optional, where height_m is above 0. The camera's height above the ground under it, from a
      * rangefinder or a take-off from a level floor. A camera that looks ahead measures none. */
     double height_m, height_sigma_m;
+    /* Optional, for video. The camera's rate of turn at exposure, about its own axes. With it the
+     * scanner measures a rolling shutter and undoes it, which a camera without a gimbal needs. */
+    double spin_radps[3];
 } alight_frame;
 
 /* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink

@@ -151,6 +151,9 @@ bool key_pair_solve(odometry *o, const alight_pose *pose, key_pair *out)
     double inverse_depths[MAX_POINT_PAIRS];
     if (!two_view_solve(&t->pairs, t->now_from_key, &o->optics, &priors, &view, inverse_depths))
         return false;
+    const double skew_sigma = hypot(o->key->skew_sigma, o->now->skew_sigma);
+    view.lens_tilt_sigma_rad =
+        hypot(view.lens_tilt_sigma_rad, 1.5 * skew_sigma / vec3_norm(view.plane));
     vec3 *points = out->points;
     int16_t features[MAX_POINT_PAIRS];
     int count = 0;
@@ -175,6 +178,7 @@ bool key_pair_solve(odometry *o, const alight_pose *pose, key_pair *out)
     out->view = view;
     out->shape = shape;
     out->link = link_of(&view, shape, unit_sigma, !o->optics.camera.calibrated);
+    out->link.turn_sigma_rad = hypot(out->link.turn_sigma_rad, skew_sigma);
     out->count = count;
     return true;
 }

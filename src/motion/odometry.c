@@ -34,6 +34,7 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
     o->has_key = o->has_spare = false;
     anchor_reset(&o->tie);
     o->watch = (freeze_watch){0};
+    shutter_reset(&o->shutter);
     o->good_pair_count = 0;
     o->time_s = 0.0;
     o->last_told_s = NAN;
@@ -288,29 +289,34 @@ static alight_why place_frame(odometry *o, const alight_pose *pose, double step_
 
 /* Travel past the main plane is told from a turn by that plane's direction. Until it is measured it
  * is taken to be level, or to face a camera that looks ahead. */
-static vec3 turn_since_last_rad(const odometry *o, const alight_pose *pose)
+static void measure_step(odometry *o, const alight_pose *pose, double step_s)
 {
     const vec3 down = mat3_row(attitude_ned_from_camera(pose), 2);
-    vec3 plane = down.z > 0.5 ? down : (vec3){0, 0, 1};
+    vec3 normal = down.z > 0.5 ? down : (vec3){0, 0, 1};
     if (o->map.newest >= 0)
-        plane = mat3_apply(mat3_transpose(o->key_from_now.rotation),
-                           sheet_plane_key(&o->map.sheets[o->map.newest]));
-    return rotation_to_vector(
-        mat3_transpose(resection_by_plane(o->follower.frame_step, plane).rotation));
+        normal = vec3_unit(mat3_apply(mat3_transpose(o->key_from_now.rotation),
+                                      sheet_plane_key(&o->map.sheets[o->map.newest])));
+    const rigid now_from_last = resection_by_plane(o->follower.frame_step, normal);
+    o->turn_rad = rotation_to_vector(mat3_transpose(now_from_last.rotation));
+    shutter_learn(&o->shutter, &o->optics.camera, o->follower.frame_step, normal, now_from_last,
+                  step_s);
 }
 
 alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
-                         const alight_pose *pose)
+                         const alight_pose *pose, vec3 spin_radps)
 {
     const double previous_s = o->time_s, step_s = pose->time_s - o->last_told_s;
     o->time_s += isnan(step_s) ? untimed_step_s : step_s;
     o->last_told_s = pose->time_s;
-    pyramid_build(&o->now->detail, image, shrink_factor, o->plain_pyramid);
-    o->now->has_features = false;
     o->changes.count = o->changes.carried_count;
     o->turn_rad = (vec3){NAN, NAN, NAN};
-    if (freeze_repeats(&o->watch, o->now->detail.levels[1]))
+    const grey plain = grey_shrink(image, shrink_factor, o->plain);
+    if (freeze_repeats(&o->watch, plain))
         return ALIGHT_WHY_FROZEN;
+    const alight_image straight = shutter_undo(&o->shutter, plain, &o->optics.camera, spin_radps);
+    pyramid_build(&o->now->detail, &straight, 1, o->plain_pyramid);
+    o->now->has_features = false;
+    o->now->skew_sigma = shutter_skew_sigma(&o->shutter);
     if (!o->has_key) {
         start_chain(o, pose, o->time_s);
         adopt_key(o, &o->now, pose, o->time_s, false);
@@ -322,6 +328,6 @@ alight_why odometry_step(odometry *o, const alight_image *image, int shrink_fact
                             o->time_s))
         return ALIGHT_WHY_FROZEN;
     if (o->last_followed_s == previous_s)
-        o->turn_rad = turn_since_last_rad(o, pose);
+        measure_step(o, pose, o->time_s - previous_s);
     return place_frame(o, pose, o->time_s - previous_s);
 }

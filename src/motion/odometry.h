@@ -11,6 +11,7 @@
 #include "motion/changes.h"
 #include "motion/draft.h"
 #include "motion/freeze.h"
+#include "motion/shutter.h"
 #include "motion/tracker.h"
 
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
 
     key_history history;
     freeze_watch watch;
+    rolling_shutter shutter;
+    uint8_t plain[GREY_MAX_PIXELS];
     uint8_t plain_pyramid[PYRAMID_BYTES];
     sheet_draft draft;
 } odometry;
@@ -51,6 +54,6 @@ void odometry_reset(odometry *o, const alight_camera *camera, double flatness_m,
 
 /* Says why the frame has no place in the map, if it has none. */
 alight_why odometry_step(odometry *o, const alight_image *image, int shrink_factor,
-                         const alight_pose *pose);
+                         const alight_pose *pose, vec3 spin_radps);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     pyramid detail;
+    double skew_sigma; /* what a rolling shutter may have left in it */
     bool has_features;
     int feature_count;
     int leading_count; /* the first features are the strongest of their neighbourhoods */

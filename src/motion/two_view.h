@@ -18,7 +18,7 @@ typedef struct {
     stereo variants[TWO_VIEW_VARIANTS]; /* independent errors of one standard deviation each */
     vec3 plane;                         /* the main one, in the new camera */
     double bend_sigma;
-    double lens_tilt_sigma_rad; /* what a nominal focal length may do to a slope */
+    double lens_tilt_sigma_rad; /* what a nominal focal length, or the shutter, may do to a slope */
     bool ambiguous;             /* the second solution is not ruled out */
     vec3 rival_plane;
     double lead; /* over it, in squared deviations */

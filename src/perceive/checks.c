@@ -120,6 +120,9 @@ alight_status check_frame(const alight_frame *frame, double last_time_s, alight_
         {"turns_to_upright", frame->turns_to_upright, 0, 3, false},
         {"height_m", frame->height_m, 0, 1e5, true},
         {"height_sigma_m", frame->height_m > 0.0 ? frame->height_sigma_m : 1.0, 1e-4, 1e5, false},
+        {"spin_radps",
+         hypot(hypot(frame->spin_radps[0], frame->spin_radps[1]), frame->spin_radps[2]), 0, 1e3,
+         true},
         {"least_person_px", frame->least_person_px, 0, ALIGHT_MAX_SIDE_PX, true}};
     if (status == ALIGHT_OK)
         status = check_ranges(ranges, sizeof ranges / sizeof *ranges, error);

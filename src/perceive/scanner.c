@@ -390,7 +390,9 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     }
     look_job job = {scanner, frame, error, ALIGHT_OK};
     worker_start(scanner->helper, look, &job);
-    alight_why why = odometry_step(&scanner->motion, &frame->image, factor, &frame->pose);
+    alight_why why =
+        odometry_step(&scanner->motion, &frame->image, factor, &frame->pose,
+                      (vec3){frame->spin_radps[0], frame->spin_radps[1], frame->spin_radps[2]});
     worker_finish(scanner->helper);
     if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
         why = ALIGHT_WHY_LENS;

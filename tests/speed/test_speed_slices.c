@@ -13,7 +13,7 @@ static odometry *open_odometry(const trial_setup *setup)
 static void step(odometry *motion, trial *run, const trial_leg *leg)
 {
     trial_advance(run, leg);
-    odometry_step(motion, &run->frame.image, 1, &run->frame.pose);
+    odometry_step(motion, &run->frame.image, 1, &run->frame.pose, (vec3){0, 0, 0});
 }
 
 static void fly_until_a_sheet_is_pending(odometry *motion, trial *run, const trial_leg *leg)
