@@ -13,7 +13,7 @@ typedef struct {
     double log_m_per_px; /* natural log of the metres in an input pixel; NAN if no cell counts */
     double sigma;        /* of that log, by the network's own account */
     /* How fast the cells' logs still change across the input, for each pixel along the steepest
-     * direction. Level ground seen at an angle t from above gives tan(t) / focal length. */
+     * direction, beyond chance. Level ground at t from above gives tan(t) / focal length. */
     double trend_per_px;
 } pooled_scale;
 
