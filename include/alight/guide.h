@@ -74,10 +74,11 @@ typedef struct {
     double north_m, east_m, down_m;
     double radius_m;
     double unseen_s; /* 0 if this frame shows it */
+    bool confirmed;
     alight_why veto;
 } alight_mark;
 
-enum { ALIGHT_SIGHT_PADS = 3 };
+enum { ALIGHT_SIGHT_MARKS = 3 };
 
 /* What the guide needs of one frame. The pilot fills it in. */
 typedef struct {
@@ -92,14 +93,15 @@ typedef struct {
     bool height_measured;
     double pad_height_m; /* as in alight_result */
     double clearance_m;  /* over the tallest measured thing on the output's way */
-    bool way_measured;   /* all of that way is */
+    double free_m;       /* along that way, for which the ground is measured and well below */
     int held_id;         /* the site that the scanner held */
     alight_mark site;    /* the held one, or else the best */
     int site_missing;    /* alight_missing bits; 0 if it is cleared */
     bool site_on_pad;
     alight_why why_no_site;
-    alight_mark pads[ALIGHT_SIGHT_PADS]; /* confirmed ones: the held one, and then the nearest */
-    alight_mark flag, person;            /* the person whose zone is nearest to the target */
+    alight_mark pads[ALIGHT_SIGHT_MARKS];  /* the held one, and then the surest and nearest */
+    alight_mark flags[ALIGHT_SIGHT_MARKS]; /* the surest and latest */
+    alight_mark person;                    /* whose zone is nearest to the target */
 } alight_sight;
 
 typedef struct {

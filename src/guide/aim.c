@@ -5,8 +5,8 @@
 static const double height_gain_per_s = 1.0;
 static const double careful_mps = 0.38, careful_m = 3.8, braking_per_s = 0.55;
 static const double site_travel_m = 22.0, usual_pad_m = 0.7, pad_px = 20.0;
-static const double flag_travel_m = 7.0; /* above an ordinary pole */
-static const double least_travel_m = 4.0;
+
+static const double least_travel_m = 4.2;
 
 aim aim_at(const alight_guide *guide, vec2 point_m)
 {
@@ -40,8 +40,6 @@ double aim_down_mps(const alight_guide *guide, double height_m)
 /* The least height to travel at. Only a search for bare ground needs the survey's wide view. */
 static double lowest_travel_m(const alight_guide *guide)
 {
-    if (guide->options.target == ALIGHT_TARGET_FLAG)
-        return flag_travel_m;
     return guide->options.target == ALIGHT_TARGET_SITE && guide->ground_measured
                ? vantage_survey_m(guide, 0.0)
                : least_travel_m;
@@ -53,7 +51,7 @@ static double highest_travel_m(const alight_guide *guide)
     const double pad_m = isnan(guide->limits.pad_size_m) ? usual_pad_m : guide->limits.pad_size_m;
     return guide->options.target == ALIGHT_TARGET_SITE
                ? fmax(site_travel_m, lowest_travel_m(guide))
-               : fmax(guide->sight.focal_px * pad_m / pad_px, flag_travel_m + 1.0);
+               : fmax(guide->sight.focal_px * pad_m / pad_px, 2.0 * least_travel_m);
 }
 
 /* The height at which it was handed the vehicle is taken to be free. It is left upward, or, by a
@@ -63,7 +61,7 @@ static void set_travel_level(alight_guide *guide)
     const double ground_m = isnan(guide->floor_down_m) ? guide->ground_down_m : guide->floor_down_m;
     const double lowest_m = fmin(lowest_travel_m(guide), guide->options.ceiling_m - 0.2);
     guide->level_down_m = fmin(fmin(guide->level_down_m, guide->at_m.z + 0.5), ground_m - lowest_m);
-    if (guide->state == ALIGHT_STATE_SEARCH && guide->leg > 0 && guide->sight.way_measured &&
+    if (guide->state == ALIGHT_STATE_SEARCH && guide->leg > 0 && guide->sight.free_m > 2.0 &&
         guide->sight.clearance_m > highest_travel_m(guide))
         guide->level_down_m = guide->at_m.z + 1.2;
 }

@@ -25,11 +25,6 @@ static fault fault_of(alight_why why)
     }
 }
 
-static bool is_placed(const alight_mark *mark)
-{
-    return mark->id != 0 && isfinite(vec3_norm(mark_point(mark)));
-}
-
 static vec3 camera_m(const alight_sight *sight)
 {
     return (vec3){sight->north_m, sight->east_m, sight->down_m};
@@ -43,9 +38,9 @@ static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
             vec2_distance(point_m, guide->avoided_m[i]) < 0.7 * guide->limits.radius_m)
             return false;
     if (guide->options.target == ALIGHT_TARGET_FLAG &&
-        !(vec2_distance(point_m, level_of(guide->flag_m)) < beside_flag_m))
+        !(vec2_distance(point_m, level_of(guide->flag.point_m)) < beside_flag_m))
         return false;
-    return is_placed(mark) &&
+    return mark_is_placed(mark) &&
            (!guide->options.control ||
             vec2_distance(point_m, level_of(guide->home_m)) < guide->options.search_radius_m);
 }
@@ -54,14 +49,14 @@ static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
 static const alight_mark *best_pad(const alight_guide *guide)
 {
     const bool by_flag = guide->options.target == ALIGHT_TARGET_FLAG;
-    const vec2 from_m = level_of(by_flag ? guide->flag_m : guide->at_m);
+    const vec2 from_m = level_of(by_flag ? guide->flag.point_m : guide->at_m);
     const alight_mark *best = NULL;
     double least = INFINITY;
-    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_PADS;
+    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_MARKS;
          pad++) {
         const double cost = vec2_distance(level_of(mark_point(pad)), from_m) +
                             (pad->veto == ALIGHT_WHY_NONE ? 0.0 : 1e4);
-        if (is_allowed(guide, pad) && pad->veto != ALIGHT_WHY_NOT_A_PAD &&
+        if (pad->confirmed && is_allowed(guide, pad) && pad->veto != ALIGHT_WHY_NOT_A_PAD &&
             pad->veto != ALIGHT_WHY_LOST && cost < least) {
             best = pad;
             least = cost;
@@ -87,7 +82,8 @@ const alight_mark *attempt_offer(const alight_guide *guide)
 /* Straight on, or turned as little as keeps the way down clear of the pole. */
 static double choose_facing_deg(const alight_guide *guide, vec2 site_m)
 {
-    const vec2 at_m = level_of(guide->at_m), pole_m = vec2_sub(level_of(guide->flag_m), site_m);
+    const vec2 at_m = level_of(guide->at_m),
+               pole_m = vec2_sub(level_of(guide->flag.point_m), site_m);
     const double straight_deg = vec2_distance(at_m, site_m) > 1.0
                                     ? level_bearing_deg(at_m, site_m)
                                     : guide->vehicle.yaw_deg + options_azimuth_deg(&guide->options);
@@ -119,11 +115,11 @@ void attempt_begin(alight_guide *guide, const alight_mark *mark)
 static const alight_mark *find_own_pad(const alight_guide *guide)
 {
     const alight_mark *own = NULL, *twin = NULL;
-    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_PADS;
+    for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_MARKS;
          pad++) {
         if (pad->id == guide->site.id)
             own = pad;
-        else if (is_placed(pad) && pad->unseen_s == 0.0 &&
+        else if (pad->confirmed && mark_is_placed(pad) && pad->unseen_s == 0.0 &&
                  vec2_distance(level_of(mark_point(pad)), level_of(memory_site_m(guide))) <
                      fmax(same_pad_m, guide->site.radius_m))
             twin = pad;
@@ -145,7 +141,7 @@ void attempt_see(alight_guide *guide)
         site->place = follower_start(mark_point(mark), camera_m(sight), sight->time_s);
     }
     site->missing = ALIGHT_MISSING_PEOPLE;
-    if (!mark || !is_placed(mark) || (!site->on_pad && mark->id != site->id)) {
+    if (!mark || !mark_is_placed(mark) || (!site->on_pad && mark->id != site->id)) {
         site->refusal =
             fault_of(!site->on_pad && sight->why_no_site ? sight->why_no_site : ALIGHT_WHY_LOST);
         return;
@@ -167,7 +163,7 @@ void attempt_see(alight_guide *guide)
 }
 
 /* How long the site would be kept if it stayed as it is. Bare ground has neighbours to turn to, and
- * a pad may be the only one. */
+ * a pad may be the only one. A descent earns patience back. */
 static double patience_s(const alight_guide *guide)
 {
     const attempt *site = &guide->site;
@@ -178,13 +174,13 @@ static double patience_s(const alight_guide *guide)
     case ALIGHT_REASON_UNSAFE:
         if (guide->trouble.why == ALIGHT_WHY_NOT_A_PAD)
             return 0.5;
-        return site->on_pad ? 0.5 * longest_s : fmin(longest_s, 2.0);
+        return site->on_pad ? longest_s : fmin(longest_s, 2.0);
     case ALIGHT_REASON_LOST:
         return fmin(longest_s, 10.0);
     case ALIGHT_REASON_NONE:
         if (site->missing && guide->state != ALIGHT_STATE_APPROACH)
-            return site->on_pad ? 60.0 : 35.0;
-        return guide->state == ALIGHT_STATE_DESCEND && guide->hovered_s == 0.0 ? INFINITY : 90.0;
+            return site->on_pad ? 80.0 : 35.0;
+        return guide->state == ALIGHT_STATE_DESCEND && guide->hovered_s == 0.0 ? -60.0 : 90.0;
     default:
         return INFINITY;
     }
@@ -193,7 +189,7 @@ static double patience_s(const alight_guide *guide)
 void attempt_spend(alight_guide *guide)
 {
     if (guide->site.id)
-        guide->site.spent += guide->step_s / patience_s(guide);
+        guide->site.spent = fmax(guide->site.spent + guide->step_s / patience_s(guide), 0.0);
 }
 
 /* A pad that was only lost may be found again. */

@@ -7,7 +7,7 @@
 #include "guide/level.h"
 
 static const double untold_range_m = 10.0; /* with no height at all, the bearing still steers */
-static const double measured_share = 0.2, fresh_flag_s = 1.0;
+static const double measured_share = 0.2;
 
 static alight_mark mark_of(const alight_frame *frame, int id, const alight_place *place,
                            double radius_m)
@@ -31,6 +31,7 @@ static alight_mark mark_of_track(const alight_frame *frame, const alight_track *
 {
     alight_mark mark = mark_of(frame, track->id, &track->place, track->radius_m);
     mark.unseen_s = track->unseen_s;
+    mark.confirmed = track->confirmed;
     mark.veto = track->veto;
     return mark;
 }
@@ -53,19 +54,18 @@ static void rank(alight_mark *marks, double *costs, int size, alight_mark mark, 
 static void list_marks(const alight_frame *frame, const alight_result *result, vec2 near_m,
                        alight_sight *sight)
 {
-    double costs[ALIGHT_SIGHT_PADS] = {0};
+    double costs[ALIGHT_SIGHT_MARKS] = {0};
     for (int i = 0; i < result->pad_count; i++) {
         const alight_mark pad = mark_of_track(frame, &result->pads[i]);
         const double cost = vec2_distance(level_of(mark_point(&pad)), near_m) + pad.unseen_s +
-                            (pad.veto == ALIGHT_WHY_NONE ? 0.0 : 100.0);
-        if (result->pads[i].confirmed || pad.id == sight->held_id)
-            rank(sight->pads, costs, ALIGHT_SIGHT_PADS, pad, pad.id == sight->held_id ? -1 : cost);
+                            (pad.veto == ALIGHT_WHY_NONE ? 0.0 : 100.0) +
+                            (pad.confirmed ? 0.0 : 1000.0);
+        rank(sight->pads, costs, ALIGHT_SIGHT_MARKS, pad, pad.id == sight->held_id ? -1 : cost);
     }
     for (int i = 0; i < result->flag_count; i++) {
-        const alight_track *flag = &result->flags[i];
-        if (flag->confirmed) /* the one that has been known longest, of those in view */
-            rank(&sight->flag, costs, 1, mark_of_track(frame, flag),
-                 flag->unseen_s < fresh_flag_s ? -1.0 / flag->id : flag->unseen_s);
+        const alight_mark flag = mark_of_track(frame, &result->flags[i]);
+        rank(sight->flags, costs, ALIGHT_SIGHT_MARKS, flag,
+             flag.unseen_s + (flag.confirmed ? 0.0 : 1000.0));
     }
     for (int i = 0; i < result->person_count; i++) {
         const alight_mark person = mark_of_track(frame, &result->people[i]);
@@ -96,6 +96,7 @@ alight_sight digest_frame(const alight_frame *frame, const alight_result *result
                            result->height_sigma_m < measured_share * result->height_m,
         .pad_height_m = result->pad_height_m,
         .clearance_m = NAN,
+        .free_m = NAN,
         .held_id = held_id,
         .why_no_site = result->why_no_site};
     if (result->has_site) {

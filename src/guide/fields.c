@@ -1,7 +1,7 @@
 #include <alight/guide.h>
 
 _Static_assert(sizeof(alight_state) == sizeof(int), "an enum is stored as an int");
-_Static_assert(ALIGHT_SIGHT_PADS == 3, "each pad is listed below");
+_Static_assert(ALIGHT_SIGHT_MARKS == 3, "each mark is listed below");
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): members cannot stand in brackets */
 #define FIELD(type, member)                                                                        \
@@ -16,7 +16,7 @@ _Static_assert(ALIGHT_SIGHT_PADS == 3, "each pad is listed below");
 #define OUTPUT(member) FIELD(alight_guide_output, member)
 #define MARK(mark)                                                                                 \
     INPUT(mark.id), INPUT(mark.north_m), INPUT(mark.east_m), INPUT(mark.down_m),                   \
-        INPUT(mark.radius_m), INPUT(mark.unseen_s), INPUT(mark.veto)
+        INPUT(mark.radius_m), INPUT(mark.unseen_s), INPUT(mark.confirmed), INPUT(mark.veto)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 const alight_field *alight_guide_option_fields(void)
@@ -93,7 +93,7 @@ const alight_field *alight_guide_input_fields(void)
                                           INPUT(sight.height_measured),
                                           INPUT(sight.pad_height_m),
                                           INPUT(sight.clearance_m),
-                                          INPUT(sight.way_measured),
+                                          INPUT(sight.free_m),
                                           INPUT(sight.held_id),
                                           INPUT(sight.site_missing),
                                           INPUT(sight.site_on_pad),
@@ -102,7 +102,9 @@ const alight_field *alight_guide_input_fields(void)
                                           MARK(sight.pads[0]),
                                           MARK(sight.pads[1]),
                                           MARK(sight.pads[2]),
-                                          MARK(sight.flag),
+                                          MARK(sight.flags[0]),
+                                          MARK(sight.flags[1]),
+                                          MARK(sight.flags[2]),
                                           MARK(sight.person),
                                           {0}};
     return fields;

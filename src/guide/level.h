@@ -46,4 +46,9 @@ static inline vec3 mark_point(const alight_mark *mark)
     return (vec3){mark->north_m, mark->east_m, mark->down_m};
 }
 
+static inline bool mark_is_placed(const alight_mark *mark)
+{
+    return mark->id != 0 && isfinite(vec3_norm(mark_point(mark)));
+}
+
 #endif

@@ -2,10 +2,10 @@
 
 #include "geometry/attitude.h"
 #include "guide/attempt.h"
+#include "guide/flag.h"
 
 static const double stale_motion_s = 0.5, stale_mode_s = 3.0;
 static const double lean_lag_s = 3.0, ground_lag_s = 1.0;
-static const double same_flag_m = 3.0;
 
 alight_vehicle alight_vehicle_unknown(void)
 {
@@ -33,8 +33,8 @@ void memory_start(alight_guide *guide)
     guide->vehicle = alight_vehicle_unknown();
     guide->time_s = guide->frame_s = guide->sight.time_s = guide->offered_s = NAN;
     guide->floor_down_m = guide->ground_down_m = NAN;
-    guide->at_m = guide->flag_m = (vec3){NAN, NAN, NAN};
-    guide->reset_s = -INFINITY;
+    guide->at_m = guide->flag.point_m = (vec3){NAN, NAN, NAN};
+    guide->reset_s = guide->flag.lead_s = -INFINITY;
     guide->last.mount_pitch_deg = guide->options.mount_pitch_deg;
 }
 
@@ -44,13 +44,14 @@ static void follow_jump(alight_guide *guide, vec3 jump_m)
     guide->reset_s = guide->time_s;
     guide->sight.time_s = NAN;
     guide->home_m = vec3_add(guide->home_m, jump_m);
-    guide->flag_m = vec3_add(guide->flag_m, jump_m);
+    guide->flag.point_m = vec3_add(guide->flag.point_m, jump_m);
     guide->floor_down_m += jump_m.z;
     guide->ground_down_m += jump_m.z;
     guide->level_down_m += jump_m.z;
     for (int i = 0; i < guide->avoided_count; i++)
         guide->avoided_m[i] = vec2_add(guide->avoided_m[i], level_of(jump_m));
     guide->site.id = 0;
+    guide->flag.lead_s = -INFINITY;
 }
 
 static void take_telemetry(alight_guide *guide, const alight_vehicle *v)
@@ -92,18 +93,6 @@ static void take_ground(alight_guide *guide, const alight_sight *sight)
     guide->ground_measured = sight->height_measured;
 }
 
-/* Once it has been reached the flag is a pole to keep clear of, seen or not. */
-static void take_flag(alight_guide *guide, const alight_mark *flag)
-{
-    const vec3 nowhere = {NAN, NAN, NAN}, point_m = flag->id ? mark_point(flag) : nowhere;
-    if (guide->options.target != ALIGHT_TARGET_FLAG ||
-        (guide->at_flag &&
-         !(vec2_distance(level_of(point_m), level_of(guide->flag_m)) < same_flag_m)))
-        return;
-    guide->flag_m = isfinite(vec3_norm(point_m)) ? point_m : nowhere;
-    guide->flag_radius_m = between(flag->radius_m, 0.2, 1.5);
-}
-
 static void take_sight(alight_guide *guide, const alight_sight *sight)
 {
     if (sight->frame == guide->frame || !(sight->time_s > guide->reset_s))
@@ -114,7 +103,8 @@ static void take_sight(alight_guide *guide, const alight_sight *sight)
         return;
     take_ground(guide, sight);
     guide->sight = *sight;
-    take_flag(guide, &sight->flag);
+    if (guide->options.target == ALIGHT_TARGET_FLAG)
+        flag_see(guide);
     guide->offered_s = sight->site.id ? fmin(guide->offered_s, sight->time_s) : NAN;
     if (guide->site.id)
         attempt_see(guide);

@@ -8,6 +8,8 @@
 
 enum { MOST_SITES = 8 }; /* that one flight tries; the scanner avoids as many */
 
+enum { MOST_FLAGS = 3 };
+
 /* What stands in the way of a descent. */
 typedef struct {
     alight_reason reason;
@@ -27,6 +29,17 @@ typedef struct {
     double cleared_s, searched_s; /* when nothing, and when no search for people, was missing */
     double spent;                 /* of the patience for it; it is given up at 1 */
 } attempt;
+
+/* The flag that is being flown to. */
+typedef struct {
+    int id;
+    vec3 point_m; /* NAN until one is found */
+    double radius_m;
+    bool reached;
+    int passed_count, passed_ids[MOST_FLAGS]; /* of those with no pad beside them */
+    vec2 lead_m;   /* something that may be a flag or its pad, and is worth a closer look */
+    double lead_s; /* when that last showed */
+} flag_hunt;
 
 struct alight_guide {
     alight_guide_options options;
@@ -61,9 +74,7 @@ struct alight_guide {
     bool ground_measured;
     double level_down_m; /* at which it travels */
 
-    vec3 flag_m; /* NAN until one is found */
-    double flag_radius_m;
-    bool at_flag;
+    flag_hunt flag;
 
     attempt site;
     int tried, avoided_count;
@@ -75,6 +86,7 @@ struct alight_guide {
     double searched_s; /* for a flag, and then afresh for a site */
     double turned_deg; /* in this state */
     double orbit_deg;
+    double blocked_s; /* for which the search has had no free way */
     double hovered_s; /* at the commit height */
     double blind_s;   /* held for want of pictures or telemetry, in all */
 };

@@ -1,5 +1,6 @@
 #include "base/status.h"
 #include "geometry/attitude.h"
+#include "geometry/rigid.h"
 #include "guide/digest.h"
 #include "guide/latency.h"
 #include "guide/level.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 static const double mount_dps = 60.0; /* of a tilting mount that does not report */
-static const double way_margin_m = 1.0;
+static const double way_margin_m = 1.5;
 /* A height from the floor that it left: the camera's own as it stood, the altimeter's drift, and
  * the ground's slope. */
 static const double standing_m = 0.15, indoor_sigma_m = 0.12, outdoor_sigma_m = 0.25;
@@ -116,6 +117,20 @@ static void widen_for_latency(const alight_pilot *pilot, alight_pose *pose)
     pose->yaw_sigma_deg = hypot(pose->yaw_sigma_deg, between(yaw_deg, 0.0, 45.0));
 }
 
+static void give_spin(const alight_pilot *pilot, alight_frame *frame)
+{
+    const double half_s = 0.02, time_s = frame->pose.time_s;
+    const alight_pose a = poses_at(&pilot->history, &pilot->options, time_s - half_s);
+    const alight_pose b = poses_at(&pilot->history, &pilot->options, time_s + half_s);
+    const mat3 turn =
+        mat3_mul(mat3_transpose(attitude_ned_from_camera(&a)), attitude_ned_from_camera(&b));
+    const vec3 spin_radps =
+        vec3_scale(rotation_to_vector(turn), isnan(a.roll_deg + b.roll_deg) ? NAN : 0.5 / half_s);
+    frame->spin_radps[0] = spin_radps.x;
+    frame->spin_radps[1] = spin_radps.y;
+    frame->spin_radps[2] = spin_radps.z;
+}
+
 /* Only a camera that may look ahead needs it, and it is a guess anywhere but near the start. */
 static void give_height(const alight_pilot *pilot, alight_frame *frame)
 {
@@ -156,7 +171,7 @@ static alight_sight sight_of(alight_pilot *pilot, const alight_frame *frame,
     const alight_path way = alight_scanner_path(pilot->scanner, guided->way_north_m,
                                                 guided->way_east_m, NAN, way_margin_m);
     sight.clearance_m = way.below_m;
-    sight.way_measured = way.why == ALIGHT_WHY_NONE;
+    sight.free_m = way.clear_m;
     return sight;
 }
 
@@ -179,6 +194,7 @@ alight_status alight_pilot_see(alight_pilot *pilot, const alight_frame *frame, d
              pilot->exposed_s + 0.5 * (frame->pose.time_s - pilot->meter.stamp_s));
     posed.pose = poses_at(&pilot->history, &pilot->options, exposed_s);
     widen_for_latency(pilot, &posed.pose);
+    give_spin(pilot, &posed);
     give_height(pilot, &posed);
     const alight_guide_output guided = pilot->output;
     seen->latency_s = pilot->meter.latency_s;

@@ -1,6 +1,7 @@
 #include "guide/states.h"
 
 #include "guide/attempt.h"
+#include "guide/flag.h"
 #include "guide/search.h"
 #include "guide/steer.h"
 #include "guide/vantage.h"
@@ -137,12 +138,12 @@ static bool has_offer(const alight_guide *guide)
 
 static bool wants_flag(const alight_guide *guide)
 {
-    return guide->options.target == ALIGHT_TARGET_FLAG && !guide->at_flag;
+    return guide->options.target == ALIGHT_TARGET_FLAG && !guide->flag.reached;
 }
 
 static bool sees_flag(const alight_guide *guide)
 {
-    return !isnan(guide->flag_m.x);
+    return !isnan(guide->flag.point_m.x);
 }
 
 static bool flag_is_lost(const alight_guide *guide)
@@ -152,13 +153,19 @@ static bool flag_is_lost(const alight_guide *guide)
 
 static bool reached_flag(const alight_guide *guide)
 {
-    return vec2_distance(level_of(guide->at_m), level_of(guide->flag_m)) <
+    return vec2_distance(level_of(guide->at_m), level_of(guide->flag.point_m)) <
            vantage_flag_m(guide) + 1.0;
 }
 
 static bool search_is_over(const alight_guide *guide)
 {
     return guide->tried >= MOST_SITES || search_is_spent(guide);
+}
+
+static bool flag_has_no_pad(const alight_guide *guide)
+{
+    return guide->flag.reached && guide->tried == 0 && guide->flag.passed_count < MOST_FLAGS &&
+           search_is_spent(guide);
 }
 
 static bool is_near(const alight_guide *guide)
@@ -223,13 +230,6 @@ static void take_offer(alight_guide *guide)
     attempt_begin(guide, attempt_offer(guide));
 }
 
-static void arrive_at_flag(alight_guide *guide)
-{
-    guide->at_flag = true;
-    guide->searched_s = 0.0;
-    guide->leg = 0;
-}
-
 /* ---- The table ---- */
 
 #define IN(state) (1U << ALIGHT_STATE_##state)
@@ -270,10 +270,11 @@ static const struct transition {
     {IN(FIND_FLAG), sees_flag, TO(TO_FLAG, NONE), NULL},
     {IN(FIND_FLAG), search_is_over, TO(HANDED_BACK, NO_FLAG), NULL},
     {IN(TO_FLAG), flag_is_lost, TO(FIND_FLAG, NONE), NULL},
-    {IN(TO_FLAG), reached_flag, TO(SEARCH, NONE), arrive_at_flag},
+    {IN(TO_FLAG), reached_flag, TO(SEARCH, NONE), flag_arrive},
 
     {IN(SEARCH), has_site, TO(APPROACH, NONE), NULL},
     {IN(SEARCH), has_offer, TO(APPROACH, NONE), take_offer},
+    {IN(SEARCH), flag_has_no_pad, TO(FIND_FLAG, NO_TARGET), flag_pass_over},
     {IN(SEARCH), search_is_over, TO(HANDED_BACK, NO_TARGET), NULL},
     {IN(APPROACH), is_near, TO(CENTRE, NONE), NULL},
     {IN(INSPECT) | IN(CENTRE), lacks_search, TO(SURVEY, NONE), NULL},

@@ -3,8 +3,8 @@
 #include "guide/steer.h"
 
 #include "guide/descent.h"
+#include "guide/flag.h"
 #include "guide/search.h"
-#include "guide/vantage.h"
 
 static const double gain_per_s = 1.3, damping = 0.4;
 static const double braking_mps2 = 0.8, most_change_mps2 = 1.5; /* keep the camera nearly level */
@@ -21,13 +21,7 @@ double steer_take_off_m(const alight_guide *guide)
 
 static aim to_flag(alight_guide *guide)
 {
-    const vec2 flag_m = level_of(guide->flag_m);
-    const double bearing_deg = level_bearing_deg(level_of(guide->at_m), flag_m);
-    aim wanted = aim_at(guide, vec2_sub(flag_m, level_toward(bearing_deg, vantage_flag_m(guide))));
-    if (guide->options.tilting || options_looks_ahead(&guide->options))
-        wanted.facing_deg = bearing_deg;
-    wanted.tilt_deg = vantage_far_tilt_deg(guide);
-    return aim_travelling(guide, wanted);
+    return flag_aim(guide, level_of(guide->flag.point_m));
 }
 
 static aim (*const aims[])(alight_guide *guide) = {
@@ -58,9 +52,11 @@ static aim over_obstacles(alight_guide *guide, aim wanted)
 /* Takes out of a velocity what would close on the pole too fast, and slides round it instead. */
 static vec2 clear_of_pole(const alight_guide *guide, vec2 velocity_mps)
 {
-    const vec2 flag_m = level_of(guide->flag_m), to_m = vec2_sub(flag_m, level_of(guide->at_m));
+    const vec2 flag_m = level_of(guide->flag.point_m),
+               to_m = vec2_sub(flag_m, level_of(guide->at_m));
     const double away_m = level_length(to_m);
-    if (!(away_m > 1e-3) || guide->at_m.z < guide->flag_m.z - guide->flag_radius_m - over_pole_m)
+    if (!(away_m > 1e-3) ||
+        guide->at_m.z < guide->flag.point_m.z - guide->flag.radius_m - over_pole_m)
         return velocity_mps;
     const double site_m =
         guide->site.id ? vec2_distance(flag_m, level_of(memory_site_m(guide))) : INFINITY;

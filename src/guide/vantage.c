@@ -20,7 +20,7 @@ static double focal_px(const alight_guide *guide)
 
 static double reach_m(const alight_guide *guide)
 {
-    return scale_allowance * guide->limits.person_distance_m;
+    return scale_allowance * fmax(guide->limits.person_distance_m, guide->limits.radius_m);
 }
 
 static double slant_rad(const alight_guide *guide)

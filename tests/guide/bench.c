@@ -24,6 +24,7 @@ bench bench_start(alight_guide_options options)
                                    .height_measured = true,
                                    .pad_height_m = NAN,
                                    .clearance_m = NAN,
+                                   .free_m = 5.0,
                                    .site_on_pad = true}},
                .has_pictures = true,
                .has_telemetry = true};
@@ -35,8 +36,8 @@ bench bench_start(alight_guide_options options)
 
 void bench_place_pad(bench *b, double north_m, double east_m)
 {
-    b->input.sight.site = b->input.sight.pads[0] =
-        (alight_mark){.id = 1, .north_m = north_m, .east_m = east_m, .radius_m = 0.5};
+    b->input.sight.site = b->input.sight.pads[0] = (alight_mark){
+        .id = 1, .north_m = north_m, .east_m = east_m, .radius_m = 0.5, .confirmed = true};
 }
 
 void bench_veto(bench *b, alight_why why)

@@ -109,7 +109,7 @@ static void see(flight *f)
     const int number = f->input.sight.frame + 1;
     f->input.sight = digest_frame(&frame, &result, world->held_id, guided);
     f->input.sight.frame = number;
-    f->input.sight.way_measured = world->has_height;
+    f->input.sight.free_m = world->has_height ? 0.3 * -truth.down_m : 0.0;
     if (!isnan(guided->way_north_m))
         f->input.sight.clearance_m =
             sketch_clearance_m(world, &truth,

@@ -60,7 +60,7 @@ static void a_pad_is_placed_by_the_pose(void **unused)
     assert_int_equal(sight.pads[0].id, 5);
     assert_near3(mark_point(&sight.pads[0]), 9.0, 22.0, 0.0, 1e-9);
     assert_int_equal(sight.pads[1].id, 3);
-    assert_int_equal(sight.pads[2].id, 0);
+    assert_int_equal(sight.pads[2].id, 4); /* the nearest, but not confirmed */
     assert_near(sight.half_view, 0.75, 1e-9);
 }
 
