@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/console.h"
+#include "input/listing.h"
 
 bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common)
 {
@@ -25,7 +26,8 @@ bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {
-        console_error("%s; see `%s --help`", error->message, name);
+        g_autofree char *shown = listing_public_address(error->message); /* it quotes the word */
+        console_error("%s; see `%s --help`", shown, name);
         return false;
     }
     if (help) {

@@ -15,7 +15,7 @@ static int replay(land_arguments *arguments)
     replay_result result;
     alight_error error;
     const alight_status status =
-        replay_log(arguments->replay_path, land_print_event, &arguments->common, &result, &error);
+        replay_log(arguments->replay_path, land_print_logged, &arguments->common, &result, &error);
     if (status == ALIGHT_OK)
         land_print_replay(&result, arguments->common.json);
     else
@@ -34,7 +34,7 @@ static int fly_or_check(land_arguments *arguments)
     alight_error error;
     alight_status status = scan_models_open(&arguments->models, &plan->scanning, &error);
     g_autofree char *shortfall = scan_models_shortfall(&plan->scanning);
-    if (status == ALIGHT_OK && shortfall)
+    if (status == ALIGHT_OK && shortfall && plan->guiding.control)
         console_error("%s", shortfall);
     if (status == ALIGHT_OK)
         status = (arguments->check ? mission_check : mission_fly)(plan, &outcome, &error);

@@ -23,20 +23,28 @@ static void print_json(const json_t *value)
     console_print_json(json_deep_copy(value), RECORD_JSON_FLAGS);
 }
 
-void land_print_event(void *context, const json_t *event)
+void land_print_logged(void *context, const json_t *event)
 {
     const common_arguments *common = context;
     g_autofree char *kind = text_at(event, "event"), *text = text_at(event, "text");
     g_autofree char *clock = text_clock(fmin(fmax(number_at(event, "time_s"), 0.0), 1e8));
-    const bool unstamped = g_str_equal(kind, "start") || g_str_equal(kind, "prompt");
     if (common->json)
         print_json(event);
-    if (common->json && unstamped)
-        console_note(text);
-    else if (unstamped)
-        console_print("%s\n", text);
-    else if (!common->json)
+    else
         console_print("%8s  %-8s %s\n", clock, kind, text);
+}
+
+void land_print_event(void *context, const json_t *event)
+{
+    const common_arguments *common = context;
+    g_autofree char *kind = text_at(event, "event"), *text = text_at(event, "text");
+    const bool addresses_user = g_str_equal(kind, "start") || g_str_equal(kind, "prompt");
+    if (common->json || !addresses_user)
+        land_print_logged(context, event);
+    if (addresses_user && common->json)
+        console_note(text);
+    else if (addresses_user)
+        console_print("%s\n", text);
 }
 
 void land_print_flight(const json_t *summary, bool json)

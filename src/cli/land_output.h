@@ -4,8 +4,9 @@
 
 #include "mission/replay.h"
 
-/* The context is a common_arguments. */
+/* As it happens, and from a log. The context is a common_arguments. */
 void land_print_event(void *context, const json_t *event);
+void land_print_logged(void *context, const json_t *event);
 
 void land_print_flight(const json_t *summary, bool json);
 void land_print_check(const json_t *summary, bool json);

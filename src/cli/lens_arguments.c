@@ -17,6 +17,8 @@ static const char *find_misuse(const source_options *source)
 {
     const alight_camera sample = alight_camera_from_fov(640, 480, source->fov_deg);
     const euler_angles mount = source->mount;
+    if (source->camera_path && strstr(source->camera_path, "://")) /* may hold a password */
+        return "--camera is an address; give the lens's calibration file there";
     if (source->camera_path && !isnan(source->fov_deg))
         return "--camera and --fov both describe the lens; give one of them";
     if (!isnan(source->fov_deg) && camera_check(&sample, NULL) != ALIGHT_OK)

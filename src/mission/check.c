@@ -122,12 +122,12 @@ static void conclude(check_run *run, watcher_state scans, mission_outcome *outco
     json_t *findings = findings_make(run->plan, evidence);
     const mounting_fit *fit = &evidence->fit;
     outcome->succeeded = findings_pass(findings);
-    outcome->summary =
-        json_pack("{ss sb so s[ooo] so so}", "event", "check", "passed", outcome->succeeded,
-                  "findings", findings, "mount_deg", fields_number_json(fit->mount.roll_deg),
-                  fields_number_json(fit->mount.pitch_deg), fields_number_json(fit->mount.yaw_deg),
-                  "latency_s", fields_number_json(fit->latency_s), "focal_ratio",
-                  fields_number_json(fit->focal_ratio));
+    outcome->summary = json_pack(
+        "{ss sb so s[ooo] so so}", "event", "check", "passed", outcome->succeeded, "findings",
+        findings, "mount_deg", fields_rounded_json(fit->mount.roll_deg),
+        fields_rounded_json(fit->mount.pitch_deg), fields_rounded_json(fit->mount.yaw_deg),
+        "latency_s", fields_rounded_json(fit->latency_s), "focal_ratio",
+        fields_rounded_json(fit->focal_ratio));
 }
 
 alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, alight_error *error)
@@ -146,8 +146,8 @@ alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, 
         status = rig_open(&run->rig, plan, observing, error);
     if (status == ALIGHT_OK) {
         tell(run, "start",
-             "Checking: nothing is armed or changed. With the propellers off, hold the vehicle so "
-             "that its camera sees things 3 m or more away.");
+             "Checking: nothing is armed or changed. With the propellers off, hold the vehicle "
+             "at least 1 m over flat ground with detail, the camera looking down.");
         watcher *eyes = watcher_start(run->rig.camera, scan, run);
         gather(run);
         conclude(run, watcher_look(eyes), outcome);

@@ -11,6 +11,11 @@ json_t *fields_number_json(double value)
     return isnan(value) ? json_null() : json_real(value);
 }
 
+json_t *fields_rounded_json(double value)
+{
+    return fields_number_json(round(1000.0 * value) / 1000.0);
+}
+
 double field_number(const alight_field *field, const void *values)
 {
     const void *at = (const char *)values + field->offset;

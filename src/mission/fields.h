@@ -9,6 +9,8 @@
 /* NAN is null, and the infinities are "inf" and "-inf". */
 json_t *fields_number_json(double value);
 
+json_t *fields_rounded_json(double value); /* to three decimals, for people */
+
 /* New references. */
 json_t *fields_names_json(const alight_field *fields);
 json_t *fields_array_json(const alight_field *fields, const void *values);

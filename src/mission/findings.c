@@ -86,7 +86,7 @@ static double scan_interval_s(const check_evidence *evidence)
 static void judge_camera(json_t *findings, const check_evidence *evidence)
 {
     const watcher_state *scans = &evidence->scans;
-    const double rate_hz = 1.0 / scan_interval_s(evidence);
+    const double rate_hz = round(1.0 / scan_interval_s(evidence));
     if (*evidence->camera.fault.message)
         add(findings, "camera", SETTING_WRONG, "%s", evidence->camera.fault.message);
     else if (*scans->fault.message)
@@ -101,7 +101,7 @@ static void judge_camera(json_t *findings, const check_evidence *evidence)
     else if (2 * evidence->followed < scans->scanned)
         add(findings, "camera", SETTING_WRONG,
             "only %ld of %ld pictures could be followed; focus the lens, shorten the exposure, and "
-            "aim at something with detail",
+            "aim at ground with detail",
             evidence->followed, scans->scanned);
     else
         add(findings, "camera", rate_hz >= 10.0 ? SETTING_GOOD : SETTING_DOUBTFUL,
@@ -111,20 +111,23 @@ static void judge_camera(json_t *findings, const check_evidence *evidence)
 }
 
 /* Most cameras are mounted square, or half way. */
-static double tidy_deg(double angle_deg)
+static double tidy_deg(double angle_deg, double slack_deg)
 {
     const double square_deg = 45.0 * round(angle_deg / 45.0);
-    const double tidy = fabs(angle_deg - square_deg) <= 2.0 ? square_deg : round(angle_deg);
+    const double tidy = fabs(angle_deg - square_deg) <= slack_deg ? square_deg : round(angle_deg);
     return tidy == -180.0 ? 180.0 : tidy + 0.0;
 }
 
-static void judge_mount(json_t *findings, const mission_plan *plan, euler_angles measured)
+static void judge_mount(json_t *findings, const mission_plan *plan, const mounting_fit *fit)
 {
+    /* A wrong focal length bends the measure. */
+    const double slack_deg = 2.0 + 20.0 * fabs(fit->focal_ratio - 1.0);
+    const euler_angles measured = fit->mount;
     euler_angles given = plan->source.mount;
     if (plan->guiding.tilting)
         given.pitch_deg = measured.pitch_deg;
     const double gap_deg = mounting_gap_deg(given, measured);
-    if (gap_deg <= 5.0) {
+    if (gap_deg <= slack_deg + 1.0) {
         add(findings, "mount", SETTING_GOOD, "as given, within %.0f degrees", ceil(gap_deg));
         return;
     }
@@ -136,7 +139,8 @@ static void judge_mount(json_t *findings, const mission_plan *plan, euler_angles
     }
     add(findings, "mount", gap_deg <= 10.0 ? SETTING_DOUBTFUL : SETTING_WRONG,
         "the camera is turned %.0f degrees from what was given; give --mount=%g,%g,%g%s", gap_deg,
-        tidy_deg(measured.roll_deg), tidy_deg(measured.pitch_deg), tidy_deg(measured.yaw_deg),
+        tidy_deg(measured.roll_deg, slack_deg), tidy_deg(measured.pitch_deg, slack_deg),
+        tidy_deg(measured.yaw_deg, slack_deg),
         mounting_view_gap_deg(given, measured) > 160.0 ? ", unless the picture is a mirror image"
                                                        : "");
 }
@@ -148,8 +152,9 @@ static void judge_lens(json_t *findings, const alight_camera *camera, double foc
         2.0 * atan(0.5 * camera->width_px / (camera->fx_px * focal_ratio)) / RAD_PER_DEG;
     if (off_percent > 10.0)
         add(findings, "calibration", SETTING_WRONG,
-            "the focal length seems %.0f %% %s than given, as for --fov %.0f; repeat this aimed "
-            "3 m or more away, and if it stays, calibrate the camera in this mode",
+            "the focal length seems %.0f %% %s than given, as for a view of about %.0f degrees; "
+            "calibrate the camera in "
+            "this mode",
             off_percent, focal_ratio > 1.0 ? "longer" : "shorter", fov_deg);
     else
         add(findings, "calibration", camera->calibrated ? SETTING_GOOD : SETTING_DOUBTFUL,
@@ -188,10 +193,10 @@ static void judge_turns(json_t *findings, const mission_plan *plan, const check_
     } else if (evidence->fit.unexplained > 0.3) {
         add(findings, "mount", SETTING_WRONG,
             "%s: the pictures do not turn with the vehicle; fix the camera or lock its gimbal, "
-            "keep its latency under 0.8 s, and aim 3 m or more away",
+            "keep its latency under 0.8 s, and aim at flat ground",
             unknown);
     } else {
-        judge_mount(findings, plan, evidence->fit.mount);
+        judge_mount(findings, plan, &evidence->fit);
         judge_lens(findings, &evidence->scans.camera, evidence->fit.focal_ratio);
         judge_latency(findings, plan, evidence);
     }

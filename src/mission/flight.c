@@ -91,11 +91,6 @@ static void part(flight *run)
         rig_wait(rig, until_s);
 }
 
-static json_t *rounded(double seconds)
-{
-    return fields_number_json(round(1000.0 * seconds) / 1000.0);
-}
-
 static json_t *summarise(const flight *run, const char *ending)
 {
     const alight_guide_output *output = &run->output;
@@ -113,10 +108,11 @@ static json_t *summarise(const flight *run, const char *ending)
                   alight_state_name(output->state), "reason", alight_reason_name(output->reason),
                   "autopilot", vehicle->autopilot ? link_autopilot_name(vehicle->autopilot) : NULL,
                   "log", valid_path, "steps", (json_int_t)run->steps, "longest_step_gap_s",
-                  rounded(run->longest_gap_s), "frames_scanned", (json_int_t)scans.scanned,
-                  "frames_dropped", frames - scans.scanned, "longest_scan_s",
-                  rounded(scans.longest_scan_s), "latency_s", rounded(scans.latency_s),
-                  "latency_sigma_s", rounded(scans.latency_sigma_s), "packets",
+                  fields_rounded_json(run->longest_gap_s), "frames_scanned",
+                  (json_int_t)scans.scanned, "frames_dropped", frames - scans.scanned,
+                  "longest_scan_s", fields_rounded_json(scans.longest_scan_s), "latency_s",
+                  fields_rounded_json(scans.latency_s), "latency_sigma_s",
+                  fields_rounded_json(scans.latency_sigma_s), "packets",
                   (json_int_t)vehicle->packets, "lost_packets", (json_int_t)vehicle->lost_packets));
     return summary;
 }

@@ -57,7 +57,7 @@ void herald_decision(const herald *voice, const alight_guide_output *output)
         event, json_pack("{ss ss ss ss so}", "state", alight_state_name(output->state), "reason",
                          alight_reason_name(output->reason), "why", alight_why_name(output->why),
                          "command", alight_command_name(output->command), "height_m",
-                         fields_number_json(round(100.0 * output->height_m) / 100.0)));
+                         fields_rounded_json(output->height_m)));
     publish(voice, event);
 }
 

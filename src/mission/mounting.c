@@ -5,9 +5,9 @@
 
 #include <glib.h>
 
-static const double span_s = 0.2;             /* long against the jitter of stamps */
-static const double longest_gap_s = 0.3;      /* between attitudes */
-static const double least_turning_rad = 0.35; /* root of the spans' summed squares, on each axis */
+static const double span_s = 0.2;            /* long against the jitter of stamps */
+static const double longest_gap_s = 0.3;     /* between attitudes */
+static const double least_turning_rad = 0.5; /* root of the spans' summed squares, on each axis */
 static const double latency_step_s = 0.005;
 enum { LEAST_LATENCY_STEPS = -20, MOST_LATENCY_STEPS = 160 };
 
@@ -203,7 +203,7 @@ mounting_fit mounting_solve(const mounting *record)
         fit = (mounting_fit){
             .mount = attitude_to_euler(mat3_transpose(mat3_mul(unturned, nearest_rotation(a)))),
             .latency_s = step * latency_step_s,
-            .focal_ratio = 0.5 * (vec3_norm(mat3_row(a, 0)) + vec3_norm(mat3_row(a, 1))),
+            .focal_ratio = 2.0 / (vec3_norm(mat3_row(a, 0)) + vec3_norm(mat3_row(a, 1))),
             .unexplained = unexplained};
     }
     return fit;

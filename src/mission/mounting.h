@@ -2,8 +2,8 @@
  * length is right: from the turns that the pictures show and those that the autopilot reports.
  *
  * camera turn = A * body turn, by least squares at each latency. A's rotation is the mount, and its
- * stretch across the view is the true focal length over the given one. Travel near the ground looks
- * like a turn, and so like a longer lens. */
+ * stretch across the view is the given focal length over the true one: the scanner reads a tilt
+ * from the change of perspective, which travel over the ground does not cause. */
 #ifndef ALIGHT_MISSION_MOUNTING_H
 #define ALIGHT_MISSION_MOUNTING_H
 

@@ -205,18 +205,18 @@ alight_status replay_log(const char *path, void (*on_event)(void *context, const
     size_t size_bytes = 0;
     if (file_check(path, &size_bytes, error))
         return file_blame(path, error);
-    g_autofree replay *run = g_new0(replay, 1);
-    run->result = result;
-    run->last_s = -INFINITY;
-    run->stream = fopen(path, "rbe");
-    if (!run->stream) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
         REFUSE(error, "cannot be read (%s); check its permissions", g_strerror(errno));
         return file_blame(path, error);
     }
+    replay *run = g_new(replay, 1);
+    *run = (replay){.stream = stream, .last_s = -INFINITY, .result = result};
     const bool refused = read_header(run, error) || replay_lines(run, on_event, context, error);
     (void)fclose(run->stream);
     g_clear_pointer(&run->inputs, g_ptr_array_unref);
     g_clear_pointer(&run->outputs, g_ptr_array_unref);
     alight_guide_destroy(run->guide);
+    g_free(run);
     return refused ? file_blame(path, error) : ALIGHT_OK;
 }

@@ -1,5 +1,7 @@
 #include "mission/rig.h"
 
+#include "mission/fields.h"
+
 #include <glib.h>
 #include <poll.h>
 
@@ -32,7 +34,7 @@ void rig_wait(mission_rig *rig, double until_s)
 json_t *rig_event(const mission_rig *rig, const char *kind, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_pack("{sf ss ss}", "time_s", round(1000.0 * (rig->now_s - rig->began_s)) / 1000.0,
+    return json_pack("{so ss ss}", "time_s", fields_rounded_json(rig->now_s - rig->began_s),
                      "event", kind, "text", valid);
 }
 

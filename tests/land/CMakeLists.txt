@@ -1,0 +1,17 @@
+alight_add_test(land_camera input_video_fixtures)
+alight_add_test(land_mounting alight_mission alight_test_support input_fixtures)
+alight_add_test(land_log alight_mission alight_cli_harness)
+alight_add_test(land_usage alight_cli_harness)
+add_dependencies(test_land_log alight_program)
+add_dependencies(test_land_usage alight_program)
+target_compile_definitions(test_land_log PRIVATE ALIGHT_KEPT_LOG="${CMAKE_CURRENT_SOURCE_DIR}/version-1.jsonl")
+target_compile_definitions(test_land_usage PRIVATE ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs")
+
+add_executable(rigged_land rigged_land.c)
+target_link_libraries(rigged_land PRIVATE alight_cli_land)
+target_link_options(rigged_land PRIVATE LINKER:--wrap=alight_model_look,--wrap=alight_model_describe)
+set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+foreach(case advice landing blindness stop take_off full_disk check pad)
+  alight_add_peer_test(land_${case} test_land.py $<TARGET_FILE:alight_program> $<TARGET_FILE:rigged_land> ${case})
+endforeach()
