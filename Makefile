@@ -30,18 +30,21 @@ CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(PREFIXES) -DALIGHT_TRAIN=$(TRAIN) -D
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) -j $(JOBS)
 
-# Each run starts afresh: it replaces the two folders that the last one wrote.
+# Each run starts afresh: it replaces the folders that the last one wrote.
 DEMO := $(BUILD)/demo
 demo: $(BUILD)/build.ninja
-	cmake --build $(BUILD) -j $(JOBS) --target alight_program alight-synth
-	rm -rf $(DEMO)/flight $(DEMO)/scan
+	cmake --build $(BUILD) -j $(JOBS) --target alight_program alight-synth alight-fly
+	rm -rf $(DEMO)/flight $(DEMO)/scan $(DEMO)/landing
 	$(BUILD)/bin/alight synth flight --world village --height 55 --fps 2 --count 20 \
 	    --hour 10 --overcast 0 --out $(DEMO)/flight
 	$(BUILD)/bin/alight scan $(DEMO)/flight/images --camera $(DEMO)/flight/camera.yaml \
 	    --telemetry $(DEMO)/flight/telemetry.csv --out $(DEMO)/scan
+	$(BUILD)/bin/alight fly --target pad --story passer --world village --trials 1 --seed 1000 \
+	    --out $(DEMO)/landing
 	@printf '\nOpen %s: roofs with their slopes, and the landing site.\n' $(DEMO)/scan/000010.jpg
 	@printf 'The other pictures there follow the flight; %s has the true heights.\n' \
 	    $(DEMO)/flight/truth.csv
+	@printf 'Play %s: a landing on a pad, which waits for a passer-by.\n' $(DEMO)/landing/trial-0.mp4
 
 test: all $(DEPS)/test/.ready
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error -j $(JOBS)

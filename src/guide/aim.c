@@ -7,6 +7,7 @@ static const double careful_mps = 0.38, careful_m = 3.8, braking_per_s = 0.55;
 static const double site_travel_m = 22.0, usual_pad_m = 0.7, pad_px = 20.0;
 
 static const double least_travel_m = 4.2;
+static const double over_flags_m = 6.0; /* a flag at the camera's own level is out of the picture */
 
 aim aim_at(const alight_guide *guide, vec2 point_m)
 {
@@ -40,6 +41,8 @@ double aim_down_mps(const alight_guide *guide, double height_m)
 /* The least height to travel at. Only a search for bare ground needs the survey's wide view. */
 static double lowest_travel_m(const alight_guide *guide)
 {
+    if (guide->state == ALIGHT_STATE_FIND_FLAG && guide->searched_s > AIM_LOOK_AROUND_S)
+        return over_flags_m;
     return guide->options.target == ALIGHT_TARGET_SITE && guide->ground_measured
                ? vantage_survey_m(guide, 0.0)
                : least_travel_m;

@@ -6,6 +6,8 @@
 
 #define AIM_INDOOR_ORBIT_M 0.7 /* it cannot see walls, and so goes only toward what it has seen */
 
+#define AIM_LOOK_AROUND_S 11.0 /* a full turn or circle at the start of a search */
+
 typedef struct {
     vec2 point_m;
     vec2 moving_mps;  /* of that point */

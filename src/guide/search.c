@@ -4,7 +4,7 @@
 #include "guide/vantage.h"
 
 static const double longest_search_s = 75.0, longest_indoors_s = 45.0, longest_by_flag_s = 15.0;
-static const double look_around_s = 11.0, look_around_dps = 40.0, widest_circle_m = 4.0;
+static const double look_around_dps = 40.0, widest_circle_m = 4.0;
 static const double glance_s = 6.0, glance_deg = 50.0, circling_deg = 25.0;
 
 static const double corner_m = 1.5;
@@ -25,10 +25,10 @@ static double track_m(const alight_guide *guide)
                                   : 7.0;
 }
 
-/* Leg 0 looks around the start. The others are a square spiral, whose laps lie a track apart. */
+/* Leg 0 looks around the start. The others are a square spiral, whose laps overlap. */
 static vec2 corner_of(const alight_guide *guide, int leg)
 {
-    const double tracks = 1.0 + 0.25 * (leg - 1);
+    const double tracks = 0.8 + 0.2 * (leg - 1);
     return level_toward(guide->home_yaw_deg + 90.0 * leg, M_SQRT2 * tracks * track_m(guide));
 }
 
@@ -75,7 +75,7 @@ static aim around_the_start(alight_guide *guide)
             aim_around(guide, level_of(guide->home_m),
                        indoors ? AIM_INDOOR_ORBIT_M : fmin(0.5 * track_m(guide), widest_circle_m));
     guide->leg +=
-        !indoors && guide->searched_s > (looks_sideways(guide) ? 2.0 : 1.0) * look_around_s;
+        !indoors && guide->searched_s > (looks_sideways(guide) ? 2.0 : 1.0) * AIM_LOOK_AROUND_S;
     return wanted;
 }
 
@@ -106,7 +106,7 @@ static aim choose_pattern(alight_guide *guide)
 /* Only once a whole turn has shown no sure flag. */
 static bool has_lead(const alight_guide *guide)
 {
-    return guide->state == ALIGHT_STATE_FIND_FLAG && guide->searched_s > look_around_s &&
+    return guide->state == ALIGHT_STATE_FIND_FLAG && guide->searched_s > AIM_LOOK_AROUND_S &&
            guide->time_s - guide->flag.lead_s < lead_s &&
            vec2_distance(level_of(guide->at_m), guide->flag.lead_m) > vantage_flag_m(guide) + 0.5;
 }

@@ -31,8 +31,7 @@ static double slant_rad(const alight_guide *guide)
 
 double vantage_far_tilt_deg(const alight_guide *guide)
 {
-    const double top_deg = options_indoors(&guide->options) ? 88.0 : 80.0;
-    return fmax(top_deg - atan(half_view(guide)) / RAD_PER_DEG, VANTAGE_TILT_DEG);
+    return fmax(90.0 - atan(half_view(guide)) / RAD_PER_DEG, VANTAGE_TILT_DEG);
 }
 
 /* From here all of the circle fits a picture taken straight down. */

@@ -6,7 +6,7 @@
 
 #define VANTAGE_TILT_DEG 45.0 /* of a tilting camera that looks around */
 
-/* Of one that looks for a flag: the picture then reaches almost to the horizon. */
+/* Of one that looks for a flag: the picture then reaches to the horizon. */
 double vantage_far_tilt_deg(const alight_guide *guide);
 
 /* Whether people are searched for by turning on the spot, and not from high above. */

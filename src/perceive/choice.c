@@ -31,7 +31,7 @@ vec3 choice_follow(site_choice *choice, const ground_frame *ground)
 static void mind_search(const outlook *now, vec3 centre, alight_site *site)
 {
     vec3 gap = {NAN, NAN, NAN};
-    if (!search_covers(now->search, now->ground, centre, now->limits, &gap))
+    if (!search_covers(now->search, now->ground, centre, now->limits, -INFINITY, &gap))
         site->missing |= ALIGHT_MISSING_PEOPLE;
     site->unsearched = ground_place(now->ground, gap, 0.0);
     site->cleared = site->missing == 0;

@@ -55,7 +55,7 @@ static void take_pattern(pad_lock *lock, const pad_look *look, const sighting *f
     const double spread = spread_of(lock), room = patch_room(&look->view, lock->frame.centre);
     patch_frame inner = {lock->frame.centre, fmin(inner_radii * spread, room), 0.0};
     const bool was_centred = lock->centred;
-    const bool centred = patch_centre(&look->view, &inner).centred;
+    const bool centred = patch_centre(&look->view, &inner);
     if (!centred && !was_centred && found && is_whole(look, found))
         inner.centre =
             vec2_scale(vec2_add(inner.centre, patch_of_sighting(&look->view, found).centre), 0.5);

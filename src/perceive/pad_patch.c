@@ -257,37 +257,28 @@ patch_match patch_find(const level_view *view, const ground_patch *pattern, patc
     return none;
 }
 
-patch_symmetry patch_centre(const level_view *view, patch_frame *frame)
+bool patch_centre(const level_view *view, patch_frame *frame)
 {
     const double least_likeness = 0.5, farthest_share = 0.35;
-    const patch_symmetry none = {false, false};
     crop part;
     ground_patch own, turned;
     overlap both;
     patch_frame moved = *frame;
     double change[UNKNOWNS] = {middle};
     if (!crop_around(view, moved, &part))
-        return none;
+        return false;
     for (int step = 0; step < MOST_STEPS && hypot(change[0], change[1]) > 0.15; step++) {
         sample(&part, moved, &own);
         for (int i = 0; i < PATCH_AREA; i++)
             turned.levels[i] = own.levels[PATCH_AREA - 1 - i];
         overlay(turned.levels, own.levels, &both);
         if (!solve(&both, change))
-            return none;
+            return false;
         moved.centre = point_of(moved.centre, step_of(moved), -0.5 * change[0], -0.5 * change[1]);
     }
-    const double half_turn = both.likeness;
-    if (!(half_turn >= least_likeness && hypot(change[0], change[1]) < 0.5 &&
+    if (!(both.likeness >= least_likeness && hypot(change[0], change[1]) < 0.5 &&
           vec2_distance(moved.centre, frame->centre) < farthest_share * frame->half_side))
-        return none;
+        return false;
     *frame = moved;
-    for (int i = 0; i < PATCH_AREA; i++)
-        turned.levels[i] =
-            own.levels[i % PATCH_SIDE * PATCH_SIDE + PATCH_SIDE - 1 - i / PATCH_SIDE];
-    overlay(turned.levels, own.levels, &both);
-    /* The shares of the edges that a quarter turn negates, and that a half turn does. In noise the
-     * first is half of the second. */
-    const double twofold = 0.25 * (1.0 + half_turn - 2.0 * both.likeness);
-    return (patch_symmetry){true, twofold > fmax(0.1, 1.5 * 0.5 * (1.0 - half_turn))};
+    return true;
 }

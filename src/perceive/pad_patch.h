@@ -40,11 +40,8 @@ typedef struct {
 /* Moves a frame onto the pattern that it showed before. */
 patch_match patch_find(const level_view *view, const ground_patch *pattern, patch_frame *frame);
 
-typedef struct {
-    bool centred; /* the frame was moved to a point about which a half turn changes nothing */
-    bool like_h;  /* and a quarter turn does, unlike on a disc, a ring or a cross */
-} patch_symmetry;
-
-patch_symmetry patch_centre(const level_view *view, patch_frame *frame);
+/* Moves a frame to a point nearby about which a half turn changes nothing. False if there is none.
+ */
+bool patch_centre(const level_view *view, patch_frame *frame);
 
 #endif

@@ -1,9 +1,10 @@
-/* From afar, a model's word is all there is. Close up a pad must show the symmetry of an H, which
- * ground does not have, or else the model must be sure of it. */
+/* From afar, a model's word is all there is. Close up a pad must show an H, or else the model must
+ * be sure of it. */
 #include "perceive/pad_proof.h"
 
+#include "perceive/pad_letter.h"
+
 static const double sure_score = 0.8;
-static const double inner_radii = 0.75; /* leaves out what the pad lies on */
 static const double memory_s = 1.0;
 static const double proving_belief = 0.4, refuting_belief = 0.1;
 
@@ -17,9 +18,7 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
     const double zoom = (double)view->picture->width_px / camera->width_px;
     if (fmax(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX)
         return;
-    patch_frame frame = patch_of_sighting(view, found);
-    frame.half_side = fmin(inner_radii * frame.half_side, patch_room(view, frame.centre));
-    const bool like_h = patch_centre(view, &frame).like_h;
+    const bool like_h = pad_letter_is_h(view, patch_of_sighting(view, found));
     const bool convincing = like_h || found->object.score >= sure_score;
     /* One that is cut off or foreshortened may fail for that. */
     if (!convincing && (box_cut_sides(box, camera_box(camera), 4.0) ||

@@ -4,12 +4,34 @@
  * limit, their old place says no more about them than about anyone who was never seen. */
 static const double shifting_mps = 0.1, standing_s = 2.0, farthest_walk_m = 5.0;
 
-double people_zone_m(const track *person, const ground_frame *ground)
+static const double same_site_m = 0.5;
+
+static double zone_m(const track *person, const ground_frame *ground, bool absent)
 {
     const double speed_mps =
-        person->seen_s - person->rest_s >= standing_s ? shifting_mps : WALKING_MPS;
+        absent || person->seen_s - person->rest_s >= standing_s ? shifting_mps : WALKING_MPS;
     return person->radius_m + person->slack_m +
            fmin(speed_mps * (ground->time_s - person->seen_s), farthest_walk_m);
+}
+
+double people_zone_m(const track *person, const ground_frame *ground)
+{
+    return zone_m(person, ground, false);
+}
+
+void people_rule_out(track_book *people, const ground_frame *ground, const search_log *search,
+                     vec3 site, const alight_options *limits)
+{
+    for (track *p = people->tracks; p < people->tracks + people->count; p++) {
+        const double since_s = p->seen_s + farthest_walk_m / WALKING_MPS;
+        const double gap_m = ground_distance(p->point, site) - people_zone_m(p, ground);
+        vec3 unsearched;
+        if (!p->confirmed && ground->video && since_s < ground->time_s &&
+            gap_m < people_least_gap_m(limits) * ground_stretch(ground) + same_site_m &&
+            !(ground_distance(p->absent_from, site) < same_site_m) &&
+            search_covers(search, ground, site, limits, since_s, &unsearched))
+            p->absent_from = site;
+    }
 }
 
 /* Along the line from the outline's middle, which is exact for a single point. */
@@ -40,7 +62,8 @@ double people_gap_m(const track_book *people, const ground_frame *ground, const 
             ground_at_level_of(middle, p->seen_from, vec3_sub(p->point, p->seen_from));
         const double away = fmin(gap_to_outline(p->point, middle, points, count),
                                  gap_to_outline(here, middle, points, count));
-        gap = fmin(gap, ground->metric ? away - people_zone_m(p, ground) : 0.0);
+        const bool absent = count == 1 && ground_distance(p->absent_from, middle) < same_site_m;
+        gap = fmin(gap, ground->metric ? away - zone_m(p, ground, absent) : 0.0);
     }
     return gap / ground_stretch(ground);
 }

@@ -2,10 +2,17 @@
 #ifndef ALIGHT_PERCEIVE_PEOPLE_H
 #define ALIGHT_PERCEIVE_PEOPLE_H
 
+#include "perceive/search.h"
 #include "perceive/tracks.h"
 
 /* How far from their point someone may reach by now. */
 double people_zone_m(const track *person, const ground_frame *ground);
+
+/* A faint sighting far from a site is mostly a bush. Once it could have walked anywhere, a new
+ * search of all around the site rules it out as it does anyone else; it still counts where it was.
+ */
+void people_rule_out(track_book *people, const ground_frame *ground, const search_log *search,
+                     vec3 site, const alight_options *limits);
 
 static inline double people_least_gap_m(const alight_options *limits)
 {

@@ -231,6 +231,8 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
                    limits->radius_m);
     search_update(&scanner->search, ground, murky ? NULL : &scanner->seen, limits);
     const vec3 site_key = choice_follow(&scanner->choice, ground);
+    people_rule_out(&scanner->tracks[THING_PERSON], ground, &scanner->search, scanner->choice.point,
+                    limits);
     if (scanner->now.view && !limits->pads_only)
         spots_update(scanner->now.view, &scanner->book, site_key);
     pads_measure(pads, ground, scanner->motion.map.serial, limits);

@@ -127,11 +127,11 @@ static bool point_covered(const search_log *log, circle_point point, double time
         ring_covers(log->old, OLD_SWEEPS, log->old_count, point, oldest_s, oldest_s))
         return true;
     return ring_covers(log->recent, RECENT_SWEEPS, log->recent_count, point,
-                       in_view ? time_s - latest_s : oldest_s, oldest_s);
+                       in_view ? fmax(time_s - latest_s, oldest_s) : oldest_s, oldest_s);
 }
 
 bool search_covers(const search_log *log, const ground_frame *ground, vec3 centre,
-                   const alight_options *limits, vec3 *gap)
+                   const alight_options *limits, double since_s, vec3 *gap)
 {
     const search_sweep *view = &log->in_view;
     const double reach_m = people_least_gap_m(limits);
@@ -147,7 +147,8 @@ bool search_covers(const search_log *log, const ground_frame *ground, vec3 centr
     const double across = fmin(view->high.x - view->low.x, view->high.y - view->low.y);
     const bool fits = 2.0 * reach_m * view->stretch <
                       fitting_share * across * rigid_apply(ground->now_from_ground, centre).z;
-    const double lifetime_s = fmin(limits->search_lifetime_s, fits ? recent_s : INFINITY);
+    const double lifetime_s =
+        fmin(fmin(limits->search_lifetime_s, ground->time_s - since_s), fits ? recent_s : INFINITY);
     double nearest_m = INFINITY;
     for (int ring = 0; ring <= RINGS; ring++) {
         const int count = max_int(ring * BEARINGS_PER_RING, 1);

@@ -26,10 +26,11 @@ typedef struct {
 void search_update(search_log *log, const ground_frame *ground, const sightings *seen,
                    const alight_options *limits);
 
-/* Whether the ground within the distance to keep from people was searched. If not, *gap is the
- * point of it still to be searched that is nearest to the middle of the view. */
+/* Whether the ground within the distance to keep from people was searched, and none of it before
+ * since_s. If not, *gap is the point of it still to be searched that is nearest to the middle of
+ * the view. */
 bool search_covers(const search_log *log, const ground_frame *ground, vec3 centre,
-                   const alight_options *limits, vec3 *gap);
+                   const alight_options *limits, double since_s, vec3 *gap);
 
 /* The depth up to which this frame's closest pass rules people out; NAN if none does. */
 double search_range_m(const ground_frame *ground, const sightings *seen);

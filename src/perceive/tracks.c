@@ -68,6 +68,7 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
                    .evidence = found->weak ? weak_evidence : 1.0,
                    .score = found->object.score,
                    .shown = found,
+                   .absent_from = {NAN, NAN, NAN},
                    .relief.slope_deg = {NAN, NAN}};
     if (found->kind == THING_PERSON)
         place_person(ground, found->object.box, out);

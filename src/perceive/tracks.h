@@ -43,6 +43,7 @@ typedef struct {
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
     double first_s, seen_s;
+    vec3 absent_from;      /* a site whose surroundings were searched in vain since; or NAN */
     vec3 rest;             /* where it has stayed, */
     double rest_s;         /* and since when */
     double evidence;       /* in sightings; a weak one is a part of one */

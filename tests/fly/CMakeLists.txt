@@ -1,3 +1,10 @@
 foreach(name score vehicle worlds)
   alight_add_test(fly_${name} alight_fly)
 endforeach()
+foreach(name landing program)
+  alight_add_test(fly_${name} alight_cli_harness)
+  add_dependencies(test_fly_${name} alight_program alight-fly)
+endforeach()
+target_compile_definitions(test_fly_program PRIVATE ALIGHT_PROGRAM="$<TARGET_FILE:alight_program>"
+                                                    ALIGHT_DOCS="${PROJECT_SOURCE_DIR}/docs")
+target_link_libraries(test_fly_landing PRIVATE alight_browser)

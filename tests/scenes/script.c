@@ -205,8 +205,12 @@ static void paint_pad(script *play)
 static int mark_level(script_mark mark, double x, double y)
 {
     const double out = hypot(x, y);
-    const bool letter = fabs(x) < 0.355 && fabs(y) < 0.475 && (fabs(x) > 0.185 || fabs(y) < 0.085);
-    const bool inked = fabs(out - 0.8) < 0.06 || (mark == MARK_H ? letter : fabs(out - 0.4) < 0.1);
+    const bool boxed = fabs(x) < 0.355 && fabs(y) < 0.475;
+    const bool marks[] = {[MARK_H] = boxed && (fabs(x) > 0.185 || fabs(y) < 0.085),
+                          [MARK_Z] = boxed && (fabs(y) > 0.305 || fabs(x + 0.7 * y) < 0.1),
+                          [MARK_X] = boxed && fabs(fabs(x) - 0.7 * fabs(y)) < 0.1,
+                          [MARK_BULLSEYE] = fabs(out - 0.4) < 0.1};
+    const bool inked = fabs(out - 0.8) < 0.06 || marks[mark];
     return fmax(fabs(x), fabs(y)) > 1 ? -1 : inked ? 30 : 215;
 }
 

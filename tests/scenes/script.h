@@ -8,7 +8,7 @@
 
 enum { SCRIPT_MOST = 8, SCRIPT_CELLS = 40 * 40 };
 
-typedef enum { MARK_NONE, MARK_H, MARK_BULLSEYE } script_mark;
+typedef enum { MARK_NONE, MARK_H, MARK_Z, MARK_X, MARK_BULLSEYE } script_mark;
 
 typedef struct {
     const char *class_name; /* NULL for none */

@@ -108,11 +108,9 @@ static void close_up_a_pad_must_show_an_h_or_be_sure(void **state)
         script_mark mark;
         double score;
         bool passes;
-    } cases[] = {{MARK_H, 0.5, true},
-                 {MARK_NONE, 0.75, false},
-                 {MARK_BULLSEYE, 0.75, false},
-                 {MARK_BULLSEYE, 0.85, true}};
-    for (int i = 0; i < 4; i++) {
+    } cases[] = {{MARK_H, 0.5, true},   {MARK_NONE, 0.75, false}, {MARK_BULLSEYE, 0.75, false},
+                 {MARK_Z, 0.75, false}, {MARK_X, 0.75, false},    {MARK_BULLSEYE, 0.85, true}};
+    for (int i = 0; i < 6; i++) {
         const trial_setup setup = small_camera(9960 + i, 9);
         script *play = script_open(tally_ground(&setup, 0), setup);
         play->actors[0] = (actor){"pad", STAY, 1, false, 20.0 * i, .score = cases[i].score};
@@ -297,6 +295,30 @@ static void someone_who_steps_in_vetoes_at_once_and_an_alarm_passes(void **state
     }
 }
 
+/* They stand 8 m away, and are not seen again. */
+static void a_new_search_rules_out_only_a_faint_sighting(void **state)
+{
+    (void)state;
+    for (int sure = 0; sure < 2; sure++) {
+        trial_setup setup = tally_setup(9991, 14);
+        setup.start.yaw_deg = 0;
+        setup.start.north_m = 4;
+        setup.shrink = 2;
+        script *play = script_open(tally_ground(&setup, 0), setup);
+        play->actors[0] = (actor){"pad", STAY, 2, .score = 0.9};
+        const alight_result *result = script_fly(play, script_leg(1.5, (xyz){-3, 0, 0}));
+        assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));
+        play->actors[1] = (actor){"person", {7.6, 3, 0}, .score = sure ? 0.7 : 0.35};
+        assert_int_equal(script_fly(play, script_leg(0.4, STAY))->person_count, 1);
+        play->actors[1].missed = true;
+        script_fly(play, script_leg(0.3, (xyz){-1, 0, 0}));
+        assert_int_equal(script_fly(play, script_leg(3, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+        assert_int_equal(script_fly(play, script_leg(1.5, STAY))->has_site, !sure);
+        assert_int_equal(result->person_count, 1);
+        script_close(play);
+    }
+}
+
 static void a_held_site_keeps_its_height_through_blur(void **state)
 {
     (void)state;
@@ -357,6 +379,7 @@ int main(void)
         cmocka_unit_test(the_pictures_give_the_turn),
         cmocka_unit_test(a_calm_hover_is_not_frozen_but_a_blind_descent_is),
         cmocka_unit_test(someone_who_steps_in_vetoes_at_once_and_an_alarm_passes),
+        cmocka_unit_test(a_new_search_rules_out_only_a_faint_sighting),
         cmocka_unit_test(a_held_site_keeps_its_height_through_blur),
         cmocka_unit_test(the_scale_outlasts_a_low_hover),
         cmocka_unit_test(a_model_that_found_too_little_water_clears_no_ground),

@@ -81,7 +81,7 @@ def advice(bench, figures, number):
 
 def descending(bench, story="plain"):
     vehicle = bench.vehicle(HEADINGS_DEG[1])
-    flight = bench.land(world("pad", story=story), "--guide")
+    flight = bench.land(world("pad", 2, story), "--guide")
     flight.launch()
     flight.hand_over("guided")
     flight.await_descent(4)

@@ -304,6 +304,7 @@ class Px4(Simulator):
     AIRFRAME = {  # noqa: RUF012
         "SIH_WIND_N": -WIND_MPS * math.cos(math.radians(WIND_FROM_DEG)),
         "SIH_WIND_E": -WIND_MPS * math.sin(math.radians(WIND_FROM_DEG)),
+        "SIH_KDV": 0.3,  # its usual drag leans the vehicle by 19 degrees in this wind
         "SIM_BAT_DRAIN": 900,
     }
     # What docs/px4.md asks for.
