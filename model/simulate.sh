@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Renders the simulated training sets that mix.json lists, each into OUT/sim-NAME.
-# Some of every kind comes first. Run it again to resume. JOBS sets run at once (2).
+# Run it again to resume. JOBS sets run at once (2).
 set -euo pipefail
 
 if (($# < 3 || $# > 4)); then
@@ -20,26 +20,20 @@ render() {
 
 started=()
 size=(--size 512x512)
-render mixed-a 11 2000 mixed --textures "$aerial"
-render roofs-paper-a 12 900 roofs "${size[@]}" --preset method-1
-render roofs-a 13 600 roofs "${size[@]}"
-render terrain-paper-a 14 330 terrain --preset method-2
-render terrain-a 15 248 terrain "${size[@]}"
-render water-a 16 120 terrain "${size[@]}" --world water --height 8:120
-render slabs-a 17 540 slabs "${size[@]}"
-render roofs-photo-a 19 300 roofs "${size[@]}" --textures "$aerial"
-
-render mixed-b 21 2000 mixed --textures "$close"
-render mixed-c 31 2000 mixed --textures "$aerial"
-render roofs-paper-b 22 1800 roofs "${size[@]}" --preset method-1
-render roofs-b 23 1300 roofs "${size[@]}"
-render terrain-b 25 496 terrain "${size[@]}"
-render water-b 26 200 terrain "${size[@]}" --world water --height 8:120
-render roofs-photo-b 29 500 roofs "${size[@]}" --textures "$aerial"
-
-render roofs-paper 1 1767 roofs --preset method-1
-render slabs-paper 1 1800 slabs --preset method-1
-render terrain-paper 1 2000 terrain --preset method-2
-render corridor-paper 1 14000 pads --preset corridor
+render terrain-paper 14 1800 terrain --preset method-2
+render mixed-aerial 11 4000 mixed --textures "$aerial"
+render mixed-close 21 2000 mixed --textures "$close"
+render roofs-paper 12 1200 roofs --preset method-1
+render roofs-paper-small 43 4500 roofs "${size[@]}" --preset method-1 --frames-per-world 6
+render landing 41 3000 mixed --height 1:16 --pitch 70:90 --fov 55:85
+render people 42 1500 people "${size[@]}" --pitch 55:90
+render roofs 13 1400 roofs "${size[@]}"
+render low 44 1400 terrain "${size[@]}" --height 1.5:25 --pitch 70:90 --quality draft
+render terrain 15 500 terrain "${size[@]}"
+render roofs-photo 19 700 roofs "${size[@]}" --textures "$aerial"
+render pads 45 1200 pads --size 480x360 --quality draft
+render water 16 400 terrain "${size[@]}" --world water --height 8:120
+render corridor 1 3000 pads --preset corridor
+render slabs 17 400 slabs "${size[@]}"
 
 for job in "${started[@]}"; do wait "$job"; done

@@ -2,6 +2,7 @@
 
 floors/          seamless ground and floor materials, for `synth --textures` and as negatives
 people-photos/   everyday photos, with boxes around their people
+people-small/    sheets of those people, shrunk to the sizes at which a drone sees them
 people-thermal/  thermal frames from a drone at 60 to 130 m, likewise
 people-swimming/ a lake from a drone, likewise, and marked as water
 scenes/          everyday photos without landing pads
@@ -11,6 +12,7 @@ import argparse
 import csv
 import itertools
 import json
+import random
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -35,6 +37,9 @@ FREE_COCO_LICENCES = (4, 7, 8)
 COCO_SOURCES = {"coco-a": "train", "coco-b": "train", "coco-c": "train", "coco-d": "val"}
 # COCO boxes about this many people in a photo, and marks the rest as a crowd.
 MOST_COCO_PEOPLE = 12
+
+SHEETS, SHEET_CELLS, SHEET_CELL_PX = 400, 5, 96
+SMALL_PERSON_PX = (14, 64)
 
 LAKE_STEP = 2
 LAKE_GRID = (32, 18)
@@ -146,6 +151,43 @@ def everyday_photos(data: Path) -> Iterator[Picture]:
             yield picture
 
 
+def paste_person(sheet: Picture, photo: Picture, left: int, top: int, dice: random.Random) -> None:
+    """Fills a cell with the surroundings of one of the photo's people."""
+    x, y, width, height = dice.choice(photo.people)
+    wanted_px = SMALL_PERSON_PX[0] * (SMALL_PERSON_PX[1] / SMALL_PERSON_PX[0]) ** dice.random()
+    side = min(SHEET_CELL_PX * max(width, height, wanted_px) / wanted_px, *photo.pixels.size)
+    x0 = min(max(x + width / 2 - side * dice.uniform(0.3, 0.7), 0), photo.pixels.width - side)
+    y0 = min(max(y + height / 2 - side * dice.uniform(0.3, 0.7), 0), photo.pixels.height - side)
+    size, zoom = (SHEET_CELL_PX, SHEET_CELL_PX), SHEET_CELL_PX / side
+    region = (x0, y0, int(x0 + side), int(y0 + side))
+    sheet.pixels.paste(photo.pixels.resize(size, box=region, reducing_gap=2), (left, top))
+    for box in photo.people + photo.crowds:
+        x1, y1 = max(box[0] - x0, 0), max(box[1] - y0, 0)
+        x2, y2 = min(box[0] + box[2] - x0, side), min(box[1] + box[3] - y0, side)
+        if x2 > x1 and y2 > y1:
+            whole = box in photo.people and (x2 - x1) * (y2 - y1) > 0.6 * box[2] * box[3]
+            shown = [left + x1 * zoom, top + y1 * zoom, (x2 - x1) * zoom, (y2 - y1) * zoom]
+            (sheet.people if whole else sheet.crowds).append(shown)
+
+
+def small_people(data: Path) -> Iterator[Picture]:
+    """Close-ups are left out: shrunk, they would be faces."""
+    photos = [
+        photo
+        for photo in everyday_photos(data)
+        if photo.fields["split"] == "train"
+        and photo.people
+        and max(max(box[2:]) for box in photo.people) < 0.75 * min(photo.pixels.size)
+    ]
+    dice = random.Random(1)
+    side = SHEET_CELLS * SHEET_CELL_PX
+    for number in range(SHEETS):
+        sheet = Picture(f"{number:03}.jpg", Image.new("RGB", (side, side)), {"split": "train"})
+        for left, top in itertools.product(range(0, side, SHEET_CELL_PX), repeat=2):
+            paste_person(sheet, dice.choice(photos), left, top, dice)
+        yield sheet
+
+
 def water_around(boxes: list[list[float]], pixels: Image.Image) -> str:
     """The field `hazards`: water in every cell that no box touches, and else unknown."""
     columns, rows = LAKE_GRID
@@ -238,6 +280,7 @@ def main() -> None:
                 raise SystemExit(f"{data / source['name']} is missing; run model/fetch.sh first")
     write(data / "floors", floors(data), labelled=False)
     write(data / "people-photos", everyday_photos(data), labelled=True)
+    write(data / "people-small", small_people(data), labelled=True)
     write(data / "people-swimming", lake_frames(data), labelled=True)
     write(data / "people-thermal", thermal_frames(data), labelled=True)
     write(data / "scenes", scenes(data), labelled=False)
