@@ -6,7 +6,11 @@ set_target_properties(bench_flight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 if(ALIGHT_DATA_TOOLS)
   add_executable(bench_simulate simulate.c simulate_export.c)
   target_link_libraries(bench_simulate PRIVATE alight_sim)
-  set_target_properties(bench_simulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  add_executable(bench_landing landing.c)
+  target_link_libraries(bench_landing PRIVATE alight_fly)
+  target_link_options(bench_landing PRIVATE
+                      LINKER:--wrap=alight_pilot_sense,--wrap=alight_pilot_see,--wrap=alight_pilot_step)
+  set_target_properties(bench_simulate bench_landing PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endif()
 
 add_executable(bench_detect detect.c)

@@ -1,9 +1,9 @@
 # Alight against its peers, on one core but for training. The top Makefile calls this as `make bench`.
-# ONLY="photos video model detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
+# ONLY="photos video model landing detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
 BUILD ?= $(abspath ../build)
 DEPS ?= $(abspath ../.deps)
 CONDA ?= micromamba
-ONLY ?= photos video model detect eval baselines memory train simulator
+ONLY ?= photos video model landing detect eval baselines memory train simulator
 ROUNDS ?= 5
 PEERS := $(DEPS)/bench
 BLENDER := $(DEPS)/blender

@@ -5,32 +5,14 @@
  * runtime's table of functions, and with it. */
 #include "input/source.h"
 #include "report/record.h"
+#include "stopwatch.h"
 #include <alight/model.h>
 
 #include <glib.h>
 #include <onnxruntime_c_api.h>
-#include <time.h>
-
-typedef struct {
-    double cpu_ms, wall_ms;
-} cost;
 
 static cost spent, running;
 static const OrtApi *real_api;
-
-static double clock_ms(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-/* -1 starts the stopwatch and 1 stops it. */
-static void mark(cost *watch, int sign)
-{
-    watch->cpu_ms += sign * clock_ms(CLOCK_PROCESS_CPUTIME_ID);
-    watch->wall_ms += sign * clock_ms(CLOCK_MONOTONIC);
-}
 
 static OrtStatus *timed_run(OrtSession *session, const OrtRunOptions *options,
                             const char *const *input_names, const OrtValue *const *inputs,

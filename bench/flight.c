@@ -6,13 +6,13 @@
  *
  * The suburb's pictures are 4:3, with a 70 degree view. */
 #include "input/source.h"
+#include "stopwatch.h"
 #include "support/dice.h"
 #include "support/optics.h"
 #include "support/trial.h"
 #include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -56,13 +56,6 @@ static void advance(trial *run, const flight_plan *plan)
     trial_advance(run, &leg);
 }
 
-static double now_ms(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
-}
-
 static double resident_kib(void)
 {
     g_autofree char *text = NULL;
@@ -79,12 +72,12 @@ static void time_frame(alight_scanner *scanner, const alight_frame *frame)
 {
     alight_result result;
     alight_error error;
-    const double cpu_start_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID);
-    const double wall_start_ms = now_ms(CLOCK_MONOTONIC);
+    const double cpu_start_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+    const double wall_start_ms = clock_ms(CLOCK_MONOTONIC);
     if (alight_scanner_scan(scanner, frame, &result, &error) != ALIGHT_OK)
         g_error("%s", error.message);
-    const double wall_ms = now_ms(CLOCK_MONOTONIC) - wall_start_ms;
-    const double cpu_ms = now_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
+    const double wall_ms = clock_ms(CLOCK_MONOTONIC) - wall_start_ms;
+    const double cpu_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start_ms;
     printf("%.4f,%.4f,%.3f,%d,%d,%.0f\n", cpu_ms, wall_ms, result.height_m, result.has_site,
            result.object_count, resident_kib());
 }

@@ -2,14 +2,14 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
 import export_yolo
 import whole_frame
+from peers import Peer, compare, own_export, show
 from programs import Programs, read_rows
-from runtimes import VERSIONS, Form, Shape, every_form
+from runtimes import VERSIONS, Shape, every_form
 from timing import Cost, mean_and_p99, median, output_of
 
 YOLO_GOAL, PAPERS_GOAL, SSD_GOAL = 2, 70, 4  # times faster
@@ -22,54 +22,9 @@ PAPERS: dict[str, Shape] = {
 SMALL_FRAMES = 100
 
 
-@dataclass
-class Peer:
-    name: str
-    forms: list[Form]
-    runs: int  # of each form in a round
-    costs: dict[str, list[Cost]] = field(default_factory=dict)
-
-    def take_round(self) -> None:
-        for form in self.forms:
-            self.costs.setdefault(form.name, []).extend(form.costs(self.runs))
-
-    def fastest(self, int8: bool = True) -> tuple[Cost, Cost]:
-        timed = (
-            mean_and_p99(costs) for name, costs in self.costs.items() if int8 or "int8" not in name
-        )
-        return min(timed, key=lambda pair: pair[0].cpu_ms)
-
-    def show(self) -> None:
-        print(self.name)
-        for name, costs in self.costs.items():
-            _show(name, mean_and_p99(costs), f"{len(costs)} runs")
-
-
-def _show(name: str, timed: tuple[Cost, Cost], note: str) -> None:
-    print(f"  {name:<26}mean {timed[0]}, 99 % {timed[1]}  {note}")
-
-
-def _own_export(programs: Programs, name: str, shape: Shape, runs: int, scratch: Path) -> Peer:
-    files = scratch / f"{name}.onnx", scratch / f"{name}-int8.onnx"
-    output_of([programs.build / "bench/bench_networks", name, *files])
-    return Peer(f"{name}, {shape[0]} of {shape[3]}x{shape[2]}", every_form(*files, shape), runs)
-
-
-def _compare(
-    title: str, ours: tuple[Cost, Cost], theirs: Sequence[tuple[Cost, Cost]], goal: int
-) -> None:
-    """The goal is judged on CPU time, which other work on the machine disturbs least."""
-    mean, p99 = (sum(pair[i].cpu_ms for pair in theirs) / ours[i].cpu_ms for i in range(2))
-    verdicts = ["met" if ratio >= goal else "MISSED" for ratio in (mean, p99)]
-    print(
-        f"    {title}: mean {mean:.1f} times faster ({verdicts[0]}), "
-        f"99 % {p99:.1f} ({verdicts[1]}); goal {goal}"
-    )
-
-
 def _compare_both(name: str, ours: tuple[Cost, Cost], peers: Sequence[Peer], goal: int) -> None:
     for int8, kind in (False, "in floating point"), (True, "in any precision"):
-        _compare(f"{name} {kind}", ours, [peer.fastest(int8) for peer in peers], goal)
+        compare(f"{name} {kind}", ours, [peer.fastest(int8) for peer in peers], goal)
 
 
 def _small_frames(flight: whole_frame.Flight, scratch: Path) -> list[Path]:
@@ -92,8 +47,8 @@ def run(programs: Programs, yolo_int8: Path, rounds: int, scratch: Path) -> None
     yolo_float = scratch / "yolo26n.onnx"
     export_yolo.export_float(yolo_float)
     yolo = Peer("YOLO26n, 640x480", every_form(yolo_float, yolo_int8, export_yolo.INPUT_SHAPE), 20)
-    ssd = _own_export(programs, "ssd7", (1, 3, 240, 320), 20, scratch)
-    papers = [_own_export(programs, name, shape, 2, scratch) for name, shape in PAPERS.items()]
+    ssd = own_export(programs, "ssd7", (1, 3, 240, 320), 20, scratch)
+    papers = [own_export(programs, name, shape, 2, scratch) for name, shape in PAPERS.items()]
 
     scans: dict[str, list[whole_frame.Timing]] = {flight.name: [] for flight in flights}
     detections = []
@@ -113,8 +68,8 @@ def run(programs: Programs, yolo_int8: Path, rounds: int, scratch: Path) -> None
     for flight in flights:
         timings = scans[flight.name]
         ours = median(each.mean for each in timings), median(each.p99 for each in timings)
-        _show(flight.name, ours, f"{flight.description}; {timings[0].answers}")
-        _compare("YOLO26n in any precision", ours, [yolo.fastest()], YOLO_GOAL)
+        show(flight.name, ours, f"{flight.description}; {timings[0].answers}")
+        compare("YOLO26n in any precision", ours, [yolo.fastest()], YOLO_GOAL)
         _compare_both("YOLOv7 + EfficientNet + ResNet50", ours, papers, PAPERS_GOAL)
     resident_mb = (
         max(each.resident_mib for timings in scans.values() for each in timings) * 2**20 / 1e6
@@ -125,5 +80,5 @@ def run(programs: Programs, yolo_int8: Path, rounds: int, scratch: Path) -> None
     print("\ndetect at 320x240, from decoded pixels to its line of JSON")
     ours = mean_and_p99([Cost(row["whole_cpu_ms"], row["whole_wall_ms"]) for row in detections])
     objects = statistics.mean(row["objects"] for row in detections)
-    _show("the built-in model", ours, f"{objects:.0f} objects a frame")
+    show("the built-in model", ours, f"{objects:.0f} objects a frame")
     _compare_both("SSD7", ours, [ssd], SSD_GOAL)

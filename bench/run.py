@@ -8,6 +8,7 @@ from pathlib import Path
 
 import baselines
 import detection
+import landing
 import memory
 import photos
 import scoring
@@ -17,13 +18,15 @@ from programs import Programs
 
 import model
 
+PARTS = ("photos", "video", "model", "landing", "detect", "eval", "baselines", "memory", "train")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "parts",
         nargs="+",
-        choices=["photos", "video", "model", "detect", "eval", "baselines", "memory", "train"],
+        choices=PARTS,
     )
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--yolo", type=Path, required=True)
@@ -46,6 +49,8 @@ def main() -> None:
             video.run(programs, cores, options.rounds, Path(scratch))
         if "model" in options.parts:
             model.run(programs, options.yolo, options.rounds, Path(scratch))
+        if "landing" in options.parts:
+            landing.run(programs, options.rounds, Path(scratch))
         if "detect" in options.parts:
             detection.run(programs, options.rounds, Path(scratch))
         if "eval" in options.parts:

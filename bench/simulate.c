@@ -3,20 +3,13 @@
  *   bench_simulate time PRESET FRAMES STEP     a CSV row for frames 0, STEP, 2 * STEP ...
  *   bench_simulate export PRESET INDEX FOLDER */
 #include "simulate_export.h"
+#include "stopwatch.h"
 
 #include "sim/render/sky.h"
 #include "sim/scene/parts.h"
 #include "sim/synth/record.h"
 
 #include <stdio.h>
-#include <time.h>
-
-static double cpu_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
 
 /* One pinhole ray and one shadow ray for each pixel of a 4x4 tile. Returns how many are lit. */
 ALIGHT_VECTORISED static int trace_bare(const synth_frame *frame, float3 to_sun, int left, int top)
@@ -70,21 +63,21 @@ static alight_status time_frame(synth_source *source, synth_worker *worker, long
                                 alight_error *error)
 {
     synth_frame frame;
-    const double began_ms = cpu_ms();
+    const double began_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     if (synth_stage(worker, index, &frame, error))
         return ALIGHT_BAD_INPUT;
-    const double staged_ms = cpu_ms();
+    const double staged_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     if (synth_render(worker, &frame, error))
         return ALIGHT_BAD_INPUT;
     json_decref(record_of_frame(synth_source_options(source), &frame));
-    const double rendered_ms = cpu_ms();
+    const double rendered_ms = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
     const float3 to_sun = sky_from_light(&frame.shot.light).to_sun;
     int lit = 0;
     for (int top = 0; top < frame.film->height_px; top += 4)
         for (int left = 0; left < frame.film->width_px; left += 4)
             lit += trace_bare(&frame, to_sun, left, top);
     printf("%.3f,%.3f,%.3f,%d,%d\n", staged_ms - began_ms, rendered_ms - staged_ms,
-           cpu_ms() - rendered_ms, lit, frame.object_count);
+           clock_ms(CLOCK_PROCESS_CPUTIME_ID) - rendered_ms, lit, frame.object_count);
     return ALIGHT_OK;
 }
 
