@@ -1,6 +1,7 @@
 """Makes the datasets of mix.json from the sources of sources.tsv, beside them in one folder.
 
 floors/          seamless ground and floor materials, for `synth --textures` and as negatives
+people-aerial/   tiles of drone photos, with model-labelled boxes around their people
 people-photos/   everyday photos, with boxes around their people
 people-small/    sheets of those people, shrunk to the sizes at which a drone sees them
 people-thermal/  thermal frames from a drone at 60 to 130 m, likewise
@@ -12,6 +13,7 @@ import argparse
 import csv
 import itertools
 import json
+import math
 import random
 import shutil
 from collections import defaultdict
@@ -47,6 +49,12 @@ LAKE_FRAMES_WITH_SKY = ("12047.jpg", "12049.jpg")
 
 THERMAL_STEP = 3  # neighbouring frames are nearly alike
 THERMAL_VAL_DAY = "20210120"
+
+TILE_PX = 512
+# Each source's photos are tiled at these scales, at which its people span about 12 to 60 px.
+AERIAL_ZOOMS = {"heridal": (0.25, 0.4, 0.62), "chia-people": (0.38, 0.6, 1.0)}
+AERIAL_VAL_PHOTOS = ("train_ZRI_2082",)
+EMPTY_TILE_STEP = 6
 
 
 @dataclass
@@ -237,6 +245,51 @@ def thermal_frames(data: Path) -> Iterator[Picture]:
         yield Picture(name, shown, fields, people, doubtful)
 
 
+def tile_starts(length: int) -> list[int]:
+    steps = math.ceil(length / TILE_PX) - 1
+    return [step * (length - TILE_PX) // max(steps, 1) for step in range(steps + 1)]
+
+
+def tiles(photo: Picture, zoom: float) -> Iterator[Picture]:
+    """They cover the scaled photo. A person who is mostly outside a tile is doubtful in it."""
+    size = (round(photo.pixels.width * zoom), round(photo.pixels.height * zoom))
+    pixels = photo.pixels.resize(size, reducing_gap=2)
+    for left, top in itertools.product(tile_starts(size[0]), tile_starts(size[1])):
+        name = f"{photo.name}-{size[0]}-{left}-{top}.jpg"
+        tile = Picture(name, pixels.crop((left, top, left + TILE_PX, top + TILE_PX)), photo.fields)
+        for box in photo.people + photo.crowds:
+            x, y, width, height = (value * zoom for value in box)
+            x1, y1 = max(x - left, 0), max(y - top, 0)
+            x2, y2 = min(x + width - left, TILE_PX), min(y + height - top, TILE_PX)
+            if x2 > x1 and y2 > y1:
+                whole = box in photo.people and (x2 - x1) * (y2 - y1) > 0.6 * width * height
+                (tile.people if whole else tile.crowds).append([x1, y1, x2 - x1, y2 - y1])
+        yield tile
+
+
+def aerial_photos(data: Path, source: str) -> Iterator[Picture]:
+    """Those of the table named after the source, whose boxes a model drew by looking at them."""
+    rows = csv.DictReader((data / f"labels/{source}.csv").read_text().splitlines())
+    for name, boxes in itertools.groupby(rows, lambda row: row["image_name"]):
+        path = data / source / name
+        split = "val" if path.stem in AERIAL_VAL_PHOTOS else "train"
+        group = f"{source}-{path.stem}"
+        photo = Picture(group, Image.open(path), {"split": split, "group": group})
+        for row in boxes:
+            box = [float(row[key]) for key in "xywh"]
+            (photo.crowds if row["iscrowd"] == "1" else photo.people).append(box)
+        yield photo
+
+
+def aerial_people(data: Path) -> Iterator[Picture]:
+    empty = itertools.count()
+    for source, zooms in AERIAL_ZOOMS.items():
+        for photo, zoom in itertools.product(aerial_photos(data, source), zooms):
+            for tile in tiles(photo, zoom):
+                if tile.people or next(empty) % EMPTY_TILE_STEP == 0:
+                    yield tile
+
+
 def scenes(data: Path) -> Iterator[Picture]:
     """Most were turned by the copy's maker, which loosened their boxes: so none is used."""
     for path in sorted((data / "open-images-scenes").glob("*/*.jpg")):
@@ -279,6 +332,7 @@ def main() -> None:
             if not (data / source["name"]).is_dir():
                 raise SystemExit(f"{data / source['name']} is missing; run model/fetch.sh first")
     write(data / "floors", floors(data), labelled=False)
+    write(data / "people-aerial", aerial_people(data), labelled=True)
     write(data / "people-photos", everyday_photos(data), labelled=True)
     write(data / "people-small", small_people(data), labelled=True)
     write(data / "people-swimming", lake_frames(data), labelled=True)
