@@ -1,17 +1,21 @@
 /* An H has its edges along two directions, which gives its turn. Then each size and shape is tried,
- * from sums over rectangles: every stroke must stand out from the ground beside it, the same way.
- * Comparing only neighbours lets a shadow lie across it. */
+ * from sums over rectangles: every stroke must stand out from the ground beside it, the same way,
+ * and the letter must account for much of what is there. */
 #include "perceive/pad_letter.h"
 
 enum { SUMS_SIDE = PATCH_SIDE + 1, PAIRS = 10 };
 
 static const double inner_radii = 0.75, outer_radii = 0.95;
 static const double least_contrast = 0.022; /* in a patch's levels */
-static const double least_evenness = 0.45, most_twist = 0.3;
+static const double least_evenness = 0.45, most_twist = 0.3, least_likeness = 0.6;
 
 typedef struct {
     double sums[SUMS_SIDE][SUMS_SIDE];
 } summed_patch;
+
+typedef struct {
+    summed_patch levels, squares;
+} patch_moments;
 
 /* Up to quarter turns: the mean of four times the direction of the edges near the middle. */
 static double edge_turn_rad(const ground_patch *patch)
@@ -38,16 +42,19 @@ static double edge_turn_rad(const ground_patch *patch)
 }
 
 /* Samples that are missing count as the middle one. */
-static void add_up(const ground_patch *patch, summed_patch *out)
+static void add_up(const ground_patch *patch, patch_moments *out)
 {
     const double middle = patch->levels[(PATCH_AREA + PATCH_SIDE) / 2];
-    *out = (summed_patch){0};
+    *out = (patch_moments){0};
     for (int row = 0; row < PATCH_SIDE; row++) {
-        double run = 0.0;
+        double run = 0.0, run2 = 0.0;
         for (int column = 0; column < PATCH_SIDE; column++) {
-            const double level = patch->levels[row * PATCH_SIDE + column];
-            run += isnan(level) ? middle : level;
-            out->sums[row + 1][column + 1] = out->sums[row][column + 1] + run;
+            const double own = patch->levels[row * PATCH_SIDE + column];
+            const double level = isnan(own) ? middle : own;
+            run += level;
+            run2 += square(level);
+            out->levels.sums[row + 1][column + 1] = out->levels.sums[row][column + 1] + run;
+            out->squares.sums[row + 1][column + 1] = out->squares.sums[row][column + 1] + run2;
         }
     }
 }
@@ -78,7 +85,7 @@ typedef struct {
     bool swapped;
 } letter_shape;
 
-static bool fits(const summed_patch *patch, letter_shape h)
+static bool stands_out(const summed_patch *patch, letter_shape h)
 {
     const double ink = 0.3 * h.stroke, clear = 0.65 * h.stroke, gap = h.half_width - clear;
     const double from = fmax(clear, 0.3 * h.half_height), to = 0.85 * h.half_height;
@@ -105,7 +112,29 @@ static bool fits(const summed_patch *patch, letter_shape h)
     return fabs(mean) >= least_contrast && least >= least_evenness && fabs(twist) <= most_twist;
 }
 
-static bool shows_h(const summed_patch *patch)
+/* The correlation of the letter with its own box and half a stroke on either side, in any polarity.
+ */
+static double likeness(const patch_moments *patch, letter_shape h)
+{
+    const double inner = h.half_width - 0.5 * h.stroke, outer = inner + h.stroke;
+    const vec2 far = {outer + 0.5 * h.stroke, h.half_height}, near = vec2_scale(far, -1.0);
+    const vec2 strokes[3][2] = {{{-outer, near.y}, {-inner, far.y}},
+                                {{inner, near.y}, {outer, far.y}},
+                                {{-inner, -0.5 * h.stroke}, {inner, 0.5 * h.stroke}}};
+    const double mean = mean_over(&patch->levels, h.swapped, near, far);
+    const double variance = mean_over(&patch->squares, h.swapped, near, far) - square(mean);
+    double inked = 0.0, covariance = 0.0;
+    for (int i = 0; i < 3; i++) {
+        const vec2 side = vec2_sub(strokes[i][1], strokes[i][0]);
+        const double share = side.x * side.y / (4.0 * far.x * far.y);
+        inked += share;
+        covariance +=
+            share * (mean_over(&patch->levels, h.swapped, strokes[i][0], strokes[i][1]) - mean);
+    }
+    return fabs(covariance) / sqrt(variance * inked * (1.0 - inked));
+}
+
+static bool shows_h(const patch_moments *patch)
 {
     enum { SIZES = 12, SHAPES = 6 };
     /* Half its width and its stroke, for a half height of 1. */
@@ -115,8 +144,9 @@ static bool shows_h(const summed_patch *patch)
     for (int size = 0; size < SIZES; size++) {
         for (int k = 0; k < 2 * SHAPES; k++) {
             const vec2 shape = vec2_scale(shapes[k / 2], half_height);
-            if (shape.x + shape.y <= 0.5 * PATCH_SIDE &&
-                fits(patch, (letter_shape){half_height, shape.x, shape.y, k % 2}))
+            const letter_shape h = {half_height, shape.x, shape.y, k % 2};
+            if (shape.x + shape.y <= 0.5 * PATCH_SIDE && likeness(patch, h) >= least_likeness &&
+                stands_out(&patch->levels, h))
                 return true;
         }
         half_height *= 0.87;
@@ -128,7 +158,7 @@ bool pad_letter_is_h(const level_view *view, patch_frame frame)
 {
     const double radius = frame.half_side, room = patch_room(view, frame.centre);
     ground_patch patch;
-    summed_patch sums;
+    patch_moments sums;
     frame.half_side = fmin(inner_radii * radius, room);
     if (!patch_centre(view, &frame))
         return false;
