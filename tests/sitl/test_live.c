@@ -22,9 +22,9 @@ static void assert_at(vec3 got, vec3 wanted, double within)
 static void reads_an_address(G_GNUC_UNUSED void **state)
 {
     live_address address;
-    assert_int_equal(address_parse("Flag, world=park, SEED=7,width=480,delay_ms=50,track=a=b",
-                                   &address, NULL),
-                     ALIGHT_OK);
+    assert_int_equal(
+        address_parse("Flag, world=park, SEED=7,width=480,delay_ms=50,track=a=b", &address, NULL),
+        ALIGHT_OK);
     assert_int_equal(address.world.target, LANDING_FLAG);
     assert_int_equal(address.world.story, STORY_PLAIN);
     assert_string_equal(address.world.world, "park");
@@ -38,16 +38,12 @@ static void reads_an_address(G_GNUC_UNUSED void **state)
 
 static void says_what_is_wrong_with_an_address(G_GNUC_UNUSED void **state)
 {
-    static const char *const wrong[][2] = {{"", "pad, flag, site"},
-                                           {"park", "pad, flag, site"},
-                                           {"pad,", "has no value"},
-                                           {"pad,seed=", "has no value"},
-                                           {"pad,size=3", "width"},
-                                           {"pad,seed=-1", "whole number"},
-                                           {"pad,fps=0", "from 1 to 50"},
-                                           {"pad,seed=1,seed=2", "twice"},
-                                           {"pad,story=long", "passer"},
-                                           {"site,world=corridor", "village"}};
+    static const char *const wrong[][2] = {
+        {"", "pad, flag, site"},       {"park", "pad, flag, site"},
+        {"pad,", "has no value"},      {"pad,seed=", "has no value"},
+        {"pad,size=3", "width"},       {"pad,seed=-1", "whole number"},
+        {"pad,fps=0", "from 1 to 50"}, {"pad,seed=1,seed=2", "twice"},
+        {"pad,story=long", "passer"},  {"site,world=corridor", "village"}};
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
         live_address address;
         alight_error error;

@@ -5,8 +5,8 @@
 
 enum { WORLD, STORY, SEED, TRIAL, WIDTH, FPS, DELAY_MS, QUALITY, TRUTH, TRACK, KEYS };
 
-static const char *const keys[KEYS + 1] = {"world", "story",   "seed",  "trial", "width",
-                                           "fps", "delay_ms", "quality", "truth", "track"};
+static const char *const keys[KEYS + 1] = {"world", "story",    "seed",    "trial", "width",
+                                           "fps",   "delay_ms", "quality", "truth", "track"};
 
 /* Where PX4's built-in simulator sends its truth unasked. */
 static const char usual_truth_url[] = "udpin:127.0.0.1:19410";

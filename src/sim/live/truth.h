@@ -9,7 +9,8 @@
 
 /* Zero is a new one. */
 typedef struct {
-    /* Its time is since the autopilot started, and its position is from where it was first heard. */
+    /* Its time is since the autopilot started, and its position is from where it was first heard.
+     */
     vehicle_state state;
     bool has_state;
     geo_point origin;
