@@ -6,6 +6,7 @@ from flight import expect
 
 HEADINGS_DEG = (30, 120, 210, 300)  # none at which a wrong sign or swapped axes would cancel
 MAX_MISS_M, MAX_SINK_M = 0.10, 0.5
+HOVER_WANDER_M = 0.3
 SEED = 8100
 DELAY_MS = 80  # of the camera; Alight is not told
 
@@ -96,7 +97,7 @@ def stays_away(vehicle, flight, figures):
     began = vehicle.truth
     vehicle.sleep(6)
     figures["sank_afterwards_m"] = began.height_m - vehicle.truth.height_m
-    expect(figures["sank_afterwards_m"] < 0.3, "it went on down")
+    expect(figures["sank_afterwards_m"] < HOVER_WANDER_M, "it went on down")
     expect(flight.states()[-1] == "overridden", "Alight took control again")
     expect("land" not in vehicle.modes, "Alight changed the mode")
     flight.stop()
@@ -134,7 +135,7 @@ def abort(bench, figures):
 
 
 def killed(bench, figures):
-    """The descent must be easing at the time-out, and over a second later."""
+    """The autopilot brakes at its time-out, and has a second more to stop."""
     vehicle, flight = descending(bench)
     flight.close()
     began = vehicle.truth
@@ -142,8 +143,11 @@ def killed(bench, figures):
     after = flight.since(began.time_s)
     figures["was_sinking_mps"] = began.down_mps
     figures["sank_m"] = began.height_m - min(truth.height_m for truth in after)
-    figures["stopped_after_s"] = max(t.time_s for t in after if t.down_mps > 0.15) - began.time_s
+    stop = next((truth for truth in after if truth.down_mps < 0.15), after[-1])
+    figures["stopped_after_s"] = stop.time_s - began.time_s
+    figures["sank_afterwards_m"] = figures["sank_m"] - (began.height_m - stop.height_m)
     expect(figures["stopped_after_s"] < vehicle.SET_UP[vehicle.TIME_OUT] + 1, "it kept sinking")
+    expect(figures["sank_afterwards_m"] < HOVER_WANDER_M, "it went on down")
     expect(vehicle.armed and vehicle.truth.height_m > 1, "it is no longer hovering")
 
 

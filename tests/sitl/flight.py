@@ -23,11 +23,12 @@ def expect(condition, text):
 
 
 class Flight:
-    """Starts with the vehicle on the ground, and returns once the camera has its first picture."""
+    """One run of the program, which starts with the vehicle on the ground."""
 
     def __init__(self, settings, vehicle, folder, world, words):
         self.settings, self.vehicle, self.folder = settings, vehicle, folder
         self.track = folder / "track.jsonl"
+        self.guides = "--guide" in words
         command = [settings.program, "land", "--json", "--threads", "1"]
         command += ["--link", f"udpin:{LINK_PORT}", "--video", f"sim:{world},track={self.track}"]
         command += ["--out", folder, *words, *(["--model", settings.model] * bool(settings.model))]
@@ -57,9 +58,14 @@ class Flight:
     def states(self):
         return [event["state"] for event in self.events("state")]
 
+    def last_state(self):
+        return next((event["text"] for event in reversed(self.events("state"))), None)
+
     def await_pictures(self):
         self.wait("pictures", lambda: len(json_lines(self.track)) > 10, 60)
         self.world = json_lines(self.track)[0]
+        is_weak = "Clearing a site needs" in (self.folder / "land.txt").read_text()
+        expect(not (self.guides and is_weak), "this model clears no site, so it would never land")
 
     def from_home(self, key):
         """North, east and up."""
@@ -102,7 +108,9 @@ class Flight:
         """Where the feet first reach the pad's level, by the pilot's own copy of the truth."""
         north_m, east_m, top_m = self.from_home("pad_m")
         standing_m = top_m + LEGS_M + TOUCHING_M
-        aloft = itertools.dropwhile(lambda t: t.height_m < standing_m + 0.5, self.since(self.began_s))
+        aloft = itertools.dropwhile(
+            lambda t: t.height_m < standing_m + 0.5, self.since(self.began_s)
+        )
         touch = next((truth for truth in aloft if truth.height_m < standing_m), None)
         if not touch:
             raise Failure("it never came down to the pad's level")

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import ctypes
 import fcntl
 import fnmatch
 import json
@@ -35,7 +36,7 @@ class Bench(contextlib.ExitStack):
         binary, speed = self.settings.binary, self.settings.speed
         self.simulator = self.kind(binary, self.folder, heading_deg, parameters, speed)
         self.callback(self.simulator.close)
-        self.callback(self.keep_texts)
+        self.callback(self.keep_records)
         self.simulator.boot()
         self.booted = (self.simulator.time_s, time.monotonic())
         return self.simulator
@@ -47,9 +48,11 @@ class Bench(contextlib.ExitStack):
         self.callback(self.flights[-1].close)
         return self.flights[-1]
 
-    def keep_texts(self):
+    def keep_records(self):
         lines = [f"{time_s:7.2f} {text}\n" for time_s, text in self.simulator.texts]
         (self.folder / "ground-station.txt").write_text("".join(lines))
+        lines = [json.dumps(vars(truth)) + "\n" for truth in self.simulator.truths]
+        (self.folder / "truth.jsonl").write_text("".join(lines))
 
     def load(self):
         if not self.flights:
@@ -59,7 +62,7 @@ class Bench(contextlib.ExitStack):
 
 
 def run_case(name, settings, folder):
-    figures = {}
+    figures: dict[str, object] = {}
     folder.mkdir(parents=True)
     with Bench(settings, folder) as bench:
         try:
@@ -67,6 +70,8 @@ def run_case(name, settings, folder):
             failure = None
         except Failure as error:
             failure = str(error)
+            if bench.flights:
+                figures["last_state"] = bench.flights[-1].last_state()
         figures = bench.load() | figures
     rounded = {k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}
     print(json.dumps({"case": name, "failure": failure} | rounded), flush=True)
@@ -76,8 +81,10 @@ def run_case(name, settings, folder):
 def keep_to_loopback():
     """The simulators listen on every interface, so they get a network that has no other."""
     user, group = os.getuid(), os.getgid()
+    new_user, new_network = 0x10000000, 0x40000000  # CLONE_NEWUSER and CLONE_NEWNET
     try:
-        os.unshare(os.CLONE_NEWUSER | os.CLONE_NEWNET)
+        if ctypes.CDLL(None, use_errno=True).unshare(new_user | new_network):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         Path("/proc/self/setgroups").write_text("deny")
         Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
         Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
