@@ -20,6 +20,7 @@ render() {
 
 started=()
 size=(--size 512x512)
+flown=(--size 384x384 --quality draft --frames-per-world 8)
 render terrain-paper 14 1800 terrain --preset method-2
 render mixed-aerial 11 4000 mixed --textures "$aerial"
 render mixed-close 21 2000 mixed --textures "$close"
@@ -32,6 +33,10 @@ render low 44 1400 terrain "${size[@]}" --height 1.5:25 --pitch 70:90 --quality 
 render terrain 15 500 terrain "${size[@]}"
 render roofs-photo 19 700 roofs "${size[@]}" --textures "$aerial"
 render pads 45 1200 pads --size 480x360 --quality draft
+render pads-below 46 4000 pads "${flown[@]}" --height 1:14 --pitch 75:90 --fov 52:70
+render pads-ahead 47 3500 pads "${flown[@]}" --height 1.5:7 --pitch 15:70 --fov 75:105
+render pads-indoors 48 2000 pads "${flown[@]}" --height 1:4.3 --pitch 15:90 --fov 75:105 \
+    --world corridor
 render water 16 400 terrain "${size[@]}" --world water --height 8:120
 render corridor 1 3000 pads --preset corridor
 render slabs 17 400 slabs "${size[@]}"

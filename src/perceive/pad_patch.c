@@ -263,6 +263,7 @@ bool patch_centre(const level_view *view, patch_frame *frame)
     crop part;
     ground_patch own, turned;
     overlap both;
+    both.likeness = 0.0;
     patch_frame moved = *frame;
     double change[UNKNOWNS] = {middle};
     if (!crop_around(view, moved, &part))

@@ -1,11 +1,11 @@
 /* From afar, a model's word is all there is. Close up a pad must show an H, or else the model must
- * be sure of it. */
+ * be sure of it. An H that shows sooner confirms a pad that the model doubts. */
 #include "perceive/pad_proof.h"
 
 #include "perceive/pad_letter.h"
 
 static const double sure_score = 0.8;
-static const double memory_s = 1.0;
+static const double memory_s = 1.0, glimpse_px = 20.0;
 static const double proving_belief = 0.4, refuting_belief = 0.1;
 
 enum { LASTING_LOOKS = 3 }; /* an H that was seen so often stays one, under any shadow */
@@ -16,9 +16,12 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
     const alight_camera *camera = &view->optics->camera;
     const alight_box box = found->object.box;
     const double zoom = (double)view->picture->width_px / camera->width_px;
-    if (fmax(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX)
+    const double span_px = fmax(box.width_px, box.height_px) * zoom;
+    const bool like_h =
+        span_px >= glimpse_px && pad_letter_is_h(view, patch_of_sighting(view, found));
+    proof->h_glimpses += like_h;
+    if (span_px < ALIGHT_CLOSE_PAD_PX)
         return;
-    const bool like_h = pad_letter_is_h(view, patch_of_sighting(view, found));
     const bool convincing = like_h || found->object.score >= sure_score;
     /* One that is cut off or foreshortened may fail for that. */
     if (!convincing && (box_cut_sides(box, camera_box(camera), 4.0) ||
@@ -37,7 +40,9 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
 
 void pad_proof_update(track_book *pads, const level_view *view, const ground_frame *ground)
 {
-    for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++)
+    for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++) {
         if (pad->shown && pad->proof.h_looks < LASTING_LOOKS)
             look_closely(&pad->proof, pad->shown, view, ground);
+        pad->confirmed |= pad->proof.h_glimpses >= LASTING_LOOKS;
+    }
 }

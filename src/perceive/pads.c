@@ -93,11 +93,10 @@ static bool stands_in(const sheet *layer, stance place, double radius, double pa
     const cell_grid grid = ground->grid;
     const double raised = platform_rise(layer, place, pad_radius, headroom);
     const int least = footing_least_cells(headroom / place.centre.z / grid.pitch);
-    bool tall[RELIEF_MAX_CELLS], inside[RELIEF_MAX_CELLS];
+    bool tall[RELIEF_MAX_CELLS] = {0}, inside[RELIEF_MAX_CELLS] = {0};
     for (int row = 0, i = 0; row < grid.rows; row++)
         for (int column = 0; column < grid.columns; column++, i++) {
             const double rise = rise_of(ground, i, cell_ideal(grid, column, row), place.plane, 4.0);
-            tall[i] = inside[i] = false;
             if (ground->states[i] != CELL_MEASURED || !(rise > headroom))
                 continue;
             const double away = level_distance(relief_point(ground, i), place.centre, place.down);

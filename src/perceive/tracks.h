@@ -28,7 +28,7 @@ typedef struct {
 
 /* What close looks at a pad have shown. */
 typedef struct {
-    int looks, h_looks;
+    int looks, h_looks, h_glimpses; /* the last also from too far to prove it */
     double looked_s, belief; /* the share of recent looks that were convincing */
     bool proven, refuted;
 } pad_proof;

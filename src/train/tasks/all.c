@@ -74,7 +74,7 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
 
 /* A class weighs by the inverse cube root of how often it is seen, people by half as much again,
  * and the mean object by 1. To miss a person costs more than to imagine one, and to imagine a pad
- * or a flag more than to miss one. */
+ * more than to miss one. */
 static void settle(train_task *task)
 {
     all_task *own = task->own;
@@ -98,9 +98,8 @@ static void settle(train_task *task)
     for (int i = 0; i < classes; i++) {
         const char *name = task_class_names(task)[i];
         const bool is_person = alight_class_is_person(name);
-        const bool is_goal = g_str_equal(name, "pad") || g_str_equal(name, "flag");
         own->class_weights[i] = cbrt(fmin(objects / seen[i], 100)) * (is_person ? 1.5 : 1);
-        own->background_weights[i] = is_person ? 0.35 : is_goal ? 2.5 : 1;
+        own->background_weights[i] = is_person ? 0.35 : g_str_equal(name, "pad") ? 1.3 : 1;
         weighed += own->class_weights[i] * seen[i];
     }
     for (int i = 0; weighed > 0 && i < classes; i++)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Beside the classes' cross-entropy, which has a gain of 1. */
-static const double box_gain = 3, centre_gain = 1, slope_gain = 0.6;
+static const double box_gain = 3, centre_gain = 1, slope_gain = 0.4;
 static const double hazard_gain = 2, scale_gain = 0.3, pooled_gain = 0.15;
 
 /* Added to every error, so that no deviation shrinks to nothing and its gradient grows unbounded.

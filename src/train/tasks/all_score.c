@@ -206,10 +206,19 @@ static double share_found(const GArray *people, double threshold)
     return people->len >= FEWEST_PEOPLE ? found / people->len : NAN;
 }
 
+/* The hundredth at which enough people are found to clear a site, with some to spare. */
+static double searching_threshold(GArray *people)
+{
+    const double missed_share = 0.9 * (1 - ALIGHT_LEAST_PEOPLE_FOUND);
+    if (people->len < FEWEST_PEOPLE)
+        return NAN;
+    return floor(100 * quantile((double *)people->data, (int)people->len, missed_share)) / 100;
+}
+
 task_score all_score(train_task *task)
 {
     all_task *own = task->own;
-    const task_score boxes = detect_score(task);
+    const task_score boxes = detect_score_toward(task, searching_threshold(own->people));
     const value_figures slopes = values_score((void *)own->slopes->data, (int)own->slopes->len);
     task_score score = {.sigma = NAN};
     const double simulated_error = scale_error(own->scales, true, 1, &score.sigma);

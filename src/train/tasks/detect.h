@@ -52,4 +52,7 @@ alight_status detect_tally_model(train_task *task, alight_model *model, const al
                                  const task_sample *samples, int count, alight_error *error);
 task_score detect_score(train_task *task);
 
+/* Lowers the threshold with the best F1 toward the wanted one, which may be NAN, by up to half. */
+task_score detect_score_toward(train_task *task, double wanted_threshold);
+
 #endif

@@ -121,7 +121,7 @@ static double or_zero(double figure)
     return isnan(figure) ? 0 : figure;
 }
 
-task_score detect_score(train_task *task)
+task_score detect_score_toward(train_task *task, double wanted_threshold)
 {
     detect_task *own = task->own;
     const box_set set = {.truths = (void *)own->truths->data,
@@ -131,8 +131,9 @@ task_score detect_score(train_task *task)
                          .picture_count = own->picture_count,
                          .class_count = (int)task->class_names->len};
     box_matches *matches = boxes_match(&set, task->threads);
+    const double best = best_threshold(&set, matches);
     const box_query query = {.picture_count = set.picture_count,
-                             .min_score = best_threshold(&set, matches),
+                             .min_score = fmax(fmin(best, wanted_threshold), best / 2),
                              .threads = task->threads};
     const box_figures figures = boxes_score(matches, &query, NULL);
     box_matches_free(matches);
@@ -147,4 +148,9 @@ task_score detect_score(train_task *task)
     score_add(&score, "recall", or_zero(figures.recall.value));
     score_add(&score, "threshold", query.min_score);
     return score;
+}
+
+task_score detect_score(train_task *task)
+{
+    return detect_score_toward(task, NAN);
 }
