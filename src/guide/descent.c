@@ -6,8 +6,9 @@ static const double survey_dps = 55.0, survey_pause_s = 3.0;
 static const double widest_orbit_m = 4.0, widening_mps = 0.5;
 static const double pad_look_m = 1.5; /* above the commit height: the lowest look at a pad */
 static const double last_mps = 0.25;  /* as it reaches the commit height */
-static const double steady_s = 1.0;   /* a hold stays level this long, unless for a person */
-static const double over_heads_m = 6.0;
+static const double steady_s = 1.0;   /* a hold stays level this long, */
+/* and this long for one who may be a bush, if it is out of reach. */
+static const double doubting_s = 4.0, out_of_reach_m = 2.5;
 static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
 
 static vec2 site_m(const alight_guide *guide)
@@ -88,7 +89,8 @@ static aim circle_site(alight_guide *guide, double radius_m, double room_m, doub
         guide, vec2_add(site_m(guide), level_within(aside_m, room_m - radius_m)), radius_m);
     wanted.down_mps = aim_down_mps(guide, goal_m);
     if (!guide->ground_measured)
-        wanted.down_mps = memory_height_m(guide) < over_heads_m ? fmin(wanted.down_mps, 0.0) : 0.0;
+        wanted.down_mps =
+            memory_height_m(guide) < VANTAGE_OVER_HEADS_M ? fmin(wanted.down_mps, 0.0) : 0.0;
     if (site_distance_m(guide) > room_m + 0.4)
         wanted.down_mps = fmin(wanted.down_mps, 0.0);
     return wanted;
@@ -107,7 +109,7 @@ static double survey_room_m(const alight_guide *guide)
     if (options_indoors(&guide->options))
         return fmin(AIM_INDOOR_ORBIT_M, vantage_room_m(guide));
     const bool above = guide->site.on_pad
-                           ? height_m > fmin(over_heads_m, 0.8 * survey_m(guide))
+                           ? height_m > fmin(VANTAGE_OVER_HEADS_M, 0.8 * survey_m(guide))
                            : fmax(guide->at_m.z, guide->site.place.point_m.z - survey_m(guide)) <
                                  guide->level_down_m + 1.0;
     return above ? widest_orbit_m : fmin(vantage_room_m(guide), widest_orbit_m);
@@ -175,15 +177,17 @@ static aim wait_for_person(alight_guide *guide)
     const vec2 person_m = level_of(mark_point(person));
     const double goal_m = vantage_survey_m(guide, INFINITY), height_m = memory_height_m(guide);
     aim wanted = descent_centre(guide);
-    wanted.down_mps = aim_down_mps(guide, fmax(goal_m, height_m));
-    if (height_m < over_heads_m && site_distance_m(guide) > height_m + 1.0)
+    if (!person->id || person->confirmed || height_m < out_of_reach_m ||
+        memory_state_s(guide) > doubting_s)
+        wanted.down_mps = aim_down_mps(guide, fmax(goal_m, height_m));
+    if (height_m < VANTAGE_OVER_HEADS_M && site_distance_m(guide) > height_m + 1.0)
         wanted.speed_mps = 0.0; /* it comes no nearer at head height */
     if (!person->id || !isfinite(level_length(person_m)) || height_m < 0.6 * goal_m)
         return wanted;
     if (vantage_turns(guide)) {
         wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), person_m);
         wanted.tilt_deg = VANTAGE_TILT_DEG;
-    } else if (height_m > over_heads_m &&
+    } else if (height_m > VANTAGE_OVER_HEADS_M &&
                (guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0)) {
         const vec2 toward_m = vec2_scale(vec2_sub(person_m, site_m(guide)), 0.5);
         wanted.point_m = vec2_add(wanted.point_m, level_within(toward_m, 6.0));

@@ -3,6 +3,7 @@
 #include "geometry/attitude.h"
 #include "guide/attempt.h"
 #include "guide/flag.h"
+#include "guide/vantage.h"
 
 static const double stale_motion_s = 0.5, stale_mode_s = 3.0;
 static const double lean_lag_s = 3.0, ground_lag_s = 1.0;
@@ -110,6 +111,19 @@ static void take_sight(alight_guide *guide, const alight_sight *sight)
         attempt_see(guide);
 }
 
+/* From above the survey's height a bin and a person look alike. Down to that height, which is well
+ * over heads, one who is not confirmed is a reason to look, and not to wait. */
+static fault trouble_at_site(const alight_guide *guide)
+{
+    const double survey_m = vantage_survey_m(guide, INFINITY);
+    const bool too_far = guide->options.control && survey_m > VANTAGE_OVER_HEADS_M &&
+                         memory_height_m(guide) > survey_m + 0.5;
+    const alight_mark *person = &guide->sight.person;
+    const bool doubted = guide->site.refusal.reason == ALIGHT_REASON_PERSON && too_far &&
+                         person->id && !person->confirmed;
+    return guide->site.id && !doubted ? guide->site.refusal : (fault){0};
+}
+
 void memory_update(alight_guide *guide, const alight_guide_input *input)
 {
     guide->step_s = between(input->time_s - guide->time_s, 0.0, 1.0);
@@ -121,6 +135,6 @@ void memory_update(alight_guide *guide, const alight_guide_input *input)
     else if (!(fabs(guide->time_s - guide->sight.time_s) <= guide->options.max_frame_age_s))
         guide->trouble = (fault){ALIGHT_REASON_NO_PICTURES, ALIGHT_WHY_NONE};
     else
-        guide->trouble = guide->site.id ? guide->site.refusal : (fault){0};
+        guide->trouble = trouble_at_site(guide);
     guide->calm_s = guide->trouble.reason ? 0.0 : guide->calm_s + guide->step_s;
 }

@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     int id; /* 0 if there is none */
     bool on_pad;
+    bool reached; /* the approach is over */
+    bool stale;   /* its search for people may expire on the way down */
     follower place;
     double radius_m;
     double shown_s;    /* when a frame last showed it */

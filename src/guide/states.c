@@ -10,6 +10,7 @@ static const double longest_take_off_s = 20.0, longest_deaf_s = 5.0, longest_lan
 static const double calm_after_person_s = 1.0, calm_s = 0.3;
 static const double lapse_s = 1.0;  /* a cleared site may be in doubt this long before a new look */
 static const double finish_m = 3.0; /* from here it costs less to land than to hand back */
+static const double renewal_s = 7.0; /* a survey that shows both sides of the site */
 static const double commit_slack_m = 0.03;
 
 /* ---- Triggers ---- */
@@ -170,13 +171,26 @@ static bool flag_has_no_pad(const alight_guide *guide)
 
 static bool is_near(const alight_guide *guide)
 {
-    return level_length(vantage_error_m(guide)) < fmax(1.0, 0.15 * memory_height_m(guide));
+    return guide->site.reached ||
+           level_length(vantage_error_m(guide)) < fmax(1.0, 0.15 * memory_height_m(guide));
 }
 
 static bool lacks_search(const alight_guide *guide)
 {
     return (guide->site.missing & ALIGHT_MISSING_PEOPLE) &&
            guide->sight.time_s - guide->site.searched_s > lapse_s;
+}
+
+/* After a long wait the search is renewed while that is cheap, and not near the ground. */
+static bool wants_fresh_search(const alight_guide *guide)
+{
+    return guide->site.stale && memory_height_m(guide) > VANTAGE_OVER_HEADS_M &&
+           !vantage_turns(guide);
+}
+
+static bool is_surveyed(const alight_guide *guide)
+{
+    return is_cleared(guide) && !(guide->site.stale && memory_state_s(guide) < renewal_s);
 }
 
 static bool lacks_close_look(const alight_guide *guide)
@@ -230,6 +244,16 @@ static void take_offer(alight_guide *guide)
     attempt_begin(guide, attempt_offer(guide));
 }
 
+static void reach_site(alight_guide *guide)
+{
+    guide->site.reached = true;
+}
+
+static void end_survey(alight_guide *guide)
+{
+    guide->site.stale = false;
+}
+
 /* ---- The table ---- */
 
 #define IN(state) (1U << ALIGHT_STATE_##state)
@@ -276,10 +300,12 @@ static const struct transition {
     {IN(SEARCH), has_offer, TO(APPROACH, NONE), take_offer},
     {IN(SEARCH), flag_has_no_pad, TO(FIND_FLAG, NO_TARGET), flag_pass_over},
     {IN(SEARCH), search_is_over, TO(HANDED_BACK, NO_TARGET), NULL},
-    {IN(APPROACH), is_near, TO(CENTRE, NONE), NULL},
+    {IN(APPROACH), is_near, TO(CENTRE, NONE), reach_site},
+    {IN(CENTRE), wants_fresh_search, TO(SURVEY, NONE), NULL},
     {IN(INSPECT) | IN(CENTRE), lacks_search, TO(SURVEY, NONE), NULL},
-    {IN(SURVEY) | IN(CENTRE), lacks_close_look, TO(INSPECT, NONE), NULL},
-    {IN(SURVEY) | IN(INSPECT), is_cleared, TO(CENTRE, NONE), NULL},
+    {IN(SURVEY) | IN(CENTRE), lacks_close_look, TO(INSPECT, NONE), end_survey},
+    {IN(SURVEY), is_surveyed, TO(CENTRE, NONE), end_survey},
+    {IN(INSPECT), is_cleared, TO(CENTRE, NONE), NULL},
     {IN(CENTRE), may_sink, TO(DESCEND, NONE), NULL},
     {IN(DESCEND), must_not_sink, TO(CENTRE, NONE), NULL},
     {IN(DESCEND), may_commit, TO(LAND, NONE), NULL},
@@ -342,6 +368,11 @@ static void count_time(alight_guide *guide)
         guide->blind_s += guide->step_s;
     if (guide->state == ALIGHT_STATE_LAND && guide->vehicle.mode == ALIGHT_MODE_LAND)
         guide->was_landing = true;
+    if (guide->site.id && guide->site.on_pad && guide->site.searched_s > -INFINITY &&
+        (guide->state == ALIGHT_STATE_HOLD
+             ? memory_state_s(guide) > renewal_s
+             : guide->state != ALIGHT_STATE_SURVEY && lacks_search(guide)))
+        guide->site.stale = true;
     attempt_spend(guide);
 }
 

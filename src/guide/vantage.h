@@ -4,6 +4,7 @@
 
 #include "guide/memory.h"
 
+#define VANTAGE_OVER_HEADS_M 6.0
 #define VANTAGE_TILT_DEG 45.0 /* of a tilting camera that looks around */
 
 /* Of one that looks for a flag: the picture then reaches to the horizon. */

@@ -4,6 +4,7 @@
 #include "geometry/attitude.h"
 #include "geometry/camera.h"
 #include "image/turn.h"
+#include "infer/boxes.h"
 #include "infer/model.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 static const double least_height_angle_deg = 75.0;
 
 static const double weak_share = 0.85; /* of the threshold: such people count once they recur */
+static const double surer_factor = 1.3;
 static const double large_things_below_m = 25.0; /* from higher up, no pad or person is large */
 
 bool lookout_knows(const alight_model *model, thing_kind kind)
@@ -135,6 +137,25 @@ static sighting sighting_in_view(const upright_frame *in, const alight_view *vie
     return found;
 }
 
+/* One thing has one class: a faint person is none where the same box is far more surely a pad or a
+ * flag. */
+static bool is_a_marker(const alight_view *view, int index)
+{
+    const alight_object *own = &view->objects[index];
+    if (own->score >= PERSON_FAIR_SCORE || !alight_class_is_person(own->class_name))
+        return false;
+    const scored_box box = corners_from_box(own->box);
+    for (const alight_object *other = view->objects; other < view->objects + view->object_count;
+         other++) {
+        const scored_box its = corners_from_box(other->box);
+        if (other->score > surer_factor * own->score && scored_box_iou(&box, &its) > 0.5F &&
+            (thing_of_class(other->class_name) == THING_PAD ||
+             thing_of_class(other->class_name) == THING_FLAG))
+            return true;
+    }
+    return false;
+}
+
 static void copy_hazards(const upright_frame *in, const alight_hazard_map *from, hazard_view *to)
 {
     to->columns = min_int(in->turns % 2 ? from->rows : from->columns, HAZARD_VIEW_SIDE);
@@ -187,7 +208,8 @@ static alight_status look_closely(const lookout *eyes, upright_frame *in, const 
         for (int i = 0; i < view.object_count; i++) {
             const sighting found = sighting_in_view(in, &view, i);
             const bool whole = !box_cut_sides(view.objects[i].box, view.region, 4.0 / view.zoom);
-            if (found.kind == THING_PERSON || (found.kind != THING_SURFACE && whole))
+            if (found.kind == THING_PERSON ? !is_a_marker(&view, i)
+                                           : found.kind != THING_SURFACE && whole)
                 sightings_add(out, found);
         }
     }
@@ -227,7 +249,8 @@ static alight_status look_with_main(const lookout *eyes, upright_frame *in, vec3
         return status;
     in->looks++;
     for (int i = 0; i < view.object_count; i++)
-        sightings_add(out, sighting_in_view(in, &view, i));
+        if (!is_a_marker(&view, i))
+            sightings_add(out, sighting_in_view(in, &view, i));
     copy_hazards(in, &view.hazards, &out->hazards);
     out->height_m = view.height_m;
     add_pass(eyes, out, camera_box(&in->camera), view.zoom * in->zoom);

@@ -188,7 +188,8 @@ static void ask_new_sheets(track *pad, const ground_frame *ground)
         if (next < 0)
             return;
         pad->relief.serial = sheets[next].serial;
-        ask_sheet(pad, ground, &sheets[next]);
+        if (sheets[next].serial > pad->relief.visited_serial)
+            ask_sheet(pad, ground, &sheets[next]);
     }
 }
 
@@ -196,21 +197,26 @@ static void ask_new_sheets(track *pad, const ground_frame *ground)
 static void note_changes(track *pad, const ground_frame *ground, unsigned epoch, bool changed)
 {
     pad_relief *known = &pad->relief;
-    if (known->changed && known->epoch != epoch)
+    if (known->changed && known->epoch != epoch && known->serial >= known->visited_serial)
         note_fault(known, ALIGHT_WHY_OBSTACLE, pad->sight.z, ground->time_s);
     known->epoch = epoch;
     known->changed = changed;
     known->time_s = changed ? ground->time_s : known->time_s;
 }
 
-void pads_measure(track_book *pads, const ground_frame *ground, int newest_serial,
-                  const alight_options *limits)
+/* Someone who walks by is a person, and must not stay behind as an obstacle. The next two sheets
+ * have a picture from before they left; what they leave shows in the third. */
+void pads_measure(track_book *pads, const track_book *people, const ground_frame *ground,
+                  int newest_serial, const alight_options *limits)
 {
     const frame_view *view = ground->view;
     for (track *pad = pads->tracks; pad < pads->tracks + pads->count; pad++) {
         pad_relief *known = &pad->relief;
         if (ground->time_s - known->time_s > limits->map_lifetime_s)
-            *known = (pad_relief){known->serial, .slope_deg = {NAN, NAN}};
+            *known = (pad_relief){known->serial, .slope_deg = {NAN, NAN},
+                                  .visited_serial = known->visited_serial};
+        if (ground->video && people_are_within(people, ground, pad->point, limits->radius_m))
+            known->visited_serial = newest_serial + 2;
         if (!view && pad->pattern.fills) {
             known->serial = newest_serial;
             note_changes(pad, ground, ~pad->pattern.epoch, pad->pattern.unchanged_m == 0.0);

@@ -5,8 +5,8 @@
 #include "perceive/outlook.h"
 
 /* Asks each sheet of the map, once, what it has measured at each pad. */
-void pads_measure(track_book *pads, const ground_frame *ground, int newest_serial,
-                  const alight_options *limits);
+void pads_measure(track_book *pads, const track_book *people, const ground_frame *ground,
+                  int newest_serial, const alight_options *limits);
 
 alight_why pads_veto(const track *pad, const outlook *now);
 

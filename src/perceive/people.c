@@ -1,17 +1,20 @@
 #include "perceive/people.h"
 
-/* Someone who was watched standing for a while is taken to shift, and anyone else to walk. Past the
- * limit, their old place says no more about them than about anyone who was never seen. */
-static const double shifting_mps = 0.1, standing_s = 2.0, farthest_walk_m = 5.0;
+/* Someone who was watched standing for a while, or is only faint, is taken to shift, and anyone
+ * else to walk. Past the limit, their old place says no more about them than about anyone who was
+ * never seen. */
+static const double shifting_mps = 0.1, standing_s = 2.0;
+static const double farthest_shift_m = 0.6, farthest_walk_m = 5.0;
 
 static const double same_site_m = 0.5;
 
 static double zone_m(const track *person, const ground_frame *ground, bool absent)
 {
-    const double speed_mps =
-        absent || person->seen_s - person->rest_s >= standing_s ? shifting_mps : WALKING_MPS;
+    const bool stays = absent || person->faint || person->seen_s - person->rest_s >= standing_s;
+    const double unseen_s = ground->time_s - person->seen_s;
     return person->radius_m + person->slack_m +
-           fmin(speed_mps * (ground->time_s - person->seen_s), farthest_walk_m);
+           (stays ? fmin(shifting_mps * unseen_s, farthest_shift_m)
+                  : fmin(WALKING_MPS * unseen_s, farthest_walk_m));
 }
 
 double people_zone_m(const track *person, const ground_frame *ground)
@@ -32,6 +35,16 @@ void people_rule_out(track_book *people, const ground_frame *ground, const searc
             search_covers(search, ground, site, limits, since_s, &unsearched))
             p->absent_from = site;
     }
+}
+
+bool people_are_within(const track_book *people, const ground_frame *ground, vec3 point,
+                       double distance_m)
+{
+    for (const track *p = people->tracks; p < people->tracks + people->count; p++)
+        if (!p->faint && ground->time_s - p->seen_s < standing_s && ground->metric &&
+            ground_distance(p->point, point) < distance_m + p->radius_m)
+            return true;
+    return false;
 }
 
 /* Along the line from the outline's middle, which is exact for a single point. */
@@ -58,10 +71,11 @@ double people_gap_m(const track_book *people, const ground_frame *ground, const 
         if (!track_counts(p))
             continue;
         /* The relief under them may be wrong, so they also count as standing at this level. */
-        const vec3 here =
-            ground_at_level_of(middle, p->seen_from, vec3_sub(p->point, p->seen_from));
-        const double away = fmin(gap_to_outline(p->point, middle, points, count),
-                                 gap_to_outline(here, middle, points, count));
+        const vec3 body = vec3_step(p->point, p->to_middle, p->radius_m);
+        const vec3 here = ground_at_level_of(middle, p->seen_from, vec3_sub(body, p->seen_from));
+        const double away = fmin(gap_to_outline(body, middle, points, count),
+                                 gap_to_outline(here, middle, points, count)) +
+                            p->to_spare * p->radius_m;
         const bool absent = count == 1 && ground_distance(p->absent_from, middle) < same_site_m;
         gap = fmin(gap, ground->metric ? away - zone_m(p, ground, absent) : 0.0);
     }

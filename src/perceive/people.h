@@ -8,11 +8,16 @@
 /* How far from their point someone may reach by now. */
 double people_zone_m(const track *person, const ground_frame *ground);
 
-/* A faint sighting far from a site is mostly a bush. Once it could have walked anywhere, a new
- * search of all around the site rules it out as it does anyone else; it still counts where it was.
+/* An unconfirmed sighting far from a site is mostly a bush. Once it could have walked anywhere, a
+ * new search of all around the site rules it out as it does anyone else; it still counts where it
+ * was.
  */
 void people_rule_out(track_book *people, const ground_frame *ground, const search_log *search,
                      vec3 site, const alight_options *limits);
+
+/* Whether someone who is not faint was just seen to reach that near to a point. */
+bool people_are_within(const track_book *people, const ground_frame *ground, vec3 point,
+                       double distance_m);
 
 static inline double people_least_gap_m(const alight_options *limits)
 {

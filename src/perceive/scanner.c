@@ -235,7 +235,7 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
                     limits);
     if (scanner->now.view && !limits->pads_only)
         spots_update(scanner->now.view, &scanner->book, site_key);
-    pads_measure(pads, ground, scanner->motion.map.serial, limits);
+    pads_measure(pads, &scanner->tracks[THING_PERSON], ground, scanner->motion.map.serial, limits);
 }
 
 static int tell_tracks(alight_scanner *scanner, thing_kind kind)

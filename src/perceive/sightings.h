@@ -19,6 +19,9 @@ typedef struct {
     bool weak; /* under the model's threshold */
 } sighting;
 
+/* Over many close looks a person scores this at least once, and a bin or a shadow seldom does. */
+#define PERSON_FAIR_SCORE 0.4
+
 /* A part of the picture that was searched. */
 typedef struct {
     alight_box region;

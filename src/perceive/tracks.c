@@ -12,9 +12,11 @@ static const double large_px = 3.0 * PERSON_LEAST_PX; /* of the model's input */
 static const double confirming_evidence = 3.0, confirming_s = 0.2, confirming_score = 0.45;
 static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
 
+static const double clutter_watch_s = 3.0; /* for which something must stay faint */
+
 static const double same_place_m = 0.75, same_place_rad = 0.03;
 static const double longest_stride_m = 1.0;
-static const double widest_pad_m = 20.0;
+static const double widest_pad_m = 20.0, head_m = 0.2;
 static const double aloft_heights = 20.0; /* how far off something above the horizon is put */
 
 static double depth_of(const ground_frame *ground, vec3 point)
@@ -36,14 +38,19 @@ static void place_person(const ground_frame *ground, alight_box box, track *out)
             lowest = rays[i].z > rays[lowest].z || isnan(rays[i].z) ? i : lowest;
         }
     out->point = ground_meet(ground, rays[lowest]);
-    double over_box = 0.0;
+    const vec3 middle = ground_at_level_of(out->point, eye, rays[POINTS / 2]);
+    double over_box = 0.0, around_middle = 0.0;
     for (int i = 0; i < POINTS; i++) {
-        const double away =
-            ground_distance(ground_at_level_of(out->point, eye, rays[i]), out->point);
-        over_box = fmax(over_box, isnan(away) ? INFINITY : away);
+        const vec3 at = ground_at_level_of(out->point, eye, rays[i]);
+        over_box = fmax(over_box, isnan(at.x) ? INFINITY : ground_distance(at, out->point));
+        around_middle = fmax(around_middle, ground_distance(at, middle));
     }
     out->radius_m = fmin(over_box, vec3_norm(vec3_sub(rays[0], rays[POINTS - 1])) *
                                        vec3_norm(vec3_sub(out->point, eye)));
+    if (isfinite(over_box) && around_middle < out->radius_m) {
+        out->to_middle = vec3_scale(vec3_sub(middle, out->point), 1.0 / out->radius_m);
+        out->to_spare = 1.0 - around_middle / out->radius_m;
+    }
 }
 
 static void place_marker(const ground_frame *ground, const sighting *found, track *out)
@@ -68,6 +75,8 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
                    .evidence = found->weak ? weak_evidence : 1.0,
                    .score = found->object.score,
                    .shown = found,
+                   .faint = found->kind == THING_PERSON && found->zoom > 0.0 && ground->video &&
+                            found->object.score < PERSON_FAIR_SCORE,
                    .absent_from = {NAN, NAN, NAN},
                    .relief.slope_deg = {NAN, NAN}};
     if (found->kind == THING_PERSON)
@@ -111,10 +120,16 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
 static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)
 {
     found.id = t->id;
+    found.watched_s = t->watched_s;
+    if (t->faint && (t->missed >= 1.0 || (!found.faint && !track_counts(t)))) {
+        *t = found; /* what it was before says nothing of who is there now */
+        return;
+    }
     found.first_s = t->first_s;
     found.relief = t->relief;
     found.proof = t->proof;
     found.stepping_in |= t->stepping_in;
+    found.faint &= t->faint;
     found.evidence += t->evidence;
     found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
     if (only_in_part)
@@ -140,13 +155,26 @@ static bool is_no_pad(const track_book *book, const ground_frame *ground, const 
     return ground->metric && found->radius_m > widest_pad_m / 2 * ground_stretch(ground);
 }
 
+/* Smaller than a head, even on the ground and with the scale's doubt. One that the picture's edge
+ * cuts may be a foot. */
+static bool is_no_person(const ground_frame *ground, const sighting *seen, const track *found)
+{
+    const alight_camera *camera = &ground->optics.camera;
+    const alight_box box = seen->object.box;
+    const double span_m = fmax(box.width_px, box.height_px) / camera->fx_px *
+                          vec3_norm(vec3_sub(found->point, found->seen_from));
+    return ground->measured && span_m * ground_stretch(ground) < head_m &&
+           !box_cut_sides(box, camera_box(camera), 4.0);
+}
+
 static bool enter(track_book *book, const ground_frame *ground, const sighting *seen,
                   const track_rules *rules)
 {
     track found;
     if (rules->blind || !place(ground, seen, &found))
         return false;
-    if (rules->kind == THING_PAD && is_no_pad(book, ground, &found))
+    if ((rules->kind == THING_PAD && is_no_pad(book, ground, &found)) ||
+        (rules->kind == THING_PERSON && is_no_person(ground, seen, &found)))
         return true;
     track *earlier = find_earlier(book, ground, rules->kind, &found);
     if (earlier) {
@@ -180,10 +208,12 @@ static void carry(track *t, const ground_frame *ground)
     t->point.z += ground_lift(ground, t->point) - t->lift_m;
 }
 
+typedef enum { LOOK_NONE, LOOK_AS_BEFORE, LOOK_SEARCHING } look_grade;
+
 /* At the edge of a look too little may show for a detector, and a coarser look may miss what a
  * closer one found. */
-static bool was_looked_for(const track *t, thing_kind kind, const ground_frame *ground,
-                           const sightings *seen)
+static look_grade grade_look(const track *t, thing_kind kind, const ground_frame *ground,
+                             const sightings *seen)
 {
     const alight_camera *camera = &ground->optics.camera;
     const vec3 now = rigid_apply(ground->now_from_ground, t->point);
@@ -192,17 +222,20 @@ static bool was_looked_for(const track *t, thing_kind kind, const ground_frame *
     const vec3 waist =
         rigid_apply(ground->now_from_ground, vec3_step(t->point, (vec3){0, 0, -1}, waist_m));
     if (!lens_sees(&ground->optics, now, 0.0) || !lens_sees(&ground->optics, waist, 0.0))
-        return false;
+        return LOOK_NONE;
     const vec2 pixel = lens_pixel(&ground->optics, vec3_project(now));
     const double px_per_m = camera->fx_px / now.z;
     const double margin_px =
         fmin(t->radius_m * px_per_m, kind == THING_PERSON ? 0.25 * camera->height_px : INFINITY);
-    for (const search_pass *pass = seen->passes; pass < seen->passes + seen->pass_count; pass++)
-        if (!box_cut_sides((alight_box){pixel.x, pixel.y, 0, 0}, pass->region, margin_px) &&
-            (pass->zoom / now.z >= 0.7 * t->sharpness ||
-             (ground->metric && PERSON_SPAN_M * px_per_m >= pass->least_person_px)))
-            return true;
-    return false;
+    look_grade grade = LOOK_NONE;
+    for (const search_pass *pass = seen->passes; pass < seen->passes + seen->pass_count; pass++) {
+        if (box_cut_sides((alight_box){pixel.x, pixel.y, 0, 0}, pass->region, margin_px))
+            continue;
+        if (ground->metric && PERSON_SPAN_M * px_per_m >= pass->least_person_px)
+            return LOOK_SEARCHING;
+        grade = pass->zoom / now.z >= 0.7 * t->sharpness ? LOOK_AS_BEFORE : grade;
+    }
+    return grade;
 }
 
 static double patience_s(double evidence)
@@ -215,6 +248,13 @@ static double missed_in(const ground_frame *ground, double patience)
     return fmin(ground->step_s / patience, most_per_frame);
 }
 
+bool track_counts(const track *t)
+{
+    return (t->evidence >= 1.0 || t->stepping_in) &&
+           !(t->faint && (t->missed >= 1.0 || t->watched_s >= clutter_watch_s));
+}
+
+/* Something faint is kept though it is gone, so that it is known when it flickers again. */
 static void forget_the_gone(track_book *book, const ground_frame *ground, const sightings *seen,
                             const track_rules *rules)
 {
@@ -224,13 +264,16 @@ static void forget_the_gone(track_book *book, const ground_frame *ground, const 
         const bool doubtful = ground->video && (t->evidence < confirming_evidence ||
                                                 t->seen_s - t->first_s < 0.9 * confirming_s);
         t->sight = rigid_apply(ground->now_from_ground, t->point);
-        if (!t->shown && !rules->blind &&
-            (t->evidence < 1.0 || was_looked_for(t, rules->kind, ground, seen)))
+        const look_grade look = rules->blind ? LOOK_NONE : grade_look(t, rules->kind, ground, seen);
+        if (!t->shown && !rules->blind && (t->evidence < 1.0 || look != LOOK_NONE))
             t->missed += missed_in(ground, patience_s(t->evidence));
-        if (ground->time_s - t->seen_s >
-            fmin(rules->lifetime_s, doubtful ? unconfirmed_lifetime_s : INFINITY))
+        if (look == LOOK_SEARCHING && ground->measured && ground->video)
+            t->watched_s += ground->step_s;
+        const double unseen_s = ground->time_s - t->seen_s;
+        if (unseen_s > fmin(rules->lifetime_s, doubtful ? unconfirmed_lifetime_s : INFINITY))
             t->missed = 1.0;
-        if (t->missed < 1.0 || t->id == rules->kept_id)
+        const bool known = t->faint && unseen_s < rules->lifetime_s && kept < MAX_TRACKS / 4;
+        if (t->missed < 1.0 || known || t->id == rules->kept_id)
             book->tracks[kept++] = *t;
     }
     book->count = kept;

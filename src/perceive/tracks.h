@@ -15,8 +15,9 @@ typedef struct {
     double time_s;
     double depth_m; /* of the nearest look that found the fault */
     estimate slope_deg;
-    bool changed;   /* the ground there, in the last frame that had a place in the map, */
-    unsigned epoch; /* and the change watch's, or the pattern's, at that time */
+    bool changed;       /* the ground there, in the last frame that had a place in the map, */
+    unsigned epoch;     /* and the change watch's, or the pattern's, at that time */
+    int visited_serial; /* of the last sheet whose pictures may show someone who was known there */
 } pad_relief;
 
 /* What its own pattern shows of a pad in this frame; all 0 if that was not found. */
@@ -29,7 +30,7 @@ typedef struct {
 /* What close looks at a pad have shown. */
 typedef struct {
     int looks, h_looks, h_glimpses; /* the last also from too far to prove it */
-    double looked_s, belief; /* the share of recent looks that were convincing */
+    double looked_s, belief;        /* the share of recent looks that were convincing */
     bool proven, refuted;
 } pad_proof;
 
@@ -39,6 +40,8 @@ typedef struct {
     vec3 point, seen_from;
     double lift_m;      /* above the main plane */
     double radius_m;    /* of its body, around the point */
+    vec3 to_middle;     /* of a tighter circle around it, as shares of that radius; or 0 */
+    double to_spare;    /* and the share by which that circle is smaller */
     double scale_share; /* the ground's, when it was placed */
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
@@ -48,10 +51,12 @@ typedef struct {
     double rest_s;         /* and since when */
     double evidence;       /* in sightings; a weak one is a part of one */
     double score;          /* lately */
+    double watched_s;      /* by looks that rule people out */
     double missed;         /* looked for in vain since; at 1 it is gone */
     const sighting *shown; /* in this frame; or NULL */
     vec3 sight;            /* from the camera, in its axes, in the last frame */
     bool confirmed;
+    bool faint;       /* a person whom no look has been fairly sure of */
     bool stepping_in; /* a weak sighting of someone large at the picture's edge counts at once */
     bool aloft;       /* not on the ground, which then does not tell its range */
     pad_relief relief;
@@ -80,10 +85,7 @@ void tracks_update(track_book *book, const ground_frame *ground, const sightings
                    const track_rules *rules);
 
 /* Whether there is enough of it to act on. */
-static inline bool track_counts(const track *t)
-{
-    return t->evidence >= 1.0 || t->stepping_in;
-}
+bool track_counts(const track *t);
 
 /* Puts a pad where its pattern was found. One that is proven is then as good as seen. */
 void track_pin(track *pad, const ground_frame *ground, vec3 point, double radius_m);

@@ -296,7 +296,7 @@ static void someone_who_steps_in_vetoes_at_once_and_an_alarm_passes(void **state
 }
 
 /* They stand 8 m away, and are not seen again. */
-static void a_new_search_rules_out_only_a_faint_sighting(void **state)
+static void a_new_search_rules_out_only_an_unconfirmed_sighting(void **state)
 {
     (void)state;
     for (int sure = 0; sure < 2; sure++) {
@@ -308,13 +308,63 @@ static void a_new_search_rules_out_only_a_faint_sighting(void **state)
         play->actors[0] = (actor){"pad", STAY, 2, .score = 0.9};
         const alight_result *result = script_fly(play, script_leg(1.5, (xyz){-3, 0, 0}));
         assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));
-        play->actors[1] = (actor){"person", {7.6, 3, 0}, .score = sure ? 0.7 : 0.35};
+        play->actors[1] = (actor){"person", {7.6, 3, 0}, .score = sure ? 0.7 : 0.42};
         assert_int_equal(script_fly(play, script_leg(0.4, STAY))->person_count, 1);
         play->actors[1].missed = true;
         script_fly(play, script_leg(0.3, (xyz){-1, 0, 0}));
         assert_int_equal(script_fly(play, script_leg(3, STAY))->why_no_site, ALIGHT_WHY_PERSON);
         assert_int_equal(script_fly(play, script_leg(1.5, STAY))->has_site, !sure);
         assert_int_equal(result->person_count, 1);
+        script_close(play);
+    }
+}
+
+static script *over_a_held_pad_with(double person_score, double height_m)
+{
+    trial_setup setup = tally_setup(9992, height_m);
+    setup.start.yaw_deg = 0;
+    setup.start.north_m = height_m / 4;
+    setup.shrink = 2;
+    script *play = script_open(tally_ground(&setup, 0), setup);
+    play->actors[0] = (actor){"pad", STAY, 2, .score = 0.9};
+    const trial_leg pass = script_leg(1.5, (xyz){-height_m / 4, 0, 0});
+    assert_true(alight_scanner_hold_site(play->run.scanner, script_fly(play, pass)->site.id));
+    play->actors[1] = (actor){"person", {0, 2.5, 0}, .score = person_score};
+    return play;
+}
+
+static void what_stays_faint_is_clutter_until_one_fair_score(void **state)
+{
+    (void)state;
+    script *play = over_a_held_pad_with(0.35, 8);
+    assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+    assert_int_equal(script_fly(play, script_leg(2.6, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+    assert_true(script_fly(play, script_leg(0.6, STAY))->has_site);
+    play->actors[1].score = 0.41;
+    assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+    play->actors[1].score = 0.35;
+    assert_int_equal(script_fly(play, script_leg(5, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+    script_close(play);
+}
+
+static void a_look_that_rules_nobody_out_dismisses_nobody(void **state)
+{
+    (void)state;
+    script *play = over_a_held_pad_with(0.35, 22);
+    const alight_result *result = script_fly(play, script_leg(5, STAY));
+    assert_true(result->search_range_m < 22 && result->object_count == 2);
+    assert_int_equal(result->why_no_site, ALIGHT_WHY_PERSON);
+    script_close(play);
+}
+
+static void a_person_in_a_surer_pads_own_box_is_that_pad(void **state)
+{
+    (void)state;
+    for (int sure = 0; sure < 2; sure++) {
+        script *play = over_a_held_pad_with(sure ? 0.45 : 0.35, 8);
+        play->actors[0].size_m = 0.6;
+        play->actors[1].at_m = STAY;
+        assert_int_equal(script_fly(play, script_leg(0.1, STAY))->person_count, sure);
         script_close(play);
     }
 }
@@ -379,7 +429,10 @@ int main(void)
         cmocka_unit_test(the_pictures_give_the_turn),
         cmocka_unit_test(a_calm_hover_is_not_frozen_but_a_blind_descent_is),
         cmocka_unit_test(someone_who_steps_in_vetoes_at_once_and_an_alarm_passes),
-        cmocka_unit_test(a_new_search_rules_out_only_a_faint_sighting),
+        cmocka_unit_test(a_new_search_rules_out_only_an_unconfirmed_sighting),
+        cmocka_unit_test(what_stays_faint_is_clutter_until_one_fair_score),
+        cmocka_unit_test(a_look_that_rules_nobody_out_dismisses_nobody),
+        cmocka_unit_test(a_person_in_a_surer_pads_own_box_is_that_pad),
         cmocka_unit_test(a_held_site_keeps_its_height_through_blur),
         cmocka_unit_test(the_scale_outlasts_a_low_hover),
         cmocka_unit_test(a_model_that_found_too_little_water_clears_no_ground),
