@@ -2,6 +2,7 @@
  */
 #include "train/engine_harness.h"
 #include "train/graph/plan.h"
+#include "train/graph/winograd.h"
 
 #include <glib.h>
 
@@ -162,6 +163,24 @@ static void threads_share_the_gradients_of_weights(void **state)
     compare(net, graph_conv(net, x, "c", (graph_filter){8, 3, .stride = 2, .groups = 2}), 0);
 }
 
+/* Sides that tiles do not divide, and enough tiles for several blocks on each thread. */
+static void dense_filters_by_winograd(void **state)
+{
+    (void)state;
+    const struct {
+        int inputs, outputs, width, height;
+    } cases[] = {{16, 48, 13, 14}, {32, 16, 50, 41}, {64, 64, 4, 70}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        graph *net = graph_create();
+        int x = picture(net, cases[i].width, cases[i].height);
+        x = graph_conv(net, x, "wide", (graph_filter){.channels = cases[i].inputs});
+        x = graph_conv(net, x, "dense", (graph_filter){cases[i].outputs, .kernel = 3});
+        const bridge_shape source = {SAMPLES, cases[i].inputs, cases[i].height, cases[i].width};
+        assert_true(winograd_suits(&(conv_op){net->nodes[x], source, BRIDGE_FLOAT32, 1}));
+        compare(net, x, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +190,7 @@ int main(void)
         cmocka_unit_test(a_frozen_norm_passes_gradients_back),
         cmocka_unit_test(depthwise_kernels_on_maps_of_any_size),
         cmocka_unit_test(threads_share_the_gradients_of_weights),
+        cmocka_unit_test(dense_filters_by_winograd),
     };
     return cmocka_run_group_tests(tests, draw_data, NULL);
 }

@@ -31,5 +31,5 @@ list(FILTER engine_sources EXCLUDE REGEX "/(graph|layers|shapes)\\.c$")
 add_library(alight_engine STATIC ${engine_sources})
 target_link_libraries(alight_engine PUBLIC alight_graph PRIVATE alight-bridge)
 target_link_options(alight_engine INTERFACE LINKER:--allow-shlib-undefined)
-# Like libtorch's kernels, this one may round differently on another kind of processor.
-set_source_files_properties(fused_norm.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+# Like libtorch's kernels, these may round differently on another kind of processor.
+set_source_files_properties(fused_norm.c winograd.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

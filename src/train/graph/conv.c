@@ -1,5 +1,7 @@
 #include "train/graph/conv.h"
 
+#include "train/graph/winograd.h"
+
 #include <glib.h>
 
 enum { SOURCE, WEIGHT, BIAS, OPERANDS };
@@ -84,6 +86,13 @@ static void depthwise_by_weights(bridge *torch, const conv_op *op, const bridge_
     found[WEIGHT] = all;
 }
 
+/* Only in training: what is scored and exported must be the plain filter's. */
+static bool uses_winograd(bridge *torch, const conv_op *op, const bridge_tensor *operands)
+{
+    return operands[BIAS] == BRIDGE_NONE && winograd_suits(op) &&
+           bridge_is_tracked(torch, operands[WEIGHT]);
+}
+
 static void derivative(bridge *torch, const void *context, const bridge_tensor *operands,
                        bridge_tensor gradient, bridge_tensor *found)
 {
@@ -100,6 +109,12 @@ static void derivative(bridge *torch, const void *context, const bridge_tensor *
             depthwise_by_weights(torch, op, operands, gradient, found);
         return;
     }
+    if (uses_winograd(torch, op, operands)) {
+        if (wanted[SOURCE])
+            found[SOURCE] = winograd_by_source(torch, op, operands[WEIGHT], gradient);
+        found[WEIGHT] = winograd_by_weight(torch, op, operands[SOURCE], gradient);
+        return;
+    }
     const int64_t each = op->source.samples / op->threads;
     const bool even = each > 0 && (each >= 4 || op->source.samples % op->threads == 0);
     const bool shared =
@@ -111,6 +126,8 @@ static void derivative(bridge *torch, const void *context, const bridge_tensor *
 bridge_tensor conv_apply(bridge *torch, const conv_op *op, const bridge_operands *operands)
 {
     const bridge_tensor used[OPERANDS] = {operands->sources[0], operands->weight, operands->bias};
-    return bridge_attach(torch, bridge_apply(torch, &op->node, operands), used, OPERANDS,
-                         derivative, op, sizeof *op);
+    const bridge_tensor result = uses_winograd(torch, op, used)
+                                     ? winograd_apply(torch, op, used[SOURCE], used[WEIGHT])
+                                     : bridge_apply(torch, &op->node, operands);
+    return bridge_attach(torch, result, used, OPERANDS, derivative, op, sizeof *op);
 }
