@@ -5,8 +5,8 @@
 #include "simulate_export.h"
 #include "stopwatch.h"
 
+#include "sim/render/packets.h"
 #include "sim/render/sky.h"
-#include "sim/scene/parts.h"
 #include "sim/synth/record.h"
 
 #include <stdio.h>
@@ -36,10 +36,7 @@ ALIGHT_VECTORISED static int trace_bare(const synth_frame *frame, float3 to_sun,
         ray->mask[i] = query.hit.geomID[i] = ~0U;
         valid[i] = -1;
     }
-    struct RTCIntersectArguments primary;
-    rtcInitIntersectArguments(&primary);
-    primary.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcIntersect16(valid, frame->scene->tracer, &query, &primary);
+    packet_intersect(frame->scene, valid, &query);
     EACH_LANE {
         const float reach = 0.999F * min_float(ray->tfar[i], 1e5F);
         valid[i] = query.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID ? 0 : -1;
@@ -49,10 +46,7 @@ ALIGHT_VECTORISED static int trace_bare(const synth_frame *frame, float3 to_sun,
         ray->dir_x[i] = to_sun.x, ray->dir_y[i] = to_sun.y, ray->dir_z[i] = to_sun.z;
         ray->tfar[i] = INFINITY;
     }
-    struct RTCOccludedArguments shadow;
-    rtcInitOccludedArguments(&shadow);
-    shadow.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcOccluded16(valid, frame->scene->tracer, ray, &shadow);
+    packet_occlude(frame->scene, valid, ray, true);
     int lit = 0;
     EACH_LANE
         lit += valid[i] & (ray->tfar[i] > 0);

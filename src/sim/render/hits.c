@@ -1,6 +1,6 @@
 #include "sim/render/hits.h"
 
-#include "sim/scene/parts.h"
+#include "sim/render/packets.h"
 
 static void load_rays(struct RTCRay16 *rays, const lanes3 *origin, const lanes3 *direction)
 {
@@ -168,10 +168,7 @@ ALIGHT_VECTORISED void hits_find(const sim_scene *scene, const ray_packet *rays,
             RTC_INVALID_GEOMETRY_ID;
         query.hit.u[i] = query.hit.v[i] = 0;
     }
-    struct RTCIntersectArguments arguments;
-    rtcInitIntersectArguments(&arguments);
-    arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcIntersect16(valid, scene->tracer, &query, &arguments);
+    packet_intersect(scene, valid, &query);
     read_triangles(scene, &query.hit, hits);
     hits->scattered |= !rays->is_tile;
     EACH_LANE {
@@ -208,11 +205,7 @@ ALIGHT_VECTORISED void hits_shadow(const sim_scene *scene, const hit_packet *hit
     }
     load_rays(&rays, &origin, direction);
     memcpy(rays.tfar, reach_m, sizeof rays.tfar);
-    struct RTCOccludedArguments arguments;
-    rtcInitOccludedArguments(&arguments);
-    /* The flag changes only the speed. */
-    arguments.flags = hits->scattered ? RTC_RAY_QUERY_FLAG_INCOHERENT : RTC_RAY_QUERY_FLAG_COHERENT;
-    rtcOccluded16(valid, scene->tracer, &rays, &arguments);
+    packet_occlude(scene, valid, &rays, !hits->scattered);
     EACH_LANE
         weight[i] = rays.tfar[i] < 0 ? 0 : weight[i];
 }

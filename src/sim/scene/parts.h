@@ -50,6 +50,7 @@ struct sim_scene {
     GArray *sides;        /* of guint[2]: the corners that their triangles join */
     bool has_movers;
     RTCDevice device;
+    bool traces_sixteen; /* rays as one packet */
     RTCScene tracer;
 };
 

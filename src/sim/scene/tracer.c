@@ -144,6 +144,8 @@ alight_status scene_commit(sim_scene *scene, alight_error *error)
     /* One builder thread gives one tree, so that ties between triangles always fall alike. */
     scene->device = rtcNewDevice("threads=1");
     if (scene->device) {
+        scene->traces_sixteen =
+            rtcGetDeviceProperty(scene->device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED);
         scene->tracer = rtcNewScene(scene->device);
         if (scene->has_movers) { /* each mesh then has a good tree of its own, which is kept */
             rtcSetSceneFlags(scene->tracer, RTC_SCENE_FLAG_DYNAMIC);
