@@ -5,6 +5,8 @@
 
 enum { REACH = 12, MOST_SAMPLES = 4 * REACH * REACH };
 
+static const double heralding_s = 3.0; /* for which someone may be seen and not yet recognised */
+
 /* Cells of a sheet, spread evenly over the landing disc. */
 typedef struct {
     int cells[MOST_SAMPLES];
@@ -122,6 +124,7 @@ static bool is_rough_there(const frame_view *view, const sheet *layer, const fac
 static void note_fault(pad_relief *known, alight_why why, double depth_m, double time_s)
 {
     known->depth_m = known->why == ALIGHT_WHY_NONE ? depth_m : fmin(known->depth_m, depth_m);
+    known->first_s = known->why == ALIGHT_WHY_NONE ? time_s : known->first_s;
     known->why = why;
     known->time_s = time_s;
 }
@@ -204,8 +207,16 @@ static void note_changes(track *pad, const ground_frame *ground, unsigned epoch,
     known->time_s = changed ? ground->time_s : known->time_s;
 }
 
-/* Someone who walks by is a person, and must not stay behind as an obstacle. The next two sheets
- * have a picture from before they left; what they leave shows in the third. */
+/* Someone who walks by is a person, and neither they nor their shadow, which may come first, must
+ * stay behind as an obstacle. The next two sheets have a picture from before they left; what they
+ * leave shows in the third. */
+static void note_visit(pad_relief *known, int newest_serial, double time_s)
+{
+    known->visited_serial = newest_serial + 2;
+    if (known->why == ALIGHT_WHY_OBSTACLE && time_s - known->first_s < heralding_s)
+        known->why = ALIGHT_WHY_NONE;
+}
+
 void pads_measure(track_book *pads, const track_book *people, const ground_frame *ground,
                   int newest_serial, const alight_options *limits)
 {
@@ -215,8 +226,9 @@ void pads_measure(track_book *pads, const track_book *people, const ground_frame
         if (ground->time_s - known->time_s > limits->map_lifetime_s)
             *known = (pad_relief){known->serial, .slope_deg = {NAN, NAN},
                                   .visited_serial = known->visited_serial};
-        if (ground->video && people_are_within(people, ground, pad->point, limits->radius_m))
-            known->visited_serial = newest_serial + 2;
+        if (ground->video &&
+            people_are_within(people, ground, pad->point, people_least_gap_m(limits)))
+            note_visit(known, newest_serial, ground->time_s);
         if (!view && pad->pattern.fills) {
             known->serial = newest_serial;
             note_changes(pad, ground, ~pad->pattern.epoch, pad->pattern.unchanged_m == 0.0);

@@ -12,7 +12,7 @@ enum { MAX_TRACKS = 256 };
 typedef struct {
     int serial; /* of the last sheet that was asked */
     alight_why why;
-    double time_s;
+    double time_s, first_s; /* when the fault was last found, and first */
     double depth_m; /* of the nearest look that found the fault */
     estimate slope_deg;
     bool changed;       /* the ground there, in the last frame that had a place in the map, */

@@ -369,6 +369,26 @@ static void a_person_in_a_surer_pads_own_box_is_that_pad(void **state)
     }
 }
 
+/* Something stands by the pad and then leaves, after the camera has climbed too far to tell. */
+static void someone_recognised_late_leaves_no_obstacle_behind(void **state)
+{
+    (void)state;
+    for (int recognised = 0; recognised < 2; recognised++) {
+        script *play = low_over_a_held_pad(9993);
+        scene_add_box(play->world, (scene_plot){0, 0.9, 0.4, 0.4, 0}, 0.6);
+        assert_int_equal(script_fly(play, script_leg(1.5, (xyz){1, 0, 0}))->why_no_site,
+                         ALIGHT_WHY_OBSTACLE);
+        play->actors[1] = (actor){"person", {0, 0.9, 0}, .score = 0.7, .missed = !recognised};
+        script_fly(play, script_leg(3, (xyz){-1, 0, -5}));
+        play->world->solid_count--;
+        play->actors[1].missed = true;
+        script_fly(play, script_leg(3, (xyz){2, 0, 0}));
+        assert_int_equal(script_fly(play, script_leg(3, (xyz){-2, 0, 0}))->why_no_site,
+                         recognised ? ALIGHT_WHY_NONE : ALIGHT_WHY_OBSTACLE);
+        script_close(play);
+    }
+}
+
 static void a_held_site_keeps_its_height_through_blur(void **state)
 {
     (void)state;
@@ -433,6 +453,7 @@ int main(void)
         cmocka_unit_test(what_stays_faint_is_clutter_until_one_fair_score),
         cmocka_unit_test(a_look_that_rules_nobody_out_dismisses_nobody),
         cmocka_unit_test(a_person_in_a_surer_pads_own_box_is_that_pad),
+        cmocka_unit_test(someone_recognised_late_leaves_no_obstacle_behind),
         cmocka_unit_test(a_held_site_keeps_its_height_through_blur),
         cmocka_unit_test(the_scale_outlasts_a_low_hover),
         cmocka_unit_test(a_model_that_found_too_little_water_clears_no_ground),
