@@ -19,26 +19,28 @@ render() {
 }
 
 started=()
-size=(--size 512x512)
-flown=(--size 384x384 --quality draft --frames-per-world 8)
-render terrain-paper 14 1800 terrain --preset method-2
-render mixed-aerial 11 4000 mixed --textures "$aerial"
-render mixed-close 21 2000 mixed --textures "$close"
-render roofs-paper 12 1200 roofs --preset method-1
-render roofs-paper-small 43 4500 roofs "${size[@]}" --preset method-1 --frames-per-world 6
-render landing 41 3000 mixed --height 1:16 --pitch 70:90 --fov 55:85
-render people 42 1500 people "${size[@]}" --pitch 55:90
-render roofs 13 1400 roofs "${size[@]}"
-render low 44 1400 terrain "${size[@]}" --height 1.5:25 --pitch 70:90 --quality draft
-render terrain 15 500 terrain "${size[@]}"
-render roofs-photo 19 700 roofs "${size[@]}" --textures "$aerial"
-render pads 45 1200 pads --size 480x360 --quality draft
+small=(--size 384x384 --quality draft)
+large=(--size 512x512 --quality draft)
+flown=("${small[@]}" --frames-per-world 8)
+render terrain-paper 14 1000 terrain --preset method-2
+render mixed-aerial 11 1100 mixed --textures "$aerial"
+render roofs-paper-small 43 2400 roofs "${large[@]}" --preset method-1 --frames-per-world 6
 render pads-below 46 4000 pads "${flown[@]}" --height 1:14 --pitch 75:90 --fov 52:70
-render pads-ahead 47 3500 pads "${flown[@]}" --height 1.5:7 --pitch 15:70 --fov 75:105
-render pads-indoors 48 2000 pads "${flown[@]}" --height 1:4.3 --pitch 15:90 --fov 75:105 \
+render landing 41 2400 mixed "${flown[@]}" --height 1:16 --pitch 70:90 --fov 55:85
+render pads-ahead 47 3000 pads "${flown[@]}" --height 1.5:7 --pitch 15:70 --fov 75:105
+render mixed-small 22 1200 mixed "${flown[@]}" --textures "$aerial"
+render mixed-close 21 1000 mixed "${flown[@]}" --textures "$close"
+render roofs-paper 12 300 roofs --preset method-1
+render people 42 1000 people "${small[@]}" --pitch 55:90
+render low 44 1200 terrain "${small[@]}" --height 1.5:25 --pitch 70:90
+render roofs 13 500 roofs "${large[@]}"
+render pads 45 800 pads --size 480x360 --quality draft
+render pads-indoors 48 1600 pads "${flown[@]}" --height 1:4.3 --pitch 15:90 --fov 75:105 \
     --world corridor
-render water 16 400 terrain "${size[@]}" --world water --height 8:120
-render corridor 1 3000 pads --preset corridor
-render slabs 17 400 slabs "${size[@]}"
+render corridor 1 1500 pads --preset corridor
+render roofs-photo 19 250 roofs "${large[@]}" --textures "$aerial"
+render water 16 360 terrain "${small[@]}" --world water --height 8:120
+render terrain 15 250 terrain "${small[@]}"
+render slabs 17 150 slabs "${large[@]}"
 
 for job in "${started[@]}"; do wait "$job"; done
