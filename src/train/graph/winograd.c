@@ -38,15 +38,13 @@ static const basis of_outputs = {
     6, 4, {{1, 0, 0, 0}, {1, 1, 1, 1}, {1, -1, 1, -1}, {1, 2, 4, 8}, {1, -2, 4, -8}, {0, 0, 0, 1}}};
 
 /* Unrolled, the factors are constants and the zeros cost nothing. */
-#define UNROLLED _Pragma("GCC unroll 6")
-
 static inline void mix(const basis *by, bool back, const lanes *from, lanes *to)
 {
-    UNROLLED for (int i = 0; i < (back ? by->columns : by->rows); i++)
-    {
+#pragma GCC unroll 6
+    for (int i = 0; i < (back ? by->columns : by->rows); i++) {
         lanes sum = -(lanes){0};
-        UNROLLED for (int k = 0; k < (back ? by->rows : by->columns); k++)
-        {
+#pragma GCC unroll 6
+        for (int k = 0; k < (back ? by->rows : by->columns); k++) {
             const float factor = back ? by->at[k][i] : by->at[i][k];
             if (factor != 0)
                 sum += factor * from[k];
@@ -62,16 +60,22 @@ static inline void transform(const basis *by, bool back, float *const *from, flo
     const int before = back ? by->rows : by->columns, after = back ? by->columns : by->rows;
     for (int c = 0; c < channels; c += LANES) {
         lanes half[PATCH][PATCH], line[PATCH], mixed[PATCH];
-        UNROLLED for (int x = 0; x < before; x++)
-        {
-            UNROLLED for (int y = 0; y < before; y++) line[y] = *(lanes *)(from[y * before + x] + c);
+#pragma GCC unroll 6
+        for (int x = 0; x < before; x++) {
+#pragma GCC unroll 6
+            for (int y = 0; y < before; y++)
+                line[y] = *(lanes *)(from[y * before + x] + c);
             mix(by, back, line, half[x]);
         }
-        UNROLLED for (int y = 0; y < after; y++)
-        {
-            UNROLLED for (int x = 0; x < before; x++) line[x] = half[x][y];
+#pragma GCC unroll 6
+        for (int y = 0; y < after; y++) {
+#pragma GCC unroll 6
+            for (int x = 0; x < before; x++)
+                line[x] = half[x][y];
             mix(by, back, line, mixed);
-            UNROLLED for (int x = 0; x < after; x++) *(lanes *)(to[y * after + x] + c) = mixed[x];
+#pragma GCC unroll 6
+            for (int x = 0; x < after; x++)
+                *(lanes *)(to[y * after + x] + c) = mixed[x];
         }
     }
 }
@@ -87,8 +91,8 @@ static stack stack_create(bridge *torch, int rows, int columns)
 {
     stack made = {.pitch = columns + PANEL};
     made.size = rows * made.pitch + PANEL;
-    made.values =
-        bridge_data(torch, bridge_stage(torch, (bridge_shape){1, 1, PLACES, made.size}, BRIDGE_FLOAT32));
+    made.values = bridge_data(
+        torch, bridge_stage(torch, (bridge_shape){1, 1, PLACES, made.size}, BRIDGE_FLOAT32));
     return made;
 }
 
@@ -113,14 +117,14 @@ static inline void multiply_panel(const product *of, int rows, int row, int colu
     lanes low[PATCH] = {0}, high[PATCH] = {0};
     for (int k = 0; k < of->depth; k++, left += of->left_across, right += of->right_pitch) {
         const lanes first = *(const lanes *)right, second = *(const lanes *)(right + LANES);
-        UNROLLED for (int i = 0; i < rows; i++)
-        {
+#pragma GCC unroll 6
+        for (int i = 0; i < rows; i++) {
             low[i] += left[i * of->left_down] * first;
             high[i] += left[i * of->left_down] * second;
         }
     }
-    UNROLLED for (int i = 0; i < rows; i++)
-    {
+#pragma GCC unroll 6
+    for (int i = 0; i < rows; i++) {
         lanes *line = (lanes *)(out + i * of->out_pitch);
         if (of->adds) {
             low[i] += line[0];
@@ -176,10 +180,10 @@ static inline void point_at_tile(bridge_shape shape, float *map, int channels, i
     const int top = tile / across % down * TILE, left = tile % across * TILE;
     for (int y = top - rim; y < top + TILE + rim; y++)
         for (int x = left - rim; x < left + TILE + rim; x++)
-            *pixels++ = y < 0 || y >= shape.height || x < 0 || x >= shape.width ||
-                                sample >= shape.samples
-                            ? outside
-                            : map + ((sample * shape.height + y) * shape.width + x) * channels;
+            *pixels++ =
+                y < 0 || y >= shape.height || x < 0 || x >= shape.width || sample >= shape.samples
+                    ? outside
+                    : map + ((sample * shape.height + y) * shape.width + x) * channels;
 }
 
 /* Where a job's share starts, in whole fours. The last may end past the count. */
@@ -209,7 +213,8 @@ static inline void point_at_taps(const filtering *work, int row, int channels, f
 ALIGHT_VECTORISED static void spread_taps(void *context, int job)
 {
     const filtering *work = context;
-    for (int row = share(work, job, work->inputs); row < share(work, job + 1, work->inputs); row++) {
+    for (int row = share(work, job, work->inputs); row < share(work, job + 1, work->inputs);
+         row++) {
         float *taps[TAPS], *places[PLACES];
         point_at_taps(work, row, work->outputs, taps);
         point_at_row(&work->spread_taps, row, places);
@@ -315,7 +320,8 @@ bool winograd_suits(const conv_op *op)
            node->padding == 1 && node->groups == 1 && op->source.channels % PANEL == 0 &&
            node->shape.channels % PANEL == 0 &&
            MAX(op->source.channels, node->shape.channels) <= MOST_CHANNELS &&
-           MIN(op->source.height, op->source.width) >= TILE && tile_count(op->source) >= LEAST_TILES;
+           MIN(op->source.height, op->source.width) >= TILE &&
+           tile_count(op->source) >= LEAST_TILES;
 }
 
 bridge_tensor winograd_apply(bridge *torch, const conv_op *op, bridge_tensor source,
