@@ -5,6 +5,7 @@
 
 static const double PATIENCE_S = 1.0;
 static const double FRESH_MODE_S = 0.4; /* an older heartbeat may hide a takeover */
+static const double USUAL_OFFBOARD_LOSS_S = 1.0;
 static const double MODE_POLL_S = 0.25, PARTING_S = 1.0, STANDSTILL_S = 0.05;
 static const double MAX_SPEED_MPS = 50.0, MAX_TURN_DPS = 360.0; /* beyond these it is a fault */
 
@@ -104,18 +105,19 @@ static void lose_control(vehicle_link *link, const char *why)
         return;
     }
     link->vehicle.control = LINK_CONTROL_WAITING;
-    link->control.needs_switch = link->vehicle.mode == LINK_MODE_GUIDED;
+    link->control.needs_switch = link->vehicle.mode == LINK_MODE_GUIDED || link->vehicle.failsafe;
     link->control.sticks_centred = false;
 }
 
 /* ---- What the vehicle says ---- */
 
+/* The mode of a failsafe is not the pilot's choice: PX4 goes back to OFFBOARD once it clears. */
 static void await_offer(vehicle_link *link, bool first)
 {
     link_vehicle *vehicle = &link->vehicle;
     control_state *state = &link->control;
     if (vehicle->mode != LINK_MODE_GUIDED || vehicle->failsafe)
-        state->needs_switch = vehicle->mode == LINK_MODE_GUIDED;
+        state->needs_switch = vehicle->failsafe;
     if (vehicle->mode != LINK_MODE_GUIDED)
         return;
     if (!state->needs_switch)
@@ -175,6 +177,16 @@ void control_hear_restart(vehicle_link *link)
     link->control.needs_switch = true;
 }
 
+/* PX4's failsafe for lost setpoints clears with the next one, maybe before a heartbeat shows it. */
+void control_hear_silence(vehicle_link *link, double silent_s)
+{
+    if (link->vehicle.autopilot != LINK_PX4 || !session_may(link, LINK_GUIDE))
+        return;
+    const double timeout_s = parameters_value_or(link, "COM_OF_LOSS_T", USUAL_OFFBOARD_LOSS_S);
+    if (is_steered(link) && !(silent_s <= timeout_s))
+        lose_control(link, "the link was lost");
+}
+
 /* Both autopilots take a companion's mode over the pilot's, so a command is repeated only on a
  * heartbeat, which shows that nothing has changed. */
 static void follow_command(vehicle_link *link)
@@ -220,9 +232,10 @@ void control_poll(vehicle_link *link)
 void link_stand_by(vehicle_link *link)
 {
     const link_vehicle *vehicle = &link->vehicle;
-    /* In an OFFBOARD that is not ours, setpoints would hide from PX4 that nobody flies it. */
-    const bool may_be_offered =
-        vehicle->control == LINK_CONTROL_WAITING && vehicle->mode != LINK_MODE_GUIDED;
+    /* In an OFFBOARD that is not ours, setpoints would hide from PX4 that nobody flies it; in the
+     * failsafe that follows, they would bring that OFFBOARD back. */
+    const bool may_be_offered = vehicle->control == LINK_CONTROL_WAITING &&
+                                vehicle->mode != LINK_MODE_GUIDED && !vehicle->failsafe;
     if (vehicle->autopilot == LINK_PX4 && session_may(link, LINK_GUIDE) &&
         (may_be_offered || follows_setpoints(link)))
         send_standstill(link);
@@ -281,6 +294,14 @@ void link_land(vehicle_link *link, vec3 velocity_ned_mps, double yaw_rate_dps)
         return;
     link->control.land_asked = true;
     ask_for_mode(link, "land", land_mode(link));
+}
+
+void link_withdraw_land(vehicle_link *link)
+{
+    if (!follows_setpoints(link) || !link->control.land_asked)
+        return;
+    link->control.land_asked = false;
+    link->control.command.state = COMMAND_IDLE;
 }
 
 /* ArduPilot holds unaided in GUIDED, and stops sooner there than in BRAKE. PX4 is sent to Hold;

@@ -60,9 +60,16 @@ void link_feed_pilot(vehicle_link *link, alight_pilot *pilot)
     }
 }
 
-static link_severity severity_of(const alight_guide_output *output)
+/* The vehicle still waits for setpoints, as after a stick's bump or a failsafe with no action. */
+static bool is_abandoned(const vehicle_link *link, const alight_guide_output *output)
 {
-    if (output->state == ALIGHT_STATE_HANDED_BACK)
+    return output->state == ALIGHT_STATE_OVERRIDDEN && link->vehicle.armed &&
+           link->vehicle.mode == LINK_MODE_GUIDED;
+}
+
+static link_severity severity_of(const vehicle_link *link, const alight_guide_output *output)
+{
+    if (output->state == ALIGHT_STATE_HANDED_BACK || is_abandoned(link, output))
         return LINK_CRITICAL;
     const bool warning =
         output->state == ALIGHT_STATE_HOLD || output->state == ALIGHT_STATE_OVERRIDDEN ||
@@ -74,7 +81,7 @@ static link_severity severity_of(const alight_guide_output *output)
 static void note_change(vehicle_link *link, const alight_guide_output *output)
 {
     notice_state *notice = &link->notice;
-    const link_severity severity = severity_of(output);
+    const link_severity severity = severity_of(link, output);
     if (severity > notice->severity)
         notice->due_s = link->now_s;
     notice->severity = severity;
@@ -82,7 +89,9 @@ static void note_change(vehicle_link *link, const alight_guide_output *output)
     notice->text = (short_text){0};
     text_add(&notice->text, "%s",
              severity == LINK_CRITICAL ? "TAKE OVER" : alight_state_name(output->state));
-    if (output->why != ALIGHT_WHY_NONE)
+    if (is_abandoned(link, output) && link->vehicle.why_ended)
+        text_add(&notice->text, ": %s", link->vehicle.why_ended);
+    else if (output->why != ALIGHT_WHY_NONE)
         text_add(&notice->text, ": %s", alight_why_text(output->why));
     else if (output->reason != ALIGHT_REASON_NONE)
         text_add(&notice->text, ": %s", alight_reason_text(output->reason));
@@ -102,6 +111,8 @@ static void tell_pilot(vehicle_link *link, const alight_guide_output *output)
 void link_follow(vehicle_link *link, const alight_guide_output *output)
 {
     const vec3 velocity_mps = {output->north_mps, output->east_mps, output->down_mps};
+    if (output->command != ALIGHT_COMMAND_LAND)
+        link_withdraw_land(link);
     switch (output->command) {
     case ALIGHT_COMMAND_NONE:
         break;

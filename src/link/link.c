@@ -205,6 +205,7 @@ static void hear_autopilot(vehicle_link *link, const mavlink_message_t *message)
     const uint8_t skipped = message->seq - link->sequence - 1;
     link->vehicle.lost_packets += skipped < 128 ? skipped : 0; /* or it is a late one */
     link->sequence = message->seq;
+    link->heard_s = link->now_s;
     switch (message->msgid) {
     case MAVLINK_MSG_ID_TIMESYNC:
         timesync_hear(link, message);
@@ -271,6 +272,7 @@ static void read_input(vehicle_link *link)
 void link_poll(vehicle_link *link, double now_s)
 {
     link->now_s = now_s;
+    control_hear_silence(link, now_s - link->heard_s); /* first, so that our own stall counts */
     read_input(link);
     if (link->vehicle.connected && now_s - link->vehicle.heartbeat_time_s > LOST_S) {
         link->vehicle.connected = false;

@@ -64,7 +64,7 @@ typedef enum {
 typedef enum {
     LINK_CONTROL_WAITING, /* for the pilot to switch to GUIDED or OFFBOARD */
     LINK_CONTROL_OURS,
-    LINK_CONTROL_ENDED /* for good: a takeover, a failsafe, a reboot, a landing, letting go */
+    LINK_CONTROL_ENDED /* for good: a takeover, a fault, a landing, letting go */
 } link_control;
 
 typedef enum {
@@ -137,6 +137,8 @@ void link_fly(vehicle_link *link, vec3 velocity_ned_mps, double yaw_rate_dps);
 void link_take_off(vehicle_link *link, double height_m, double climb_mps); /* arms, once */
 /* Asks for Land, and flies at this velocity until the vehicle is in it. */
 void link_land(vehicle_link *link, vec3 velocity_ned_mps, double yaw_rate_dps);
+/* Stops asking for Land, unless the vehicle is in it. A Land that still comes is a takeover. */
+void link_withdraw_land(vehicle_link *link);
 
 /* Ends control for good. A vehicle that was following setpoints is left holding still; keep polling
  * for a second before link_close. */

@@ -99,6 +99,7 @@ struct vehicle_link {
     mavlink_status_t encoder;
     mavlink_message_t outgoing;
     double now_s, heartbeat_sent_s;
+    double heard_s; /* the autopilot's last packet */
     uint8_t own_system, autopilot_component, sequence;
     bool told_of_stranger;
     uint16_t text_id;
@@ -160,6 +161,7 @@ void sticks_hear(vehicle_link *link, const mavlink_message_t *message);
 void control_hear_heartbeat(vehicle_link *link, const mavlink_heartbeat_t *heartbeat);
 void control_hear_sticks(vehicle_link *link);
 void control_hear_restart(vehicle_link *link);
+void control_hear_silence(vehicle_link *link, double silent_s);
 void control_poll(vehicle_link *link);
 
 /* gimbal.c */

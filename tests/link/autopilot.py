@@ -27,6 +27,7 @@ class Autopilot:
         self.position = [0.0, 0.0, -5.0]  # north, east, down
         self.velocity = [0.0, 0.0, 0.0]
         self.ground_down_m = 0.0
+        self.origin_down_m = 0.0  # of the estimator, whose z is no height above the ground
         self.has_position = True
         self.mode = "pilot"
         self.armed = True
@@ -97,6 +98,10 @@ class Autopilot:
     def on_ground(self):
         return self.position[2] >= self.ground_down_m
 
+    @property
+    def estimate(self):
+        return [*self.position[:2], self.position[2] - self.origin_down_m]
+
     def has_setpoint(self):
         return self.setpoint and self.now_s - self.setpoint.at_s < self.parameters[self.TIMEOUT]
 
@@ -130,7 +135,7 @@ class Autopilot:
             send.attitude_send(time_ms, *angles, 0, 0, 0)
         elif number == mav.MAVLINK_MSG_ID_LOCAL_POSITION_NED:
             if self.has_position or self.KIND == mav.MAV_AUTOPILOT_PX4:
-                send.local_position_ned_send(time_ms, *self.position, *self.velocity)
+                send.local_position_ned_send(time_ms, *self.estimate, *self.velocity)
         elif number == mav.MAVLINK_MSG_ID_EXTENDED_SYS_STATE:
             climbing = self.climb_to_down_m is not None and self.velocity[2] < 0
             flying = 4 if self.mode == "land" else 3 if climbing else 2
@@ -249,13 +254,20 @@ class Px4(Autopilot):
     }
     estimator_resets = 0
     gimbal_holder = None
+    awaits_setpoints = False  # in Hold, while OFFBOARD is still the mode that the pilot chose
 
     def switch(self, mode):
-        return bool(mode != "guided" or self.has_setpoint()) and super().switch(mode)
+        if mode == "guided" and not self.has_setpoint():
+            return False
+        if self.awaits_setpoints:
+            self.failsafe = self.awaits_setpoints = False
+        return super().switch(mode)
 
     def move(self, step_s):
         if self.mode == "guided" and self.armed and not self.has_setpoint():
-            self.mode, self.failsafe = "hold", True
+            self.mode, self.failsafe, self.awaits_setpoints = "hold", True, True
+        elif self.awaits_setpoints:
+            self.switch("guided")
         super().move(step_s)
 
     def report(self, number):
@@ -265,7 +277,7 @@ class Px4(Autopilot):
         elif number == mav.MAVLINK_MSG_ID_ESTIMATOR_STATUS:
             self.codec.estimator_status_send(0, 0x3F if self.has_position else 0x25, *[0] * 8)
         elif number == mav.MAVLINK_MSG_ID_ODOMETRY:
-            state = [*self.position, [1, 0, 0, 0], *self.velocity, 0, 0, 0]
+            state = [*self.estimate, [1, 0, 0, 0], *self.velocity, 0, 0, 0]
             self.codec.odometry_send(0, 1, 1, *state, [0] * 21, [0] * 21, self.estimator_resets)
         else:
             return super().report(number)

@@ -1,6 +1,7 @@
 """Who has the vehicle, and what is sent to it meanwhile. Usage: check_control.py LINK_PROBE"""
 
 import math
+import types
 import unittest
 
 import rig
@@ -11,7 +12,7 @@ SETPOINT = "SET_POSITION_TARGET_LOCAL_NED"
 NAV_TAKEOFF, SET_MODE, ARM, PITCH_YAW = 22, 176, 400, 1000
 SINK = {"command": VELOCITY, "north_mps": 1, "east_mps": -2, "down_mps": 0.5, "yaw_rate_dps": 30}
 CLIMB = {"command": TAKE_OFF, "take_off_m": 2, "down_mps": -0.7}
-HANDED_BACK, BATTERY = 14, 12  # a state and a reason of alight/guide.h
+HANDED_BACK, OVERRIDDEN, BATTERY, TAKEOVER = 14, 15, 12, 14  # states and reasons of alight/guide.h
 
 
 class OnArduPilot(rig.Rig):
@@ -32,6 +33,17 @@ class OnArduPilot(rig.Rig):
 
     def moves(self, since_s=0):
         return [m for m in self.vehicle.of_type(SETPOINT, since_s) if m.vx or m.vy or m.vz]
+
+    def alarms(self):
+        return [m.text for m in self.vehicle.of_type("STATUSTEXT") if m.severity == 2]
+
+    def cut_radio(self, seconds):
+        """Both ways. The way up comes back first."""
+        self.vehicle.mute, self.vehicle.misses = True, lambda message: True
+        self.fly(seconds)
+        self.vehicle.misses = lambda message: False
+        self.fly(0.1)
+        self.vehicle.mute = False
 
     def assert_ended_for_good(self, why):
         self.until(lambda: self.state["control"] == ENDED, 0.4)
@@ -166,8 +178,37 @@ class OnArduPilot(rig.Rig):
         self.fly(4)
         self.vehicle.mute = False
         self.until(lambda: self.state["connected"])
-        self.assert_ended_for_good("mode")
+        self.assert_ended_for_good("link" if self.KIND is Px4 else "mode")
         self.assertEqual(len(self.vehicle.commands(SET_MODE)), 1)
+
+    def test_a_lost_land_command_is_not_repeated_once_the_guide_holds(self):
+        self.descend()
+        self.vehicle.misses = lambda m: m in self.vehicle.commands(SET_MODE)
+        self.output = {"command": LAND}
+        self.until(lambda: self.vehicle.commands(SET_MODE), 0.5)
+        self.output = {"command": VELOCITY}
+        self.cut_radio(0.5)
+        self.fly(6)
+        self.assertEqual((self.vehicle.mode, len(self.vehicle.commands(SET_MODE))), ("guided", 1))
+        self.output = {"command": LAND}
+        self.until(lambda: self.state["mode"] == rig.LANDING, 1)
+        self.assertEqual(self.state["control"], OURS)
+
+    def test_it_is_loud_if_nobody_is_left_flying(self):
+        for change, alarms in (
+            ({"failsafe": True}, ["Alight: TAKE OVER: the autopilot is in a failsafe"] * 3),
+            ({"sticks": (0.5, 0)}, ["Alight: TAKE OVER: the pilot moved the sticks"] * 3),
+            ({"mode": "pilot"}, []),
+            ({"armed": False}, []),
+        ):
+            self.descend()
+            vars(self.vehicle).update(change)
+            self.until(lambda: self.state["overridden"], 0.4)
+            self.output = {"state": OVERRIDDEN, "reason": TAKEOVER, "changed": 1}
+            self.tick()
+            self.output["changed"] = 0
+            self.fly(10)
+            self.assertEqual(self.alarms(), alarms)
 
     def test_handing_back_holds_and_is_loud(self):
         self.descend()
@@ -181,9 +222,8 @@ class OnArduPilot(rig.Rig):
         self.assertEqual(self.vehicle.mode, "hold" if self.KIND is Px4 else "guided")
         self.assertFalse(self.vehicle.failsafe or self.state["overridden"])
         self.assertEqual(self.vehicle.of_type(SETPOINT, self.now_s - 8), [])
-        alarms = [m.text for m in self.vehicle.of_type("STATUSTEXT") if m.severity == 2]
-        self.assertEqual(len(alarms), 3)
-        self.assertRegex(alarms[0], "^Alight: TAKE OVER: .*battery")
+        self.assertEqual(len(self.alarms()), 3)
+        self.assertRegex(self.alarms()[0], "^Alight: TAKE OVER: .*battery")
 
     def test_take_off(self):
         self.offer(rig.LAUNCH, grounded=True)
@@ -237,10 +277,55 @@ class OnArduPilot(rig.Rig):
 class OnPx4(OnArduPilot):
     KIND = Px4
 
+    def test_a_restart_does_not_undo_the_failsafe_of_a_crash(self):
+        for await_switch in (True, False):
+            self.open(await_switch=await_switch)
+            self.vehicle.mode = "guided"  # with no setpoints
+            self.output = {"command": READY}
+            self.fly(4)
+            self.assertEqual((self.vehicle.mode, self.vehicle.of_type(SETPOINT)), ("hold", []))
+            self.vehicle.parameters["COM_OF_LOSS_T"] = 60.0
+            self.vehicle.setpoint = types.SimpleNamespace(  # someone else's
+                at_s=self.now_s, vx=0, vy=0, vz=0, yaw_rate=0
+            )
+            self.fly(2)
+            self.assertEqual((self.vehicle.mode, self.state["control"]), ("guided", WAITING))
+            self.vehicle.switch("pilot")
+            self.fly(1.2)
+            self.vehicle.switch("guided")
+            self.until(lambda: self.state["control"] == OURS, 1.1)
+
+    def test_an_outage_that_may_hide_a_failsafe_ends_control(self):
+        self.descend()
+        self.cut_radio(0.7)
+        self.fly(0.5)
+        self.assertEqual(self.state["control"], OURS)
+        self.cut_radio(1.5)
+        self.assert_ended_for_good("link")
+
+    def test_an_outage_is_judged_by_the_autopilots_time_out(self):
+        self.open()
+        self.vehicle.parameters["COM_OF_LOSS_T"] = 0.5
+        self.output = {"command": READY}
+        self.until(lambda: self.vehicle.switch("guided"))
+        self.until(lambda: self.state["mode"] == OFFERED)
+        self.output = SINK
+        self.fly(0.5)
+        self.cut_radio(0.7)
+        self.assert_ended_for_good("link")
+
+    def test_a_stall_of_our_own_ends_control(self):
+        self.descend()
+        self.vehicle.mute = True
+        self.now_s += 1.5
+        self.vehicle.step(self.now_s)
+        self.vehicle.mute = False
+        self.assert_ended_for_good("link")
+
     def test_hold_waits_until_the_mode_is_known(self):
         self.descend()
         self.vehicle.mute = True
-        self.fly(1)
+        self.fly(0.7)
         self.output = {"command": HAND_BACK}
         self.fly(4)
         self.assertEqual((self.vehicle.mode, self.vehicle.velocity), ("guided", [0, 0, 0]))
