@@ -91,6 +91,16 @@ static void part(flight *run)
         rig_wait(rig, until_s);
 }
 
+static json_t *link_figures(const link_vehicle *vehicle)
+{
+    return json_pack("{sI sI sI sI so sb}", "packets", (json_int_t)vehicle->packets, "lost_packets",
+                     (json_int_t)vehicle->lost_packets, "strangers_packets",
+                     (json_int_t)vehicle->strangers_packets, "garbage_bytes",
+                     (json_int_t)vehicle->garbage_bytes, "round_trip_s",
+                     fields_rounded_json(vehicle->round_trip_s), "clock_matched",
+                     vehicle->clock_matched);
+}
+
 static json_t *summarise(const flight *run, const char *ending)
 {
     const alight_guide_output *output = &run->output;
@@ -104,16 +114,16 @@ static json_t *summarise(const flight *run, const char *ending)
     json_t *summary = rig_event(&run->rig, "summary", text);
     json_object_update_new(
         summary,
-        json_pack("{ss ss ss? ss? sI so sI sI so so so sI sI}", "state",
-                  alight_state_name(output->state), "reason", alight_reason_name(output->reason),
-                  "autopilot", vehicle->autopilot ? link_autopilot_name(vehicle->autopilot) : NULL,
-                  "log", valid_path, "steps", (json_int_t)run->steps, "longest_step_gap_s",
+        json_pack("{ss ss ss? ss? sI so sI sI so so so}", "state", alight_state_name(output->state),
+                  "reason", alight_reason_name(output->reason), "autopilot",
+                  vehicle->autopilot ? link_autopilot_name(vehicle->autopilot) : NULL, "log",
+                  valid_path, "steps", (json_int_t)run->steps, "longest_step_gap_s",
                   fields_rounded_json(run->longest_gap_s), "frames_scanned",
                   (json_int_t)scans.scanned, "frames_dropped", frames - scans.scanned,
                   "longest_scan_s", fields_rounded_json(scans.longest_scan_s), "latency_s",
                   fields_rounded_json(scans.latency_s), "latency_sigma_s",
-                  fields_rounded_json(scans.latency_sigma_s), "packets",
-                  (json_int_t)vehicle->packets, "lost_packets", (json_int_t)vehicle->lost_packets));
+                  fields_rounded_json(scans.latency_sigma_s)));
+    json_object_update_new(summary, link_figures(vehicle));
     return summary;
 }
 
@@ -129,7 +139,7 @@ static void *conduct(void *data)
     flight_log_event(voice->log, run->outcome.summary);
     alight_error error;
     const bool logged = flight_log_close(g_steal_pointer(&voice->log), &error);
-    if (!logged && !*voice->log_fault.message)
+    if (!logged && !*voice->log_fault.told.message)
         g_async_queue_push(voice->queue, rig_event(&run->rig, "log", error.message));
     run->outcome.succeeded = logged && run->output.state != ALIGHT_STATE_HANDED_BACK;
     g_async_queue_push(voice->queue, json_null());

@@ -61,14 +61,17 @@ void herald_decision(const herald *voice, const alight_guide_output *output)
     publish(voice, event);
 }
 
-static void tell_change(const herald *voice, const char *kind, alight_error *told,
+static void tell_change(const herald *voice, const char *kind, herald_fault *known,
                         const alight_error *fault, const char *warning)
 {
-    if (g_str_equal(told->message, fault->message))
+    vehicle_link *link = voice->rig->link;
+    if (!*fault->message)
+        known->pilot_knows = false;
+    else if (!known->pilot_knows && link_state(link)->connected)
+        known->pilot_knows = link_send_text(link, LINK_WARNING, warning);
+    if (g_str_equal(known->told.message, fault->message))
         return;
-    if (!*told->message)
-        link_send_text(voice->rig->link, LINK_WARNING, warning);
-    *told = *fault;
+    known->told = *fault;
     herald_say(voice, kind, *fault->message ? fault->message : "works again");
 }
 
@@ -76,7 +79,7 @@ void herald_faults(herald *voice, const live_camera_state *camera, const watcher
 {
     tell_change(voice, "camera", &voice->camera_fault, &camera->fault, "camera lost");
     tell_change(voice, "scanner", &voice->scan_fault, &scans->fault, "pictures refused");
-    alight_error fault;
-    if (!*voice->log_fault.message && flight_log_fault(voice->log, &fault))
+    alight_error fault = voice->log_fault.told;
+    if (*fault.message || flight_log_fault(voice->log, &fault))
         tell_change(voice, "log", &voice->log_fault, &fault, "flight is not logged");
 }

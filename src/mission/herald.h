@@ -9,10 +9,15 @@
 #include <glib.h>
 
 typedef struct {
+    alight_error told; /* in the last event */
+    bool pilot_knows;
+} herald_fault;
+
+typedef struct {
     const mission_rig *rig;
     flight_log *log;
     GAsyncQueue *queue; /* of json_t, which the reader frees; json_null() is the last */
-    alight_error camera_fault, scan_fault, log_fault; /* as last told */
+    herald_fault camera_fault, scan_fault, log_fault;
 } herald;
 
 void herald_say(const herald *voice, const char *kind, const char *text);
@@ -22,7 +27,8 @@ void herald_start(const herald *voice, const mission_plan *plan);
 
 void herald_decision(const herald *voice, const alight_guide_output *output);
 
-/* Tells of each fault once, and of its end. The pilot hears of them too. */
+/* Tells of each fault once, and of its end. The pilot hears of those that last, as soon as there
+ * is a link. */
 void herald_faults(herald *voice, const live_camera_state *camera, const watcher_state *scans);
 
 #endif
