@@ -34,7 +34,11 @@ static int fly_or_check(land_arguments *arguments)
     alight_error error;
     alight_status status = scan_models_open(&arguments->models, &plan->scanning, &error);
     g_autofree char *shortfall = scan_models_shortfall(&plan->scanning);
-    if (status == ALIGHT_OK && shortfall && plan->guiding.control)
+    plan->model_clears_pads = scan_models_rule_out_people(&plan->scanning);
+    if (!shortfall && !plan->model_clears_pads)
+        shortfall = g_strdup("Clearing a site needs a model of the task `all` that knows people.");
+    plan->model_shortfall = shortfall;
+    if (status == ALIGHT_OK && shortfall && (plan->guiding.control || !plan->model_clears_pads))
         console_error("%s", shortfall);
     if (status == ALIGHT_OK)
         status = (arguments->check ? mission_check : mission_fly)(plan, &outcome, &error);

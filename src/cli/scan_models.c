@@ -99,6 +99,15 @@ char *scan_models_shortfall(const alight_options *options)
     return NULL;
 }
 
+bool scan_models_rule_out_people(const alight_options *options)
+{
+    for (int i = 0; i < ALIGHT_MAX_MODELS; i++)
+        if (lookout_rules_out_people(options->models[i]) &&
+            alight_model_describe(options->models[i])->task == ALIGHT_TASK_ALL)
+            return true;
+    return false;
+}
+
 void scan_models_close(alight_options *options)
 {
     for (int i = 0; i < ALIGHT_MAX_MODELS; i++)

@@ -17,6 +17,9 @@ alight_status scan_models_open(const model_arguments *arguments, alight_options 
 /* Why the search of a model that knows people clears no site, or NULL. The caller frees it. */
 char *scan_models_shortfall(const alight_options *options);
 
+/* Whether one of them finds people well enough to clear a pad. */
+bool scan_models_rule_out_people(const alight_options *options);
+
 void scan_models_close(alight_options *options);
 
 #endif

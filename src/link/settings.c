@@ -4,18 +4,19 @@
 
 enum { ADVICE = 1, GUIDE = 2, RANGE = 4, GIMBAL = 8, INDOORS = 16, ALWAYS = ADVICE | GUIDE };
 
-typedef enum { BETWEEN, ONE_OF, ANY_BIT, NO_BIT, PAD_HEIGHT } test_kind;
+typedef enum { BETWEEN, ONE_OF, ANY_BIT, NO_BIT, OVER_COMMIT } test_kind;
 
 typedef struct {
     const char *name;
     test_kind kind;
-    double low, high; /* BETWEEN */
+    double low, high; /* BETWEEN; for OVER_COMMIT, low is the margin */
     unsigned bits;    /* for ONE_OF, one for each value */
 } setting_test;
 
 #define WITHIN(name, low, high) {name, BETWEEN, low, high, 0}
 #define IS(name, value) WITHIN(name, value, value)
 #define EITHER(name, a, b) {name, ONE_OF, 0, 0, 1U << (a) | 1U << (b)}
+#define OVER(name, margin_m) {name, OVER_COMMIT, margin_m, 0, 0}
 #define BITS(name, kind, bits) {name, kind, 0, 0, bits}
 
 typedef struct {
@@ -43,9 +44,9 @@ static const setting_rule ardupilot_rules[] = {
     {ALWAYS, WITHIN("PLND_STRICT", 0, 1), SETTING_DOUBTFUL,
      "set it to 1: at 2 a landing that has no target may hover until the battery is empty",
      IS("PLND_ENABLED", 0), true},
-    {GUIDE, WITHIN("PLND_ALT_MIN", 0.6, 5), SETTING_DOUBTFUL,
-     "set it to 0.75, above the commit height, or LAND may pause there to look for a target",
-     IS("PLND_ENABLED", 0), true},
+    {GUIDE, OVER("PLND_ALT_MIN", 0.1), SETTING_DOUBTFUL,
+     "above the commit height, or LAND may pause there to look for a target", IS("PLND_ENABLED", 0),
+     true},
     {GUIDE, WITHIN("GUID_TIMEOUT", 0.3, 1), SETTING_WRONG,
      .advice = "set it to 1: if Alight stops, the vehicle keeps sinking for this many seconds"},
     {GUIDE, BITS("GUID_OPTIONS", NO_BIT, 1U << 4 | 1U << 5), SETTING_WRONG,
@@ -72,7 +73,7 @@ static const setting_rule ardupilot_rules[] = {
 static const setting_rule px4_rules[] = {
     {ADVICE, EITHER("RTL_PLD_MD", 1, 2), SETTING_DOUBTFUL,
      .advice = "set it to 1, or Return ignores the pad, as plain Land always does"},
-    {ADVICE, BITS("PLD_FAPPR_ALT", PAD_HEIGHT, 0), SETTING_DOUBTFUL,
+    {ADVICE, OVER("PLD_FAPPR_ALT", 0), SETTING_DOUBTFUL,
      .advice = "or the vehicle climbs to search when the pad leaves the picture"},
     {ADVICE, WITHIN("PLD_BTOUT", 0.5, 2), SETTING_DOUBTFUL,
      .advice = "set it to 2: the vehicle sinks for this many seconds after Alight withdraws a pad"},
@@ -104,14 +105,15 @@ _Static_assert(G_N_ELEMENTS(ardupilot_rules) <= SETTINGS_MAX &&
                    G_N_ELEMENTS(px4_rules) <= SETTINGS_MAX,
                "each rule may give a finding");
 
-static double pad_leaves_m(const settings_use *use)
+static const double rounding = 1e-6; /* values come as floats */
+
+static double least_height_m(const setting_test *test, const settings_use *use)
 {
-    return fmax(use->pad_leaves_m, 0.5);
+    return fmax(use->commit_height_m, 0.5) + test->low - rounding;
 }
 
 static bool holds(const setting_test *test, double value, const settings_use *use)
 {
-    const double rounding = 1e-6; /* values come as floats */
     const bool whole = value >= 0 && value <= INT32_MAX;
     switch (test->kind) {
     case BETWEEN:
@@ -123,7 +125,7 @@ static bool holds(const setting_test *test, double value, const settings_use *us
     case NO_BIT:
         return whole && !((unsigned)value & test->bits);
     default:
-        return value >= pad_leaves_m(use) - rounding;
+        return value >= least_height_m(test, use);
     }
 }
 
@@ -135,8 +137,9 @@ static setting_finding judge(const setting_rule *rule, double value, const setti
     finding.verdict = rule->failing;
     if (isnan(value))
         text_add(&finding.advice, "the autopilot did not give it; once it has it, ");
-    if (rule->test.kind == PAD_HEIGHT)
-        text_add(&finding.advice, "set it to %.1f, ", ceil(pad_leaves_m(use) * 10) / 10);
+    if (rule->test.kind == OVER_COMMIT)
+        text_add(&finding.advice, "set it to %.1f, ",
+                 ceil(least_height_m(&rule->test, use) * 10) / 10);
     text_add(&finding.advice, "%s", rule->advice);
     return finding;
 }

@@ -6,11 +6,11 @@
 #include "link/link.h"
 
 typedef struct {
-    bool guide;          /* by setpoints; false is advice */
-    bool range;          /* DISTANCE_SENSOR is sent */
-    bool gimbal;         /* the camera tilts */
-    bool indoors;        /* there is no satellite fix; or may be none, as for the flag mission */
-    double pad_leaves_m; /* the height under which the pad is no longer seen, or NAN */
+    bool guide;             /* by setpoints; false is advice */
+    bool range;             /* DISTANCE_SENSOR is sent */
+    bool gimbal;            /* the camera tilts */
+    bool indoors;           /* there is no satellite fix */
+    double commit_height_m; /* under it a landing goes on without the pad; or NAN */
 } settings_use;
 
 typedef enum { SETTING_GOOD, SETTING_DOUBTFUL, SETTING_WRONG } setting_verdict;

@@ -1,5 +1,6 @@
 #include "mission/check.h"
 
+#include "guide/options.h"
 #include "mission/fields.h"
 #include "mission/findings.h"
 #include "mission/rig.h"
@@ -63,8 +64,8 @@ static void review_settings(check_run *run)
     const settings_use use = {.guide = guiding->control,
                               .range = run->plan->send_range,
                               .gimbal = guiding->tilting,
-                              .indoors = guiding->target == ALIGHT_TARGET_FLAG,
-                              .pad_leaves_m = guiding->commit_height_m};
+                              .indoors = options_indoors(guiding),
+                              .commit_height_m = guiding->commit_height_m};
     if (run->evidence.setting_count < 0 && link_state(run->rig.link)->connected)
         run->evidence.setting_count = settings_review(run->rig.link, &use, run->evidence.settings);
 }

@@ -1,6 +1,7 @@
 #include "mission/findings.h"
 
 #include "guide/latency.h"
+#include "guide/options.h"
 
 #include <glib.h>
 
@@ -54,11 +55,26 @@ static void judge_link(json_t *findings, const mission_plan *plan, const check_e
     else if (vehicle->position_hz < 10.0)
         add(findings, "position", SETTING_WRONG,
             "%.0f a second, and 10 are needed; use a faster link", vehicle->position_hz);
-    else if (plan->guiding.target == ALIGHT_TARGET_FLAG)
+    else if (plan->guiding.target == ALIGHT_TARGET_FLAG || options_indoors(&plan->guiding))
         add(findings, "position", SETTING_GOOD, "%.0f a second here; %s", vehicle->position_hz,
             indoors);
     else
         add(findings, "position", SETTING_GOOD, "%.0f a second", vehicle->position_hz);
+    if (plan->guiding.control && isnan(vehicle->battery_share))
+        add(findings, "battery", SETTING_DOUBTFUL,
+            "its charge is not reported, so --battery-reserve does nothing; set up a battery "
+            "monitor, or give a --max-flight that the battery outlasts");
+}
+
+static void judge_model(json_t *findings, const mission_plan *plan)
+{
+    const bool needs_pad = plan->guiding.target != ALIGHT_TARGET_SITE;
+    if (!plan->model_shortfall || (needs_pad && plan->model_clears_pads))
+        add(findings, "model", SETTING_GOOD, "it can clear a %s", needs_pad ? "pad" : "site");
+    else
+        add(findings, "model", plan->guiding.control ? SETTING_WRONG : SETTING_DOUBTFUL,
+            "%s Use a model that does, with its own --min-score and --names.",
+            plan->model_shortfall);
 }
 
 static void judge_settings(json_t *findings, const check_evidence *evidence)
@@ -208,6 +224,7 @@ json_t *findings_make(const mission_plan *plan, const check_evidence *evidence)
     judge_link(findings, plan, evidence);
     judge_camera(findings, evidence);
     judge_turns(findings, plan, evidence);
+    judge_model(findings, plan);
     if (evidence->vehicle.connected && !evidence->vehicle.armed)
         judge_settings(findings, evidence);
     return findings;

@@ -46,6 +46,15 @@ class Settings(rig.Rig):
             {"GUID_OPTIONS": WRONG, "MNT1_TYPE": WRONG},
         )
 
+    def test_ardupilot_must_not_look_for_a_target_below_the_commit_height(self):
+        both = {"GUID_TIMEOUT": 1.0, "PLND_ENABLED": 1}
+        self.assertEqual(self.faults(ArduPilot, both, guide=True, commit_height_m=0.5), {})
+        faults = self.faults(ArduPilot, both, guide=True, commit_height_m=1)
+        self.assertEqual(faults, {"PLND_ALT_MIN": DOUBTFUL})
+        self.assertIn("set it to 1.1,", self.findings["PLND_ALT_MIN"][2])
+        both["PLND_ALT_MIN"] = 1.1
+        self.assertEqual(self.faults(ArduPilot, both, guide=True, commit_height_m=1), {})
+
     def test_a_position_source_indoors(self):
         for kind, changes, expected in (
             (ArduPilot, {}, {"EK3_SRC1_VELXY": DOUBTFUL}),
@@ -61,10 +70,10 @@ class Settings(rig.Rig):
 
     def test_px4_advice(self):
         names = ("RTL_PLD_MD", "PLD_FAPPR_ALT", "PLD_BTOUT", "MAV_1_FORWARD")
-        self.assertEqual(self.faults(Px4, {}, pad_leaves_m=0.83), dict.fromkeys(names, DOUBTFUL))
+        self.assertEqual(self.faults(Px4, {}, commit_height_m=0.83), dict.fromkeys(names, DOUBTFUL))
         self.assertIn("set it to 0.9,", self.findings["PLD_FAPPR_ALT"][2])
         right = dict(zip(names, (1, 0.9, 2.0, 1), strict=True))
-        self.assertEqual(self.faults(Px4, right, pad_leaves_m=0.83), {})
+        self.assertEqual(self.faults(Px4, right, commit_height_m=0.83), {})
 
     def test_px4_guided(self):
         older = {"MAN_OVERRIDE_SPD": None, "COM_RC_OVERRIDE": 1, "MAV_1_CONFIG": 0}

@@ -169,7 +169,7 @@ static json_t *review(probe *run, const json_t *call)
                               .range = flag(call, "range"),
                               .gimbal = flag(call, "gimbal"),
                               .indoors = flag(call, "indoors"),
-                              .pad_leaves_m = number(call, "pad_leaves_m")};
+                              .commit_height_m = number(call, "commit_height_m")};
     setting_finding findings[SETTINGS_MAX];
     const int count = settings_review(run->link, &use, findings);
     json_t *found = count < 0 ? json_null() : json_object();
