@@ -12,6 +12,6 @@ target_link_libraries(rigged_land PRIVATE alight_cli_land)
 target_link_options(rigged_land PRIVATE LINKER:--wrap=alight_model_look,--wrap=alight_model_describe)
 set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(case advice landing blindness stop take_off full_disk check pad)
+foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad)
   alight_add_peer_test(land_${case} test_land.py $<TARGET_FILE:alight_program> $<TARGET_FILE:rigged_land> ${case})
 endforeach()

@@ -1,11 +1,18 @@
-/* `alight land` with a model that no training changes. It takes all that is white for the pad, is
- * trusted to find people, and hangs for as long as a file called `hang` exists. */
+/* `alight land` with a model that no training changes. It takes all that is white for the pad, and
+ * is trusted to find people and water. Files rig it, for as long as they exist: with `hang` it
+ * hangs, with `person` it sees someone on the pad, with `no-people` it has no such class, and with
+ * `no-water` it found none in validation. */
 #include "cli/commands.h"
 #include "cli/signals.h"
 #include <alight/model.h>
 
 #include <glib.h>
 #include <math.h>
+
+static bool is_rigged(const char *trigger)
+{
+    return g_file_test(trigger, G_FILE_TEST_EXISTS);
+}
 
 /* False if there is none, or the picture cuts it off. */
 static bool find_white(const alight_image *image, alight_box *box)
@@ -35,7 +42,13 @@ const alight_model_info *__wrap_alight_model_describe(const alight_model *model)
 {
     static _Thread_local alight_model_info info;
     info = *__real_alight_model_describe(model);
-    info.people_found = info.water_found = 1.0;
+    static const char *const only_pads[] = {"pad"};
+    info.people_found = 1.0;
+    info.water_found = is_rigged("no-water") ? 0.0 : 1.0;
+    if (is_rigged("no-people")) {
+        info.class_names = only_pads;
+        info.class_count = 1;
+    }
     return &info;
 }
 
@@ -44,24 +57,32 @@ alight_status __wrap_alight_model_look(G_GNUC_UNUSED alight_model *model, const 
                                        G_GNUC_UNUSED alight_error *error)
 {
     static const float no_hazards[ALIGHT_HAZARD_KINDS];
-    static alight_object pad = {.score = 0.9, .class_name = "pad"};
-    static alight_detail detail = {.slope_deg = {NAN, NAN}};
-    while (g_file_test("hang", G_FILE_TEST_EXISTS))
+    static alight_object objects[] = {{.score = 0.9, .class_name = "pad"},
+                                      {.score = 0.9, .class_name = "person"}};
+    static alight_detail details[G_N_ELEMENTS(objects)];
+    while (is_rigged("hang"))
         g_usleep(20000);
     const bool whole = look->region.width_px == 0;
     const alight_box region =
         whole ? (alight_box){0, 0, image->width_px, image->height_px} : look->region;
-    *view = (alight_view){.objects = &pad,
-                          .details = &detail,
-                          .object_count = whole && find_white(image, &pad.box),
+    const bool found = whole && find_white(image, &objects[0].box);
+    const alight_box pad = objects[0].box;
+    objects[1].box = (alight_box){pad.x_px, pad.y_px, 0.6 * pad.width_px, 0.6 * pad.height_px};
+    *view = (alight_view){.objects = objects,
+                          .details = details,
+                          .object_count = found ? 1 + is_rigged("person") : 0,
                           .hazards = {no_hazards, 1, 1, region},
                           .region = region,
                           .zoom = whole ? 1.0 : look->zoom,
                           .min_score = 0.3,
                           .ground_m_per_px = {NAN, NAN},
                           .height_m = {NAN, NAN}};
-    detail.centre_x_px = pad.box.x_px + 0.5 * pad.box.width_px - 0.5;
-    detail.centre_y_px = pad.box.y_px + 0.5 * pad.box.height_px - 0.5;
+    for (size_t i = 0; i < G_N_ELEMENTS(objects); i++) {
+        const alight_box box = objects[i].box;
+        details[i] = (alight_detail){.centre_x_px = box.x_px + 0.5 * box.width_px - 0.5,
+                                     .centre_y_px = box.y_px + 0.5 * box.height_px - 0.5,
+                                     .slope_deg = {NAN, NAN}};
+    }
     return ALIGHT_OK;
 }
 /* NOLINTEND(*-reserved-identifier, cert-dcl*, misc-use-internal-linkage) */

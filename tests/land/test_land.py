@@ -27,6 +27,8 @@ SETPOINT = "SET_POSITION_TARGET_LOCAL_NED"
 PATIENCE_S = 120
 KNOWN_PAD = "--pad-size", str(scenery.PAD_M)
 PATIENT = "--max-hold", "3600", "--max-flight", "3600"
+# The rigged model needs the whole pad in view.
+LOW_LANDING = "--person-distance", "0.6", "--radius", "0.5", "--commit-height", "1"
 
 
 class Flight(contextlib.AbstractContextManager):
@@ -110,6 +112,7 @@ def advice():
     with Flight(ArduPilot, *KNOWN_PAD, "--range") as flight:
         vehicle = flight.vehicle
         vehicle.attitude_deg = [4, -6, 60]
+        vehicle.origin_down_m = 3  # so the autopilot's own height would give 6.5 m
         flight.offer()
         target = flight.hear("LANDING_TARGET", 20)[-1]
         truth = scenery.rotation(*vehicle.attitude_deg).T @ -np.array(vehicle.position)
@@ -138,8 +141,7 @@ def advice():
 
 def landing():
     """From the pilot's switch to the end of the program, and its replay."""
-    options = ["--guide", *KNOWN_PAD, "--person-distance", "0.6", "--radius", "0.5"]
-    options += ["--commit-height", "1"]  # the rigged model needs the whole pad in view
+    options = ["--guide", *KNOWN_PAD, *LOW_LANDING]
     with Flight(Px4, *options, "--out", "logs", program=RIGGED_LAND) as flight:
         flight.vehicle.position = [0.2, -0.3, -2.5]
         flight.offer()
@@ -150,6 +152,33 @@ def landing():
     states, result = replay("logs")
     assert summary["state"] == "landed" and states == flight.events("state")
     assert result["steps"] == summary["steps"] and not result["cut_short"]
+    assert summary["clock_matched"] and summary["round_trip_s"] > 0
+    assert summary["strangers_packets"] == summary["garbage_bytes"] == 0
+
+
+def person():
+    """Someone on the pad withdraws the advice, and stops a descent."""
+    with Flight(ArduPilot, *KNOWN_PAD, program=RIGGED_LAND) as flight:
+        flight.hear("LANDING_TARGET", 10)
+        Path("person").touch()
+        flight.until(lambda: "person" in flight.texts())
+        told_s = flight.vehicle.now_s
+        flight.hear("HEARTBEAT", 3)
+        assert not flight.vehicle.of_type("LANDING_TARGET", told_s)
+    Path("person").unlink()
+
+    options = ["--guide", *KNOWN_PAD, *LOW_LANDING, *PATIENT, "--max-sink", "0.3"]
+    with Flight(ArduPilot, *options, program=RIGGED_LAND) as flight:
+        vehicle = flight.vehicle
+        vehicle.position = [0.2, -0.3, -2.5]
+        flight.offer()
+        flight.until(lambda: flight.says(state="descend") and vehicle.velocity[2] > 0.2)
+        Path("person").touch()
+        flight.until(lambda: flight.says(state="hold", reason="person"))
+        held_down_m = vehicle.position[2]
+        flight.hear(SETPOINT, 60)
+        assert vehicle.position[2] < held_down_m + 0.1 and vehicle.velocity[2] <= 0.02
+        assert vehicle.mode == "guided" and "person" in flight.texts()
 
 
 def blindness():
@@ -185,6 +214,18 @@ def blindness():
         flight.until(lambda: flight.events("summary") or "TAKE OVER" in flight.texts())
         assert flight.end() == 1 and "hangs" in Path("err").read_text()
     assert not replay()[1]["cut_short"]
+
+
+def early_faults():
+    """The pilot hears once of each fault that came before the autopilot did."""
+    Path("file").touch()
+    with Flight(ArduPilot, "--out", "file/logs", program=RIGGED_LAND) as flight:
+        flight.vehicle.mute = flight.camera.unplugged = True
+        flight.until(lambda: flight.events("log") and flight.events("camera"))
+        flight.vehicle.mute = False
+        flight.until(lambda: flight.vehicle.of_type("TIMESYNC"))
+        flight.hear("HEARTBEAT", 2)
+        assert flight.texts().count("not logged") == flight.texts().count("camera lost") == 1
 
 
 def stop():
@@ -277,6 +318,34 @@ def check():
     assert set(wrong) == {"mount", "calibration", "PLND_ENABLED"}
     assert "--mount=0,0,90" in wrong["mount"]
     assert 1.15 < result["focal_ratio"] < 1.5  # roughly tan(42.5) / tan(35)
+
+
+def verdicts(*options, program=RIGGED_LAND, battery_percent=80):
+    """Of a check in which nobody moves the vehicle."""
+    with Flight(ArduPilot, "--check", "--check-time", "110", *options, program=program) as flight:
+        flight.vehicle.armed, flight.vehicle.battery_percent = False, battery_percent
+        flight.hear("TIMESYNC", 15)
+        flight.end(signal.SIGTERM)
+    return {f["topic"]: f["verdict"] for f in flight.events("check")[0]["findings"]}
+
+
+def check_plan():
+    """The check judges the flight that the options describe."""
+    found = verdicts("--guide", "--ceiling", "4", battery_percent=-1)
+    assert found["EK3_SRC1_VELXY"] == found["battery"] == "doubtful" and found["model"] == "good"
+
+    Path("no-water").touch()
+    found = verdicts("--guide", "--target", "flag", "--mount", "0,45,0", "--fov", "95")
+    assert found["model"] == "good" and "GUID_TIMEOUT" in found
+    assert not {"EK3_SRC1_VELXY", "battery"} & set(found)
+    assert verdicts("--guide", "--target", "site")["model"] == "wrong"
+
+    assert verdicts("--min-score", "0.9", program=ALIGHT)["model"] == "doubtful"
+    assert "Clearing a site needs" in Path("err").read_text()
+    assert verdicts("--min-score", "0.9", "--guide", program=ALIGHT)["model"] == "wrong"
+    Path("no-people").touch()
+    assert verdicts("--guide")["model"] == "wrong"
+    assert "that knows people" in Path("err").read_text()
 
 
 def pad():

@@ -93,12 +93,15 @@ def stays_away(vehicle, flight, figures):
     """Even when the pilot offers control again, Alight does not take it."""
     vehicle.sleep(3)
     expect(flight.states()[-1] == "overridden", "Alight did not notice")
-    vehicle.switch("guided")
+    if vehicle.modes[-1] == "guided":
+        expect(told(vehicle, "TAKE OVER"), "nobody flies it, and the pilot was not told")
+    vehicle.offer()
     began = vehicle.truth
     vehicle.sleep(6)
     figures["sank_afterwards_m"] = began.height_m - vehicle.truth.height_m
     expect(figures["sank_afterwards_m"] < HOVER_WANDER_M, "it went on down")
     expect(flight.states()[-1] == "overridden", "Alight took control again")
+    expect(vehicle.modes[-1] == "guided", "the offer did not last")
     expect("land" not in vehicle.modes, "Alight changed the mode")
     flight.stop()
 

@@ -18,6 +18,7 @@ LAT_DEG, LON_DEG, ALTITUDE_M = 47.4, 8.5, 400
 NORTH_M_PER_DEG, EAST_M_PER_DEG = 111178.6, 75486.5  # of WGS 84, there
 WIND_MPS, WIND_FROM_DEG = 3, 70
 REPORT_S = 0.05
+VELOCITY_AND_YAW_RATE = 0x05C7  # a setpoint's mask
 SILENCE_S = 60  # of the wall
 
 
@@ -59,6 +60,7 @@ class Simulator:
         self.last = {}
         self.roll = self.pitch = 0.0  # the sticks, from -1 to 1
         self.throttle = -1.0
+        self.sends_setpoints = False  # of zero, if the autopilot needs them for its guided mode
         command, environment = self.command_line(binary, folder, heading_deg, parameters)
         with (folder / "autopilot.txt").open("w") as log:
             self.process = subprocess.Popen(
@@ -167,6 +169,14 @@ class Simulator:
     def enter(self, mode):
         """By the ground station."""
         self.insist(mode, lambda: self.switch(mode), lambda: mode in self.modes[-1:], 10)
+
+    def offer(self):
+        """Leaves whatever mode it is in, and enters the guided one without Alight's help."""
+        self.switch("pilot")  # a failsafe may show this mode, which nobody has chosen
+        self.enter("pilot")
+        self.sends_setpoints = True
+        self.sleep(2)  # for Alight to hear of it
+        self.enter("guided")
 
     def climb(self, height_m):
         """Arms, and takes off by the throttle stick."""
@@ -346,6 +356,9 @@ class Px4(Simulator):
     def send_sticks(self):
         sticks = (1000 * self.pitch, 1000 * self.roll, 500 + 500 * self.throttle, 0)
         self.mav.manual_control_send(1, *map(round, sticks), 0)
+        if self.sends_setpoints:
+            head = (0, 1, 1, mavlink.MAV_FRAME_LOCAL_NED, VELOCITY_AND_YAW_RATE)
+            self.mav.set_position_target_local_ned_send(*head, *[0] * 11)
 
     def switch(self, mode):
         number = self.MODES[mode]
