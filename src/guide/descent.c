@@ -79,6 +79,15 @@ aim descent_land(alight_guide *guide)
     return wanted;
 }
 
+/* A guessed height is good enough to climb by, and never to sink by. */
+static double surveying_down_mps(const alight_guide *guide, double goal_m)
+{
+    const double down_mps = aim_down_mps(guide, goal_m);
+    if (guide->ground_measured)
+        return down_mps;
+    return memory_height_m(guide) < VANTAGE_OVER_HEADS_M ? fmin(down_mps, 0.0) : 0.0;
+}
+
 /* Circles with the site in the middle of the picture, which the wind tips aside, and all within
  * room_m of its axis. It sinks only inside that room. */
 static aim circle_site(alight_guide *guide, double radius_m, double room_m, double goal_m)
@@ -87,10 +96,7 @@ static aim circle_site(alight_guide *guide, double radius_m, double room_m, doub
     const vec2 aside_m = vec2_scale(guide->lean, -memory_height_m(guide));
     aim wanted = aim_around(
         guide, vec2_add(site_m(guide), level_within(aside_m, room_m - radius_m)), radius_m);
-    wanted.down_mps = aim_down_mps(guide, goal_m);
-    if (!guide->ground_measured)
-        wanted.down_mps =
-            memory_height_m(guide) < VANTAGE_OVER_HEADS_M ? fmin(wanted.down_mps, 0.0) : 0.0;
+    wanted.down_mps = surveying_down_mps(guide, goal_m);
     if (site_distance_m(guide) > room_m + 0.4)
         wanted.down_mps = fmin(wanted.down_mps, 0.0);
     return wanted;
@@ -122,7 +128,7 @@ static aim survey_by_turning(alight_guide *guide)
     aim wanted = descent_centre(guide);
     if (guide->turned_deg < 270.0)
         wanted.point_m = site_m(guide);
-    wanted.down_mps = aim_down_mps(guide, goal_m);
+    wanted.down_mps = surveying_down_mps(guide, goal_m);
     if (guide->turned_deg > 0.0 ||
         (site_distance_m(guide) < 0.6 && fabs(memory_height_m(guide) - goal_m) < 0.5))
         guide->turned_deg += survey_dps * guide->step_s;
@@ -177,21 +183,23 @@ static aim wait_for_person(alight_guide *guide)
     const vec2 person_m = level_of(mark_point(person));
     const double goal_m = vantage_survey_m(guide, INFINITY), height_m = memory_height_m(guide);
     aim wanted = descent_centre(guide);
-    if (!person->id || person->confirmed || height_m < out_of_reach_m ||
-        memory_state_s(guide) > doubting_s)
+    const bool doubted = person->id && !person->confirmed;
+    if (!doubted || height_m < out_of_reach_m || memory_state_s(guide) > doubting_s)
         wanted.down_mps = aim_down_mps(guide, fmax(goal_m, height_m));
-    if (height_m < VANTAGE_OVER_HEADS_M && site_distance_m(guide) > height_m + 1.0)
-        wanted.speed_mps = 0.0; /* it comes no nearer at head height */
+    /* It comes no nearer at head height, but one in doubt can be judged only from nearer. */
+    if (height_m < (doubted ? out_of_reach_m + 0.5 : VANTAGE_OVER_HEADS_M) &&
+        site_distance_m(guide) > height_m + 1.0)
+        wanted.speed_mps = 0.0;
     if (!person->id || !isfinite(level_length(person_m)) || height_m < 0.6 * goal_m)
         return wanted;
     if (vantage_turns(guide)) {
         wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), person_m);
         wanted.tilt_deg = VANTAGE_TILT_DEG;
-    } else if (height_m > VANTAGE_OVER_HEADS_M &&
-               (guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0)) {
+    } else if (height_m > VANTAGE_OVER_HEADS_M) {
         const vec2 toward_m = vec2_scale(vec2_sub(person_m, site_m(guide)), 0.5);
-        wanted.point_m = vec2_add(wanted.point_m, level_within(toward_m, 6.0));
-        wanted.travels = true;
+        wanted.travels = guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0;
+        wanted.point_m = vec2_add(
+            wanted.point_m, level_within(toward_m, wanted.travels ? 6.0 : vantage_room_m(guide)));
     }
     return wanted;
 }

@@ -91,6 +91,8 @@ struct alight_guide {
     double blocked_s; /* for which the search has had no free way */
     double hovered_s; /* at the commit height */
     double blind_s;   /* held for want of pictures or telemetry, in all */
+    double deaf_s;    /* without telemetry, on end */
+    double stalled_s; /* on the way to the flag */
 };
 
 void memory_start(alight_guide *guide);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 static const double mount_dps = 60.0; /* of a tilting mount that does not report */
-static const double way_margin_m = 1.5;
+static const double way_margin_m = 1.5, indoor_way_margin_m = 0.6; /* there are no gusts there */
 /* A height from the floor that it left: the camera's own as it stood, the altimeter's drift, and
  * the ground's slope. */
 static const double standing_m = 0.15, indoor_sigma_m = 0.12, outdoor_sigma_m = 0.25;
@@ -168,8 +168,9 @@ static alight_sight sight_of(alight_pilot *pilot, const alight_frame *frame,
     sight.frame = ++pilot->frames;
     if (isnan(guided->way_north_m))
         return sight;
-    const alight_path way = alight_scanner_path(pilot->scanner, guided->way_north_m,
-                                                guided->way_east_m, NAN, way_margin_m);
+    const alight_path way =
+        alight_scanner_path(pilot->scanner, guided->way_north_m, guided->way_east_m, NAN,
+                            options_indoors(&pilot->options) ? indoor_way_margin_m : way_margin_m);
     sight.clearance_m = way.below_m;
     sight.free_m = way.clear_m;
     return sight;

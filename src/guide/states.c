@@ -12,6 +12,7 @@ static const double lapse_s = 1.0;  /* a cleared site may be in doubt this long 
 static const double finish_m = 3.0; /* from here it costs less to land than to hand back */
 static const double renewal_s = 7.0; /* a survey that shows both sides of the site */
 static const double commit_slack_m = 0.03;
+static const double stalled_mps = 0.2, longest_stall_s = 5.0;
 
 /* ---- Triggers ---- */
 
@@ -62,6 +63,12 @@ static bool is_down(const alight_guide *guide)
     return !is_flying(guide);
 }
 
+/* One that met the ground before Land was asked for is still armed, and must be told to land. */
+static bool has_landed(const alight_guide *guide)
+{
+    return is_down(guide) && (guide->was_landing || !guide->vehicle.armed);
+}
+
 static bool is_up(const alight_guide *guide)
 {
     return is_flying(guide) && guide->has_telemetry &&
@@ -76,6 +83,12 @@ static bool take_off_failed(const alight_guide *guide)
 static bool land_ignored(const alight_guide *guide)
 {
     return !guide->was_landing && memory_state_s(guide) > longest_landing_s;
+}
+
+/* The request may not have arrived, and the site must be cleared anew before it is repeated. */
+static bool land_unheard(const alight_guide *guide)
+{
+    return !guide->was_landing && !guide->has_telemetry;
 }
 
 static bool is_cleared(const alight_guide *guide)
@@ -102,8 +115,7 @@ static bool time_is_up(const alight_guide *guide)
 static bool blind_too_long(const alight_guide *guide)
 {
     return fault_is_blindness(guide->trouble) &&
-           (guide->blind_s > guide->options.max_hold_s ||
-            (!guide->has_telemetry && memory_state_s(guide) > longest_deaf_s));
+           (guide->blind_s > guide->options.max_hold_s || guide->deaf_s > longest_deaf_s);
 }
 
 static bool in_trouble(const alight_guide *guide)
@@ -152,10 +164,12 @@ static bool flag_is_lost(const alight_guide *guide)
     return !sees_flag(guide);
 }
 
+/* Or has come as near as it can. */
 static bool reached_flag(const alight_guide *guide)
 {
-    return vec2_distance(level_of(guide->at_m), level_of(guide->flag.point_m)) <
-           vantage_flag_m(guide) + 1.0;
+    return guide->stalled_s > longest_stall_s ||
+           vec2_distance(level_of(guide->at_m), level_of(guide->flag.point_m)) <
+               vantage_flag_m(guide) + 1.0;
 }
 
 static bool search_is_over(const alight_guide *guide)
@@ -271,8 +285,9 @@ static const struct transition {
     alight_reason reason;
     void (*action)(alight_guide *guide);
 } table[] = {
-    {IN(LAND), is_down, TO(LANDED, NONE), NULL},
+    {IN(LAND), has_landed, TO(LANDED, NONE), NULL},
     {IN_CONTROL, is_taken_over, TO(OVERRIDDEN, TAKEOVER), NULL},
+    {IN(LAND), land_unheard, TO(HOLD, NONE), NULL},
     {IN(LAND), land_ignored, TO(HANDED_BACK, TIME), NULL},
 
     {IN(STANDBY), may_take_off, TO(TAKE_OFF, NONE), leave_ground},
@@ -364,6 +379,10 @@ static void count_time(alight_guide *guide)
     const bool at_commit =
         memory_height_m(guide) <= guide->options.commit_height_m + 3.0 * commit_slack_m;
     guide->hovered_s = at_commit ? guide->hovered_s + guide->step_s : 0.0;
+    guide->deaf_s = guide->has_telemetry ? 0.0 : guide->deaf_s + guide->step_s;
+    const vec3 asked_mps = {guide->last.north_mps, guide->last.east_mps, guide->last.down_mps};
+    const bool stalls = guide->state == ALIGHT_STATE_TO_FLAG && vec3_norm(asked_mps) < stalled_mps;
+    guide->stalled_s = stalls ? guide->stalled_s + guide->step_s : 0.0;
     if (guide->state == ALIGHT_STATE_HOLD && fault_is_blindness(guide->trouble))
         guide->blind_s += guide->step_s;
     if (guide->state == ALIGHT_STATE_LAND && guide->vehicle.mode == ALIGHT_MODE_LAND)

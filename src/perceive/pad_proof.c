@@ -6,6 +6,7 @@
 
 static const double sure_score = 0.8;
 static const double memory_s = 1.0, glimpse_px = 20.0;
+static const double refuting_px = 1.5 * ALIGHT_CLOSE_PAD_PX; /* a worn H may need this many */
 static const double proving_belief = 0.4, refuting_belief = 0.1;
 
 enum { LASTING_LOOKS = 3 }; /* an H that was seen so often stays one, under any shadow */
@@ -29,7 +30,7 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
         return;
     proof->h_looks += like_h;
     proof->looks++;
-    proof->looked_s += fmin(ground->step_s, 0.5 * memory_s);
+    proof->looked_s += span_px >= refuting_px ? fmin(ground->step_s, 0.5 * memory_s) : 0.0;
     proof->belief += (convincing - proof->belief) *
                      fmax(1.0 / proof->looks, fmin(ground->step_s / memory_s, 0.5));
     proof->proven =

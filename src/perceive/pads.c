@@ -136,8 +136,8 @@ static bool passed_sideways(const sheet *layer, vec3 point)
     return vec3_norm(vec3_cross(travel, vec3_unit(point))) > 0.06 * vec3_norm(point);
 }
 
-/* Any sheet may find a fault. A later one finds it gone only if it passed about as near, and
- * has most of the ground with nothing unexplained on it. */
+/* Any sheet may find a fault. A later one finds it gone only if it passed about as near, or near
+ * enough to clear bare ground, and has most of the ground with nothing unexplained on it. */
 static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer)
 {
     const frame_view *view = ground->view;
@@ -149,7 +149,7 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
     const double radius = limits->radius_m / view->metres_per_unit;
     disc_survey disc;
     survey_disc(layer, point, radius, &disc);
-    if (disc.label < 0 && disc.measured < 0.3)
+    if ((disc.label < 0 || !passed_sideways(layer, point)) && disc.measured < 0.3)
         return;
     const facet *face = disc.label < 0 ? NULL : &layer->faces.facets[disc.label];
     const stance place = {point, face ? face->plane : layer->view.plane,
@@ -168,11 +168,13 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
          falls_away(&layer->ground, &disc, place.plane, headroom)))
         why = ALIGHT_WHY_OBSTACLE;
     const double depth_m = point.z * view->metres_per_unit;
+    const double fine_depth_m =
+        limits->max_obstacle_m / layer->ground.grid.pitch / FINE_CELLS_PER_OBSTACLE;
     if (why != ALIGHT_WHY_NONE) {
         note_fault(&pad->relief, why, depth_m, layer->time_s);
     } else if (pad->relief.why == ALIGHT_WHY_NONE ||
                (disc.on_surface >= 0.7 && disc.unmatched < 0.01 && passed_sideways(layer, point) &&
-                depth_m < 1.5 * pad->relief.depth_m)) {
+                depth_m < fmax(1.5 * pad->relief.depth_m, fine_depth_m))) {
         pad->relief.why = ALIGHT_WHY_NONE;
         pad->relief.time_s = layer->time_s;
     }

@@ -41,6 +41,7 @@ struct alight_scanner {
     alight_track told[TRACKED_KINDS][MAX_TRACKS];
     track_book tracks[TRACKED_KINDS];
     pad_lock lock;
+    bool unmatched; /* motion could not place this frame */
     flag_book flags;
     sightings seen;
     hazard_map hazards;
@@ -202,26 +203,28 @@ static void tell_height(const alight_scanner *scanner, fused_height height, alig
 }
 
 /* Puts what the frame shows on the ground. A frozen one shows nothing of the present. Video in
- * which neither motion nor the models make anything out may be dark or blurred, and rules nobody
- * out. */
+ * which neither motion, the lock nor the models make anything out may be dark or blurred, and rules
+ * nobody out. */
 static void remember(alight_scanner *scanner, const pad_look *look, alight_why why_no_view,
                      estimate box_height_m)
 {
     const alight_options *limits = &scanner->options;
     const ground_frame *ground = &scanner->ground;
     const bool frozen = why_no_view == ALIGHT_WHY_FROZEN;
-    const bool murky = frozen || (why_no_view == ALIGHT_WHY_NO_MATCH && ground->video &&
+    const bool murky = frozen || (scanner->unmatched && !scanner->lock.locked && ground->video &&
                                   scanner->seen.thing_count == 0);
     /* Nobody may be forgotten while the search that found them still counts. */
     const double person_s = fmax(limits->map_lifetime_s, 2.0 * limits->search_lifetime_s);
+    track_book *pads = &scanner->tracks[THING_PAD];
+    const int held_id = scanner->choice.held ? scanner->choice.id : 0;
     for (int kind = 0; kind < TRACKED_KINDS; kind++) {
+        const int held = tracks_index(pads, held_id);
         const bool person = kind == THING_PERSON;
-        const track_rules rules = {(thing_kind)kind, person ? person_s : limits->map_lifetime_s,
-                                   scanner->choice.held ? scanner->choice.id : 0, &scanner->last_id,
-                                   person ? murky : frozen};
+        const track_rules rules = {
+            (thing_kind)kind,  person ? person_s : limits->map_lifetime_s, held_id,
+            &scanner->last_id, held < 0 ? NULL : &pads->tracks[held],      person ? murky : frozen};
         tracks_update(&scanner->tracks[kind], ground, &scanner->seen, &rules);
     }
-    track_book *pads = &scanner->tracks[THING_PAD];
     const int chosen = tracks_index(pads, scanner->choice.id);
     pad_proof_update(pads, &look->view, ground);
     if (chosen >= 0)
@@ -396,6 +399,7 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
         odometry_step(&scanner->motion, &frame->image, factor, &frame->pose,
                       (vec3){frame->spin_radps[0], frame->spin_radps[1], frame->spin_radps[2]});
     worker_finish(scanner->helper);
+    scanner->unmatched = why == ALIGHT_WHY_NO_MATCH;
     if (why == ALIGHT_WHY_NONE && lens_focal_sigma(&scanner->motion.optics) > worst_focal_sigma)
         why = ALIGHT_WHY_LENS;
     if (why != ALIGHT_WHY_FROZEN && why != ALIGHT_WHY_LENS &&

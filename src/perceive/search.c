@@ -10,6 +10,7 @@ static const double latest_s = 1.0, recent_s = 5.0;
 /* A detector misses someone in one frame and finds them in the next. Looks that are further apart
  * are worth more. */
 enum { VIDEO_WORTH = 1, SPACED_WORTH = 2, ENOUGH = 4 };
+static const double spacing_rad = 0.2;
 
 enum { RINGS = 3, BEARINGS_PER_RING = 8 };
 
@@ -83,11 +84,15 @@ void search_update(search_log *log, const ground_frame *ground, const sightings 
     if (isinf(closest->least_person_px))
         return;
     search_sweep sweep = sweep_of(ground, closest->region, closest->least_person_px);
+    log->in_view.deepest_m = sweep.deepest_m;
     log->recent[log->recent_count++ % RECENT_SWEEPS] = sweep;
     const search_sweep *last = &log->old[(log->old_count + OLD_SWEEPS - 1) % OLD_SWEEPS];
     sweep.worth = SPACED_WORTH;
-    if (log->old_count == 0 ||
-        sweep.time_s - last->time_s >= limits->search_lifetime_s / (OLD_SWEEPS - 1))
+    const mat3 turn = mat3_mul(sweep.camera_from_ground.rotation,
+                               mat3_transpose(last->camera_from_ground.rotation));
+    /* Half of the ring is for a camera that turns. */
+    if (log->old_count == 0 || vec3_norm(rotation_to_vector(turn)) >= spacing_rad ||
+        sweep.time_s - last->time_s >= 2.0 * limits->search_lifetime_s / OLD_SWEEPS)
         log->old[log->old_count++ % OLD_SWEEPS] = sweep;
 }
 

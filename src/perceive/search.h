@@ -4,7 +4,7 @@
 
 #include "perceive/ground.h"
 
-enum { RECENT_SWEEPS = 96, OLD_SWEEPS = 64 };
+enum { RECENT_SWEEPS = 96, OLD_SWEEPS = 128 };
 
 /* What one pass covered: the ground inside a cone, up to a depth. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     search_sweep recent[RECENT_SWEEPS], old[OLD_SWEEPS];
     unsigned recent_count, old_count;
-    search_sweep in_view; /* what the whole of this frame could cover */
+    search_sweep in_view; /* what the whole of this frame could cover, as deep as it is searched */
 } search_log;
 
 /* seen is NULL for a frame that shows nothing of the present. */

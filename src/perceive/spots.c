@@ -10,7 +10,6 @@ enum {
     LEAST_RADIUS_CELLS =
         3, /* a smaller disc has too few measurements, whatever its size in metres */
     FIT_RADIUS_CELLS = 12,
-    FINE_CELLS_PER_OBSTACLE = 2,
     TILE_CELLS = 6,
     MAX_TRIES = 3 * SPOTS_PER_SHEET,
 };

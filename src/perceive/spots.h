@@ -6,6 +6,8 @@
 
 enum { SPOTS_PER_SHEET = 10 };
 
+enum { FINE_CELLS_PER_OBSTACLE = 2 }; /* across the tallest that is allowed, to rule it out */
+
 /* In its sheet's camera and unit. */
 typedef struct {
     vec3 centre, plane;

@@ -84,8 +84,11 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
     else
         place_marker(ground, found, out);
     const alight_box box = found->object.box;
-    out->stepping_in = found->weak && fmax(box.width_px, box.height_px) * found->zoom >= large_px &&
-                       box_cut_sides(box, camera_box(&ground->optics.camera), 4.0);
+    const bool large =
+        found->kind == THING_PERSON && fmax(box.width_px, box.height_px) * found->zoom >= large_px;
+    out->large = large && !found->weak;
+    out->stepping_in =
+        large && found->weak && box_cut_sides(box, camera_box(&ground->optics.camera), 4.0);
     out->rest = out->point;
     out->lift_m = ground_lift(ground, out->point);
     out->sharpness = found->zoom / depth_of(ground, out->point);
@@ -120,7 +123,8 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
 static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)
 {
     found.id = t->id;
-    found.watched_s = t->watched_s;
+    const bool rests = ground_distance(found.point, t->rest) < same_place_m + t->slack_m;
+    found.watched_s = rests ? t->watched_s : 0.0;
     if (t->faint && (t->missed >= 1.0 || (!found.faint && !track_counts(t)))) {
         *t = found; /* what it was before says nothing of who is there now */
         return;
@@ -128,13 +132,14 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     found.first_s = t->first_s;
     found.relief = t->relief;
     found.proof = t->proof;
+    found.large |= t->large;
     found.stepping_in |= t->stepping_in;
     found.faint &= t->faint;
     found.evidence += t->evidence;
     found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
     if (only_in_part)
         found.radius_m = fmax(found.radius_m, t->radius_m);
-    if (ground_distance(found.point, t->rest) < same_place_m + t->slack_m) {
+    if (rests) {
         found.rest = t->rest;
         found.rest_s = t->rest_s;
     }
@@ -167,6 +172,20 @@ static bool is_no_person(const ground_frame *ground, const sighting *seen, const
            !box_cut_sides(box, camera_box(camera), 4.0);
 }
 
+/* From the survey's height a small pad looks like a head. It is safe to take it for the pad: all
+ * the way down the camera looks at that very spot, and anyone there grows too large to pass. */
+static bool is_held_pad(const track *pad, const ground_frame *ground, const sighting *seen)
+{
+    if (!pad || !pad->confirmed || ground->afresh || !(seen->zoom > 0.0))
+        return false;
+    const vec3 now = rigid_apply(ground->now_from_ground, pad->point);
+    const double radius_px = pad->radius_m / now.z * ground->optics.camera.fx_px;
+    const double span_px = fmax(seen->object.box.width_px, seen->object.box.height_px);
+    return span_px * seen->zoom < large_px && span_px < 3.4 * radius_px + 4.0 &&
+           vec2_distance(seen->centre_px, lens_pixel_clamped(&ground->optics, now)) <
+               radius_px + 4.0;
+}
+
 static bool enter(track_book *book, const ground_frame *ground, const sighting *seen,
                   const track_rules *rules)
 {
@@ -174,7 +193,8 @@ static bool enter(track_book *book, const ground_frame *ground, const sighting *
     if (rules->blind || !place(ground, seen, &found))
         return false;
     if ((rules->kind == THING_PAD && is_no_pad(book, ground, &found)) ||
-        (rules->kind == THING_PERSON && is_no_person(ground, seen, &found)))
+        (rules->kind == THING_PERSON &&
+         (is_no_person(ground, seen, &found) || is_held_pad(rules->held_pad, ground, seen))))
         return true;
     track *earlier = find_earlier(book, ground, rules->kind, &found);
     if (earlier) {
@@ -231,7 +251,8 @@ static look_grade grade_look(const track *t, thing_kind kind, const ground_frame
     for (const search_pass *pass = seen->passes; pass < seen->passes + seen->pass_count; pass++) {
         if (box_cut_sides((alight_box){pixel.x, pixel.y, 0, 0}, pass->region, margin_px))
             continue;
-        if (ground->metric && PERSON_SPAN_M * px_per_m >= pass->least_person_px)
+        const double span_m = kind == THING_PERSON ? PERSON_SPAN_M : t->radius_m;
+        if (ground->metric && span_m * px_per_m >= pass->least_person_px)
             return LOOK_SEARCHING;
         grade = pass->zoom / now.z >= 0.7 * t->sharpness ? LOOK_AS_BEFORE : grade;
     }
@@ -251,7 +272,7 @@ static double missed_in(const ground_frame *ground, double patience)
 bool track_counts(const track *t)
 {
     return (t->evidence >= 1.0 || t->stepping_in) &&
-           !(t->faint && (t->missed >= 1.0 || t->watched_s >= clutter_watch_s));
+           !(t->faint && (t->missed >= 1.0 || (t->watched_s >= clutter_watch_s && !t->large)));
 }
 
 /* Something faint is kept though it is gone, so that it is known when it flickers again. */
@@ -261,8 +282,9 @@ static void forget_the_gone(track_book *book, const ground_frame *ground, const 
     int kept = 0;
     for (int i = 0; i < book->count; i++) {
         track *t = &book->tracks[i];
-        const bool doubtful = ground->video && (t->evidence < confirming_evidence ||
-                                                t->seen_s - t->first_s < 0.9 * confirming_s);
+        const bool doubtful =
+            ground->video && !t->large &&
+            (t->evidence < confirming_evidence || t->seen_s - t->first_s < 0.9 * confirming_s);
         t->sight = rigid_apply(ground->now_from_ground, t->point);
         const look_grade look = rules->blind ? LOOK_NONE : grade_look(t, rules->kind, ground, seen);
         if (!t->shown && !rules->blind && (t->evidence < 1.0 || look != LOOK_NONE))

@@ -13,7 +13,7 @@ typedef struct {
     int serial; /* of the last sheet that was asked */
     alight_why why;
     double time_s, first_s; /* when the fault was last found, and first */
-    double depth_m; /* of the nearest look that found the fault */
+    double depth_m;         /* of the nearest look that found the fault */
     estimate slope_deg;
     bool changed;       /* the ground there, in the last frame that had a place in the map, */
     unsigned epoch;     /* and the change watch's, or the pattern's, at that time */
@@ -57,6 +57,7 @@ typedef struct {
     vec3 sight;            /* from the camera, in its axes, in the last frame */
     bool confirmed;
     bool faint;       /* a person whom no look has been fairly sure of */
+    bool large;       /* a person who was too large in some picture to be a speck of clutter */
     bool stepping_in; /* a weak sighting of someone large at the picture's edge counts at once */
     bool aloft;       /* not on the ground, which then does not tell its range */
     pad_relief relief;
@@ -78,7 +79,8 @@ typedef struct {
     double lifetime_s; /* out of view */
     int kept_id;       /* is never forgotten, though it may be gone */
     int *last_id;
-    bool blind; /* the picture shows nothing of the present */
+    const track *held_pad; /* or NULL */
+    bool blind;            /* the picture shows nothing of the present */
 } track_rules;
 
 void tracks_update(track_book *book, const ground_frame *ground, const sightings *seen,

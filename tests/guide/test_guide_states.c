@@ -160,6 +160,84 @@ static void land_is_asked_for_at_the_commit_height_and_is_final(void **unused)
     alight_guide_destroy(b.guide);
 }
 
+static void a_touchdown_before_the_commit_height_still_asks_for_land(void **unused)
+{
+    (void)unused;
+    bench b = descending();
+    b.input.vehicle.on_ground = true;
+    bench_run(&b, 1.0);
+    assert_int_equal(b.out.command, ALIGHT_COMMAND_LAND);
+    b.input.vehicle.mode = ALIGHT_MODE_LAND;
+    bench_step(&b);
+    expect(&b, ALIGHT_STATE_LANDED, ALIGHT_REASON_NONE);
+    alight_guide_destroy(b.guide);
+}
+
+static void land_is_withdrawn_if_the_link_drops_before_it_is_taken_up(void **unused)
+{
+    (void)unused;
+    bench b = descending();
+    b.input.vehicle.down_m = -0.5;
+    bench_step(&b);
+    b.has_telemetry = false;
+    bench_run(&b, 1.0);
+    expect(&b, ALIGHT_STATE_HOLD, ALIGHT_REASON_NO_TELEMETRY);
+    b.has_telemetry = true;
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    bench_run(&b, 1.0);
+    expect(&b, ALIGHT_STATE_HOLD, ALIGHT_REASON_PERSON);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_short_gap_in_telemetry_does_not_end_a_long_hold(void **unused)
+{
+    (void)unused;
+    bench b = descending();
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    bench_run(&b, 8.0);
+    b.has_telemetry = false;
+    bench_run(&b, 2.0);
+    expect(&b, ALIGHT_STATE_HOLD, ALIGHT_REASON_NO_TELEMETRY);
+    bench_run(&b, 4.0);
+    expect(&b, ALIGHT_STATE_HANDED_BACK, ALIGHT_REASON_NO_TELEMETRY);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_survey_sinks_only_by_a_measured_height(void **unused)
+{
+    (void)unused;
+    for (int way = 0; way < 4; way++) {
+        alight_guide_options options = bench_in_control();
+        options.mount_pitch_deg = way < 2 ? 0.0 : 45.0;
+        bench b = bench_start(options);
+        b.input.vehicle.down_m = -30.0;
+        b.input.sight.height_measured = way % 2;
+        b.input.sight.site_missing = ALIGHT_MISSING_PEOPLE;
+        bench_place_pad(&b, way < 2 ? 0.0 : 17.5, 0.0); /* at the end of its glide */
+        bench_run(&b, 2.0);
+        expect(&b, ALIGHT_STATE_SURVEY, ALIGHT_REASON_NONE);
+        assert_int_equal(b.out.down_mps > 0.0, way % 2);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+/* Only down to the survey's height, which is about 14 m here. */
+static void someone_in_doubt_far_below_is_a_reason_to_look(void **unused)
+{
+    (void)unused;
+    for (int way = 0; way < 3; way++) {
+        bench b = bench_start(bench_in_control());
+        b.input.vehicle.down_m = way == 2 ? -14.0 : -25.0;
+        bench_run(&b, 1.0);
+        b.input.sight.person = (alight_mark){.id = 2, .east_m = 3.0, .confirmed = way == 1};
+        bench_veto(&b, ALIGHT_WHY_PERSON);
+        bench_run(&b, 2.0);
+        assert_int_equal(b.out.state, way ? ALIGHT_STATE_HOLD : ALIGHT_STATE_SURVEY);
+        assert_int_equal(b.out.down_mps > 0.0, !way);
+        alight_guide_destroy(b.guide);
+    }
+}
+
 static void a_takeover_is_final(void **unused)
 {
     (void)unused;
@@ -276,6 +354,11 @@ int main(void)
         cmocka_unit_test(the_reserve_ends_a_hold_but_not_the_last_metres),
         cmocka_unit_test(dead_senses_stop_it_and_then_hand_back),
         cmocka_unit_test(land_is_asked_for_at_the_commit_height_and_is_final),
+        cmocka_unit_test(a_touchdown_before_the_commit_height_still_asks_for_land),
+        cmocka_unit_test(land_is_withdrawn_if_the_link_drops_before_it_is_taken_up),
+        cmocka_unit_test(a_short_gap_in_telemetry_does_not_end_a_long_hold),
+        cmocka_unit_test(a_survey_sinks_only_by_a_measured_height),
+        cmocka_unit_test(someone_in_doubt_far_below_is_a_reason_to_look),
         cmocka_unit_test(a_takeover_is_final),
         cmocka_unit_test(a_failsafe_that_passes_does_not_offer_control),
         cmocka_unit_test(a_jump_of_the_frame_drops_what_was_placed_in_it),

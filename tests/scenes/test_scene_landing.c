@@ -119,6 +119,7 @@ static void close_up_a_pad_must_show_an_h_or_be_sure(void **state)
         const alight_result *result = script_fly(play, script_leg(1, STAY));
         assert_true(result->pads[0].confirmed && (result->site.missing & ALIGHT_MISSING_PAD));
         script_fly(play, script_leg_to(play, 3, STAY, 4));
+        script_fly(play, script_leg(1, STAY));
         assert_int_equal(result->pads[0].veto,
                          cases[i].passes ? ALIGHT_WHY_NONE : ALIGHT_WHY_NOT_A_PAD);
         assert_int_equal(result->has_site && result->site.on_pad &&
@@ -284,13 +285,12 @@ static void someone_who_steps_in_vetoes_at_once_and_an_alarm_passes(void **state
         play->actors[1].missed = true;
         assert_true(script_fly(play, at_rate(script_leg(0.7, STAY), rate))->has_site);
 
-        /* At the edge they cannot be looked for, and a tenth of a second is as little at any rate.
-         */
+        /* At the edge they cannot be looked for, so they stay until their place is seen empty. */
         play->actors[1] = (actor){"person", {0, 2, 0}, .score = 0.6};
         script_fly(play, tenth);
         play->actors[1].missed = true;
-        assert_false(script_fly(play, script_leg(4.5, STAY))->has_site);
-        assert_true(script_fly(play, script_leg(0.7, STAY))->has_site);
+        assert_false(script_fly(play, script_leg(7, STAY))->has_site);
+        assert_true(script_fly(play, script_leg(4, (xyz){0, 0, -4}))->has_site);
         script_close(play);
     }
 }
@@ -333,10 +333,14 @@ static script *over_a_held_pad_with(double person_score, double height_m)
     return play;
 }
 
-static void what_stays_faint_is_clutter_until_one_fair_score(void **state)
+static void what_stays_small_and_faint_is_clutter_until_one_fair_score(void **state)
 {
     (void)state;
-    script *play = over_a_held_pad_with(0.35, 8);
+    script *near = over_a_held_pad_with(0.35, 8);
+    assert_int_equal(script_fly(near, script_leg(5, STAY))->why_no_site, ALIGHT_WHY_PERSON);
+    script_close(near);
+
+    script *play = over_a_held_pad_with(0.35, 14);
     assert_int_equal(script_fly(play, script_leg(0.1, STAY))->why_no_site, ALIGHT_WHY_PERSON);
     assert_int_equal(script_fly(play, script_leg(2.6, STAY))->why_no_site, ALIGHT_WHY_PERSON);
     assert_true(script_fly(play, script_leg(0.6, STAY))->has_site);
@@ -450,7 +454,7 @@ int main(void)
         cmocka_unit_test(a_calm_hover_is_not_frozen_but_a_blind_descent_is),
         cmocka_unit_test(someone_who_steps_in_vetoes_at_once_and_an_alarm_passes),
         cmocka_unit_test(a_new_search_rules_out_only_an_unconfirmed_sighting),
-        cmocka_unit_test(what_stays_faint_is_clutter_until_one_fair_score),
+        cmocka_unit_test(what_stays_small_and_faint_is_clutter_until_one_fair_score),
         cmocka_unit_test(a_look_that_rules_nobody_out_dismisses_nobody),
         cmocka_unit_test(a_person_in_a_surer_pads_own_box_is_that_pad),
         cmocka_unit_test(someone_recognised_late_leaves_no_obstacle_behind),
