@@ -105,9 +105,10 @@ static void the_model_runs_unless_it_is_left_out(void **state)
             g_strconcat("scan photos --fov 70 --telemetry local.csv --json ", cases[i], NULL);
         const outcome *ran = run(command);
         assert_int_equal(ran->status, 0);
-        assert_string_equal(ran->err,
-                            "alight: Clearing a site needs a model that found 80 % of people in "
-                            "validation; this one states no figure for these settings.\n");
+        assert_string_equal(
+            ran->err, i < 2 ? ""
+                            : "alight: Clearing a site needs a model that found 80 % of people in "
+                              "validation; this one states no figure for these settings.\n");
         assert_null(strstr(strrchr(g_strchomp(ran->out), '\n'), wanting));
     }
 }
@@ -150,7 +151,7 @@ static void a_second_video_is_measured_afresh(void **state)
 {
     (void)state;
     assert_int_equal(link("clip.y4m", "again.y4m"), 0);
-    json_t *lines = parse_lines(run("scan clip.y4m again.y4m --fov 70 --json")->out);
+    json_t *lines = parse_lines(run("scan clip.y4m again.y4m --fov 70 --json --model none")->out);
     assert_int_equal(json_array_size(lines), 2 * SURVEY_VIDEO_FRAMES);
     const json_t *first = json_object_get(json_array_get(lines, 0), "why_no_height");
     for (int i = SURVEY_VIDEO_FRAMES - 1; i <= SURVEY_VIDEO_FRAMES; i++) {

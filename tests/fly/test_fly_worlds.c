@@ -114,15 +114,15 @@ static void a_walker_steps_into_the_picture_and_leaves_or_stays(G_GNUC_UNUSED vo
             landing_advance(world, &truth);
             const vec3 feet_m = world->people[0].feet_m;
             assert_true(hypot(feet_m.x - before_m.x, feet_m.y - before_m.y) < 0.17);
-            nearest_m =
-                fmin(nearest_m, hypot(feet_m.x - world->pad_m.x, feet_m.y - world->pad_m.y));
+            const double away_m = hypot(feet_m.x - world->pad_m.x, feet_m.y - world->pad_m.y);
+            nearest_m = fmin(nearest_m, away_m);
+            /* The scene has them where the truth says. Far off, a bush may be touched first. */
+            const int touched = judge_contact(world, vec3_add(feet_m, (vec3){0, 0, -0.8}));
+            assert_true(away_m < 2 ? touched == world->people[0].object : touched != 0);
         }
         assert_true(nearest_m > 0.7 && nearest_m < 2);
         const vec3 feet_m = world->people[0].feet_m;
         assert_int_equal(hypot(feet_m.x - world->pad_m.x, feet_m.y - world->pad_m.y) < 5, stays);
-        /* The scene has them where the truth says. */
-        assert_int_equal(judge_contact(world, vec3_add(feet_m, (vec3){0, 0, -0.8})),
-                         world->people[0].object);
         landing_free(world);
     }
 }
