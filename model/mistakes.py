@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from PIL import Image
 
@@ -25,6 +25,7 @@ FALSE_SCORE, SURE_SCORE = 0.22, 0.6
 SMALLEST_PX = 12
 PICTURES_AT_ONCE = 2000
 
+Item = TypeVar("Item")
 Json = dict[str, Any]
 Box = Sequence[float]  # x, y, width, height
 
@@ -32,6 +33,10 @@ Box = Sequence[float]  # x, y, width, height
 class Mistake(NamedTuple):
     picture: Json
     box: Box
+
+
+def in_batches(items: list[Item], size: int) -> list[list[Item]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def overlap(a: Box, b: Box) -> float:
@@ -49,9 +54,9 @@ def is_studied(picture: Json) -> bool:
 
 
 def detect(program: Path, model: Path, pictures: Sequence[Json]) -> list[list[Json]]:
-    command = [program, "detect", "--model", model, "--json", "--min-score", str(FALSE_SCORE)]
+    options = ["--model", str(model), "--json", "--min-score", str(FALSE_SCORE), "--threads", "1"]
     names = [picture["file_name"] for picture in pictures]
-    output = subprocess.check_output([*command, "--threads", "1", *names])
+    output = subprocess.check_output([str(program), "detect", *options, *names])
     return [json.loads(line)["objects"] for line in output.splitlines()]
 
 
@@ -159,11 +164,11 @@ def main() -> None:
     model = given.run / "model-int8.onnx"
     (given.out / "images").mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(2) as pool:
-        batches = itertools.batched(pictures, PICTURES_AT_ONCE)
+        batches = in_batches(pictures, PICTURES_AT_ONCE)
         finds = pool.map(lambda batch: detect(given.program, model, batch), batches)
         mistakes = choose(pictures, itertools.chain.from_iterable(finds), chance)
         cuts = [(mistake.picture, window_on(mistake, chance)) for mistake in mistakes]
-        sheets = list(itertools.batched(cuts, CELLS_ACROSS**2))
+        sheets = in_batches(cuts, CELLS_ACROSS**2)
         names = [f"images/{index:06}.jpg" for index in range(len(sheets))]
         labels = list(pool.map(write_sheet, [given.out / name for name in names], sheets))
     side = CELL_PX * CELLS_ACROSS
