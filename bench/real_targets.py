@@ -128,19 +128,21 @@ def holds_centre(box: Box, other: Box) -> bool:
     )
 
 
-def share_with_centred_pad(truth: Json, frames: list[Json]) -> float:
-    """It tells a pad that was missed from one whose box was drawn by another rule."""
+def share_located(truth: Json, frames: list[Json]) -> float:
+    """It tells a thing that was missed from one whose box was drawn by another rule."""
     names = {image["id"]: image["file_name"] for image in truth["images"]}
-    pads = {
-        Path(frame["source"]).name: [it["box"] for it in frame["objects"] if it["class"] == "pad"]
+    kind = truth["categories"][0]["name"]
+    boxes = {
+        Path(frame["source"]).name: [it["box"] for it in frame["objects"] if it["class"] == kind]
         for frame in frames
     }
     hits = [
         any(
             holds_centre(true["bbox"], box) and holds_centre(box, true["bbox"])
-            for box in pads[names[true["image_id"]]]
+            for box in boxes[names[true["image_id"]]]
         )
         for true in truth["annotations"]
+        if not true["difficult"]
     ]
     return sum(hits) / len(hits)
 
@@ -160,7 +162,7 @@ def print_pads(alight: Alight, data: Path, model: str) -> None:
         for title, options in our_runs(model).items():
             frames = alight.detect(real.pictures(data), options)
             found = alight.score(truth, frames)["recall"]
-            print(f"    {title:28}{found:8.1%}{share_with_centred_pad(truth, frames):8.1%}")
+            print(f"    {title:28}{found:8.1%}{share_located(truth, frames):8.1%}")
 
 
 def peer_frames(alight: Alight, real: RealSet, data: Path) -> list[Json]:
@@ -189,6 +191,8 @@ def print_people(alight: Alight, data: Path, model: str) -> None:
             curve = enumerate(scores["precision_at_recall"])
             recall = max((step / 100 for step, value in curve if value >= PRECISION), default=0)
             print(f"    {title:28}{recall:8.2f}{scores['map50']:8.3f}")
+        located = share_located(truth, alight.detect(real.pictures(data), ["--model", model]))
+        print(f"    at its default threshold the model locates {located:.0%} of them")
 
 
 def print_false_alarms(alight: Alight, _data: Path, model: str) -> None:
