@@ -17,17 +17,13 @@ program=$1 python=$2 data=$3/data runs=$3 here=$(dirname "$0")
 cp "$here/mix.json" "$data/"
 
 train() {
-    local name=$1 mix=$2 size=$3 batch=$4 epochs=$5 rate=$6
-    shift 6
-    "$program" train --data "$data/$mix" --size "$size" --batch "$batch" --epochs "$epochs" \
-        --epoch-steps 2000 --rate "$rate" --schedule linear --out "$runs/$name" --resume "$@"
+    local name=$1
+    shift
+    "$program" train --data "$data/mix.json" --epoch-steps 2000 --schedule linear \
+        --out "$runs/$name" --resume "$@"
 }
 
-train first mix.json 256x256 32 14 0.009 --arch alight --final-rate 0.2 --seed 1
-train second mix.json 384x384 16 2 0.002 --from "$runs/first/model.onnx" --seed 2
-
-"$python" "$here/mistakes.py" "$program" "$runs/second" "$data/mistakes"
-sed '1a {"name": "mistakes", "data": "mistakes", "share": 55, "split": "train"},' \
-    "$here/mix.json" >"$data/mix-mistakes.json"
-train third mix-mistakes.json 256x256 32 3 0.004 --from "$runs/second/model.onnx" --seed 3
-echo "To build it in, copy $runs/third/model-int8.onnx to $here/alight.onnx and run make."
+# Small windows teach objects sooner, and large ones then teach what overflows them.
+train first --arch alight --size 256x256 --batch 32 --epochs 14 --rate 0.009 --final-rate 0.2
+train second --from "$runs/first/model.onnx" --size 384x384 --batch 16 --epochs 2 --rate 0.002
+echo "To build it in, copy $runs/second/model-int8.onnx to $here/alight.onnx and run make."
