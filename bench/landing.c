@@ -5,6 +5,7 @@
 #include "evaluate/fly/trial.h"
 #include "stopwatch.h"
 
+#include <alight/model.h>
 #include <stdio.h>
 
 static cost spent;
@@ -63,10 +64,12 @@ int main(int argc, char **argv)
         .quality = QUALITY_DRAFT,
         .frames_per_s = TRIAL_FRAMES_PER_S,
         .guiding = alight_guide_defaults()};
-    const alight_options scanning = alight_options_defaults();
+    alight_options scanning = alight_options_defaults();
+    alight_model_options rendered = alight_model_defaults();
+    rendered.simulated = true;
     texture_store *store = texture_store_new();
     alight_error error;
-    alight_status status = ALIGHT_OK;
+    alight_status status = alight_model_open(NULL, &rendered, &scanning.models[0], &error);
     printf("trial,committed,cpu_ms,wall_ms\n");
     for (long i = 0; status == ALIGHT_OK && i < g_ascii_strtoll(argv[2], NULL, 10); i++) {
         trial_result result;
@@ -74,6 +77,7 @@ int main(int argc, char **argv)
                            &result, &error);
     }
     texture_store_free(store);
+    alight_model_close(scanning.models[0]);
     if (status != ALIGHT_OK)
         g_printerr("bench_landing: %s\n", error.message);
     return status != ALIGHT_OK;

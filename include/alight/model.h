@@ -38,6 +38,7 @@ typedef struct {
      * ALIGHT_TASK_ALL chooses, and others see only the whole picture, as with ALIGHT_NO_TILES. */
     int tile_px;
     int input_width_px, input_height_px; /* where the file leaves them free; 0: its own size */
+    bool simulated; /* the pictures are Alight's own renderings; see people_found */
 } alight_model_options;
 
 ALIGHT_API alight_model_options alight_model_defaults(void);
@@ -71,7 +72,9 @@ typedef struct {
     double default_score; /* the threshold that its makers use */
     alight_names_source names_from;
     /* The share of people of 12 pixels or more that it found in validation. NAN if the file does
-     * not state it, or if the options raise the threshold or rename the classes. */
+     * not state it, or if the options raise the threshold or rename the classes. The built-in
+     * model's validation is mostly rendered, so unless the pictures are `simulated` it has its
+     * figure on real ones. */
     double people_found;
     double water_found; /* the share of validation's water that it found, or NAN */
 } alight_model_info;

@@ -150,7 +150,7 @@ static alight_status fly(const fly_arguments *arguments, const rank_group *ranks
     alight_status status = ALIGHT_OK;
     for (int i = 0; i < threads; i++) {
         scanning[i] = arguments->limits;
-        status = status ? status : scan_models_open(&arguments->models, &scanning[i], error);
+        status = status ? status : scan_models_open(&arguments->models, true, &scanning[i], error);
     }
     g_autofree char *shortfall = status || ranks->rank ? NULL : scan_models_shortfall(scanning);
     if (shortfall)

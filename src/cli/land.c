@@ -5,6 +5,7 @@
 #include "cli/land_output.h"
 #include "cli/scan_models.h"
 #include "cli/signals.h"
+#include "input/live_camera.h"
 #include "mission/check.h"
 #include "mission/flight.h"
 
@@ -32,7 +33,8 @@ static int fly_or_check(land_arguments *arguments)
     plan->context = &arguments->common;
     mission_outcome outcome = {0};
     alight_error error;
-    alight_status status = scan_models_open(&arguments->models, &plan->scanning, &error);
+    const bool simulated = live_camera_is_simulated(plan->video);
+    alight_status status = scan_models_open(&arguments->models, simulated, &plan->scanning, &error);
     g_autofree char *shortfall = scan_models_shortfall(&plan->scanning);
     plan->model_clears_pads = scan_models_rule_out_people(&plan->scanning);
     if (!shortfall && !plan->model_clears_pads)

@@ -95,7 +95,7 @@ static int scan(const scan_arguments *arguments)
     scan_run run = {
         .arguments = arguments, .loop.json = arguments->common.json, .options = arguments->limits};
     alight_error error;
-    alight_status status = scan_models_open(&arguments->models, &run.options, &error);
+    alight_status status = scan_models_open(&arguments->models, false, &run.options, &error);
     if (status == ALIGHT_OK)
         status = source_open(inputs, (int)g_strv_length(arguments->inputs), &arguments->source,
                              &run.loop.source, &error);

@@ -28,7 +28,7 @@ const char *scan_models_misuse(const model_arguments *arguments)
 }
 
 /* Motion has a thread of its own beside the models'. */
-static alight_status open_model(const char *path, alight_model_options settings,
+static alight_status open_model(const char *path, alight_model_options settings, bool simulated,
                                 const alight_options *options, alight_model **out,
                                 alight_error *error)
 {
@@ -37,13 +37,14 @@ static alight_status open_model(const char *path, alight_model_options settings,
                            "scan does not run the baseline `%s`; give an ONNX file, or use "
                            "`alight detect`",
                            path);
+    settings.simulated = simulated;
     settings.threads = MAX(options->threads - 1, 1);
     return alight_model_open(path, &settings, out, error);
 }
 
 /* The built-in model is opened here, and so once for all the flights. */
-alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
-                               alight_error *error)
+alight_status scan_models_open(const model_arguments *arguments, bool simulated,
+                               alight_options *options, alight_error *error)
 {
     bool builtin = true, people = false;
     alight_status status = ALIGHT_OK;
@@ -52,12 +53,13 @@ alight_status scan_models_open(const model_arguments *arguments, alight_options 
         const model_choice *choice = &arguments->choices[i];
         alight_model **model = &options->models[i];
         if (!is_none(choice))
-            status = open_model(choice->path, choice->spec.options, options, model, error);
+            status =
+                open_model(choice->path, choice->spec.options, simulated, options, model, error);
         builtin = builtin && *model && alight_model_describe(*model)->task != ALIGHT_TASK_ALL;
         people = people || lookout_knows(*model, THING_PERSON);
     }
     if (status == ALIGHT_OK && builtin)
-        status = open_model(ALIGHT_BUILTIN_MODEL, alight_model_defaults(), options,
+        status = open_model(ALIGHT_BUILTIN_MODEL, alight_model_defaults(), simulated, options,
                             &options->models[arguments->count], error);
     if (status != ALIGHT_OK)
         return status;

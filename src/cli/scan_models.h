@@ -12,8 +12,8 @@ bool scan_models_wanted(const model_arguments *arguments);
 
 /* Fills options->models, with the built-in one unless it is left out or replaced. Close them even
  * if it fails. */
-alight_status scan_models_open(const model_arguments *arguments, alight_options *options,
-                               alight_error *error);
+alight_status scan_models_open(const model_arguments *arguments, bool simulated,
+                               alight_options *options, alight_error *error);
 /* Why the search of a model that knows people clears no site, or NULL. The caller frees it. */
 char *scan_models_shortfall(const alight_options *options);
 

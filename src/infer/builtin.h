@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* The lower share of real people that bench/real_targets.py has it locate. */
+#define BUILTIN_REAL_PEOPLE_FOUND 0.53
+
 bool builtin_is_named(const char *path);
 
 /* Static. */

@@ -1,6 +1,7 @@
 #include "infer/finder.h"
 
 #include "base/status.h"
+#include "infer/builtin.h"
 #include "infer/identify.h"
 #include "infer/metadata.h"
 
@@ -91,6 +92,8 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
         metadata_number(session, KEY_PEOPLE_FOUND, 0, 1, &model->info.people_found, error) ||
         metadata_number(session, KEY_WATER_FOUND, 0, 1, &model->info.water_found, error))
         return ALIGHT_BAD_INPUT;
+    if (builtin_is_named(model->path) && !options->simulated)
+        model->info.people_found = BUILTIN_REAL_PEOPLE_FOUND;
     if (options->min_score > score || options->class_names)
         model->info.people_found = NAN;
     model->info.default_score = score;

@@ -105,10 +105,9 @@ static void the_model_runs_unless_it_is_left_out(void **state)
             g_strconcat("scan photos --fov 70 --telemetry local.csv --json ", cases[i], NULL);
         const outcome *ran = run(command);
         assert_int_equal(ran->status, 0);
-        assert_string_equal(
-            ran->err, i < 2 ? ""
-                            : "alight: Clearing a site needs a model that found 80 % of people in "
-                              "validation; this one states no figure for these settings.\n");
+        expect_text(ran->err, "Clearing a site needs a model that found 80 % of people");
+        expect_text(ran->err, i < 2 ? "this one found 53 %.\n" : "states no figure for these");
+        assert_null(strstr(ran->out, "\"cleared\": true"));
         assert_null(strstr(strrchr(g_strchomp(ran->out), '\n'), wanting));
     }
 }
