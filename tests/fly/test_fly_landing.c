@@ -7,7 +7,8 @@
  * the loop; how many land is measured on other seeds. */
 static int fly_two(void **state)
 {
-    return scratch_enter(state) ? -1 : run("fly --seed 2000 --first 8 --trials 2 --out out")->status;
+    return scratch_enter(state) ? -1
+                                : run("fly --seed 2000 --first 8 --trials 2 --out out")->status;
 }
 
 static void it_lands_on_the_pad_and_stops_for_a_passer_by(G_GNUC_UNUSED void **state)
