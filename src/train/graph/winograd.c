@@ -293,6 +293,20 @@ static filtering start_filtering(bridge *torch, const conv_op *op, int inputs, i
     return work;
 }
 
+typedef void filtering_pass(void *context, int job);
+
+/* Makes two passes over these tensors, and ends the filtering. */
+static void finish_filtering(bridge *torch, filtering *work, bridge_tensor in, bridge_tensor out,
+                             bridge_tensor taps, filtering_pass *first, filtering_pass *second)
+{
+    work->in = bridge_data(torch, in);
+    work->out = bridge_data(torch, out);
+    work->taps = bridge_data(torch, taps);
+    bridge_parallel(torch, work->jobs, first, work);
+    bridge_parallel(torch, work->jobs, second, work);
+    g_free(work->spaces);
+}
+
 /* The taps lie as inputs x 3 x 3 x outputs. */
 static bridge_tensor filter(bridge *torch, const conv_op *op, bridge_tensor source,
                             bridge_tensor taps, bool back)
@@ -304,12 +318,7 @@ static bridge_tensor filter(bridge *torch, const conv_op *op, bridge_tensor sour
     bridge_shape shape = op->source;
     shape.channels = work.outputs;
     const bridge_tensor result = bridge_stage(torch, shape, BRIDGE_FLOAT32);
-    work.in = bridge_data(torch, source);
-    work.out = bridge_data(torch, result);
-    work.taps = bridge_data(torch, taps);
-    bridge_parallel(torch, work.jobs, spread_taps, &work);
-    bridge_parallel(torch, work.jobs, filter_tiles, &work);
-    g_free(work.spaces);
+    finish_filtering(torch, &work, source, result, taps, spread_taps, filter_tiles);
     return result;
 }
 
@@ -353,11 +362,6 @@ bridge_tensor winograd_by_weight(bridge *torch, const conv_op *op, bridge_tensor
         work.spaces[job].taps = stack_create(torch, work.outputs, work.inputs);
     const bridge_tensor result =
         bridge_stage(torch, (bridge_shape){work.outputs, work.inputs, 3, 3}, BRIDGE_FLOAT32);
-    work.in = bridge_data(torch, source);
-    work.out = bridge_data(torch, gradient);
-    work.taps = bridge_data(torch, result);
-    bridge_parallel(torch, work.jobs, correlate_tiles, &work);
-    bridge_parallel(torch, work.jobs, gather_taps, &work);
-    g_free(work.spaces);
+    finish_filtering(torch, &work, source, gradient, result, correlate_tiles, gather_taps);
     return result;
 }
