@@ -30,6 +30,14 @@ alight_camera camera_resized(const alight_camera *camera, int width_px, int heig
     return resized;
 }
 
+alight_camera camera_shrunk(const alight_camera *camera, const alight_image *image, int factor)
+{
+    alight_camera cropped = camera_resized(camera, image->width_px, image->height_px);
+    cropped.width_px -= image->width_px % factor;
+    cropped.height_px -= image->height_px % factor;
+    return camera_resized(&cropped, image->width_px / factor, image->height_px / factor);
+}
+
 bool camera_same_aspect(int width_px, int height_px, int other_width_px, int other_height_px)
 {
     const double ratio = (double)width_px * other_height_px / height_px / other_width_px;

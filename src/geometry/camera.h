@@ -12,6 +12,9 @@ alight_status camera_check(const alight_camera *camera, alight_error *error);
 /* The same lens for the same view at another size. */
 alight_camera camera_resized(const alight_camera *camera, int width_px, int height_px);
 
+/* For the image shrunk by a whole factor, without the pixels that are left over. */
+alight_camera camera_shrunk(const alight_camera *camera, const alight_image *image, int factor);
+
 /* Whether two sizes have one aspect ratio, allowing for rounding to whole pixels. */
 bool camera_same_aspect(int width_px, int height_px, int other_width_px, int other_height_px);
 

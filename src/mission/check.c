@@ -11,6 +11,7 @@ typedef struct {
     const mission_plan *plan;
     mission_rig rig;
     alight_scanner *scanner; /* the watcher's */
+    span_cutter *cutter;     /* the watcher's */
     int asked_axis;
 
     GMutex lock; /* for the rest */
@@ -19,7 +20,7 @@ typedef struct {
     check_evidence evidence;
 } check_run;
 
-/* The scanner is told no attitude, so that its turns are the pictures' alone. */
+/* The scanner shows how long a frame takes, and whether it can be followed. */
 static alight_status scan(void *context, const alight_frame *frame, double now_s, alight_seen *seen,
                           alight_error *error)
 {
@@ -30,8 +31,11 @@ static alight_status scan(void *context, const alight_frame *frame, double now_s
     const double *turn_rad = seen->result.turn_rad, time_s = frame->pose.time_s;
     const bool frozen = seen->result.why_no_height == ALIGHT_WHY_FROZEN;
     seen->scanned = true;
+    picture_span span;
+    const bool ends_span = !frozen && spans_cut(run->cutter, frame, &span);
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&run->lock);
-    mounting_add_frame(run->turns, time_s, (vec3){turn_rad[0], turn_rad[1], turn_rad[2]});
+    if (ends_span)
+        mounting_add_span(run->turns, &span);
     run->first_frame_s = fmin(run->first_frame_s, time_s);
     run->waited_s += now_s - time_s;
     run->evidence.filming_s = time_s - run->first_frame_s;
@@ -137,6 +141,7 @@ alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, 
     check_run *run = g_new(check_run, 1);
     *run = (check_run){.plan = plan,
                        .asked_axis = -1,
+                       .cutter = spans_create(),
                        .turns = mounting_create(),
                        .first_frame_s = NAN,
                        .evidence.setting_count = -1};
@@ -158,6 +163,7 @@ alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, 
     if (outcome->hangs)
         return status;
     alight_scanner_destroy(run->scanner);
+    spans_destroy(run->cutter);
     mounting_destroy(run->turns);
     g_mutex_clear(&run->lock);
     g_free(run);

@@ -2,21 +2,26 @@
  * length is right: from the turns that the pictures show and those that the autopilot reports.
  *
  * camera turn = A * body turn, by least squares at each latency. A's rotation is the mount, and its
- * stretch across the view is the given focal length over the true one: the scanner reads a tilt
- * from the change of perspective, which travel over the ground does not cause. */
+ * stretch across the view is the assumed focal length over the true one: a tilt is read from the
+ * change of perspective, which travel over level ground does not cause.
+ *
+ * That stretch says little in an oblique view. So the mount, the focal length and the ground's
+ * slope are then fitted to the homographies themselves, and the turns are read again with the
+ * result. */
 #ifndef ALIGHT_MISSION_MOUNTING_H
 #define ALIGHT_MISSION_MOUNTING_H
 
 #include "geometry/attitude.h"
+#include "mission/spans.h"
 
 typedef struct mounting mounting;
 
 mounting *mounting_create(void);
 void mounting_destroy(mounting *record);
 
-/* Each in rising time. The turn is the camera's since its last frame, in its own axes; or NAN. */
+/* Each in rising time. */
 void mounting_add_attitude(mounting *record, double time_s, euler_angles attitude);
-void mounting_add_frame(mounting *record, double time_s, vec3 turn_rad);
+void mounting_add_span(mounting *record, const picture_span *span);
 
 /* The body's axis, 0 to 2, that is yet to be turned about while the pictures follow; or -1. */
 int mounting_lacking_axis(const mounting *record);

@@ -102,16 +102,6 @@ void alight_scanner_destroy(alight_scanner *scanner)
     free(scanner);
 }
 
-/* The camera of the picture that the pyramid starts from. */
-static alight_camera shrunk_camera(const alight_frame *frame, int factor)
-{
-    const int width_px = frame->image.width_px, height_px = frame->image.height_px;
-    alight_camera cropped = camera_resized(&frame->camera, width_px, height_px);
-    cropped.width_px -= width_px % factor;
-    cropped.height_px -= height_px % factor;
-    return camera_resized(&cropped, width_px / factor, height_px / factor);
-}
-
 static bool same_camera(const alight_camera *a, const alight_camera *b)
 {
     bool same = a->width_px == b->width_px && a->height_px == b->height_px &&
@@ -386,7 +376,7 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
     scanner->last_time_s = fmax(scanner->last_time_s, frame->pose.time_s);
 
     const int factor = alight_shrink_factor(frame->image.width_px, frame->image.height_px);
-    const alight_camera camera = shrunk_camera(frame, factor);
+    const alight_camera camera = camera_shrunk(&frame->camera, &frame->image, factor);
     if (!same_camera(&camera, &scanner->measured_camera)) {
         scanner->measured_camera = camera;
         scanner->ground.started = false;

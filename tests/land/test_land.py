@@ -317,7 +317,7 @@ def check():
     result, wrong = rocked_check("--fov", "85", mount_deg=(0, 0, 90))
     assert set(wrong) == {"mount", "calibration", "PLND_ENABLED"}
     assert "--mount=0,0,90" in wrong["mount"]
-    assert 1.15 < result["focal_ratio"] < 1.5  # roughly tan(42.5) / tan(35)
+    assert abs(result["focal_ratio"] / 1.309 - 1) < 0.05  # tan(42.5) / tan(35)
 
 
 def verdicts(*options, program=RIGGED_LAND, battery_percent=80):

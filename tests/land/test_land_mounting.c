@@ -1,5 +1,5 @@
-/* The check's solver and its verdicts, on turns that are worked out from the test support's own
- * camera axes. */
+/* The check's solver and its verdicts, on points of level ground that are projected with the test
+ * support's own camera axes. */
 #include "input/harness.h"
 #include "mission/findings.h"
 #include "support/optics.h"
@@ -7,38 +7,67 @@
 typedef struct {
     euler_angles mount;
     double latency_s, focal_ratio;
+    double k1; /* radial distortion that the check is not told of */
     bool mirrored, stabilised, never_yaws;
 } bench;
 
 static alight_pose pose_at(const bench *setup, double time_s)
 {
     alight_pose pose = alight_pose_unknown();
-    pose.north_m = pose.east_m = pose.down_m = 0.0;
     pose.roll_deg = 15 * sin(4.1 * time_s);
-    pose.pitch_deg = -30 + 20 * sin(2.9 * time_s + 1);
+    pose.pitch_deg = -10 + 20 * sin(2.9 * time_s + 1);
     pose.yaw_deg = remainder(170 + 30 * sin(3.5 * time_s + 2), 360);
     if (setup->never_yaws)
         pose.pitch_deg = pose.yaw_deg = 0.0;
+    /* At arm's length, so that each tilt also moves the camera. */
+    pose.north_m = 0.01 * pose.pitch_deg;
+    pose.east_m = 0.01 * pose.roll_deg;
+    pose.down_m = -1.5;
     pose.mount_roll_deg = setup->mount.roll_deg;
     pose.mount_pitch_deg = setup->mount.pitch_deg;
     pose.mount_yaw_deg = setup->mount.yaw_deg;
     return pose;
 }
 
-/* For a small turn, each axis moves toward the next by the turn about the third. */
-static vec3 camera_turn(const bench *setup, double from_s, double to_s)
+static vec2 observe(const bench *setup, const viewpoint *view, xyz ground_m, GRand *noise)
 {
-    const alight_pose from = pose_at(setup, from_s), to = pose_at(setup, to_s);
-    const viewpoint a = optics_viewpoint(&from), b = optics_viewpoint(&to);
-    const double flip = setup->mirrored ? -1.0 : 1.0, stretch = 1.0 / setup->focal_ratio;
-    const vec3 twice = {stretch * (xyz_dot(b.down, a.forward) - xyz_dot(b.forward, a.down)),
-                        flip * stretch *
-                            (xyz_dot(b.forward, a.right) - xyz_dot(b.right, a.forward)),
-                        flip * (xyz_dot(b.right, a.down) - xyz_dot(b.down, a.right))};
-    return vec3_scale(twice, setup->stabilised ? 0.0 : 0.5);
+    const xyz ray = xyz_along(ground_m, view->centre_m, -1);
+    const double depth = xyz_dot(ray, view->forward);
+    const vec2 ideal = {xyz_dot(ray, view->right) / depth, xyz_dot(ray, view->down) / depth};
+    if (!(depth > 0 && fabs(ideal.x) < 0.7 && fabs(ideal.y) < 0.5))
+        return (vec2){NAN, NAN};
+    const double gain = setup->focal_ratio * (1 + setup->k1 * (square(ideal.x) + square(ideal.y)));
+    return (vec2){(setup->mirrored ? -gain : gain) * ideal.x +
+                      g_rand_double_range(noise, -1e-3, 1e-3),
+                  gain * ideal.y + g_rand_double_range(noise, -1e-3, 1e-3)};
 }
 
-/* Eight seconds, with noise, lost frames and a hand across the picture. */
+/* Every twentieth point is a false match. */
+static picture_span film(const bench *setup, double from_s, double to_s, GRand *noise)
+{
+    const alight_pose poses[] = {pose_at(setup, from_s),
+                                 pose_at(setup, setup->stabilised ? from_s : to_s)};
+    const viewpoint from = optics_viewpoint(&poses[0]), to = optics_viewpoint(&poses[1]);
+    picture_span span = {.pixel = 1 / 300.0, .corner = 0.86 * setup->focal_ratio};
+    point_pairs pairs = {0};
+    for (int tries = 0; tries < 1000 && span.count < 100; tries++) {
+        const xyz ray = optics_to_world(&from, (xyz){g_rand_double_range(noise, -0.7, 0.7),
+                                                     g_rand_double_range(noise, -0.5, 0.5), 1});
+        const xyz ground_m = xyz_along(from.centre_m, ray, -from.centre_m.z / ray.z);
+        const int i = span.count;
+        span.from[i] = observe(setup, &from, ground_m, noise);
+        span.to[i] = observe(setup, &to, ground_m, noise);
+        span.to[i].x += i % 20 == 0 ? 0.03 : 0.0;
+        if (isfinite(span.from[i].x + span.to[i].x)) {
+            point_pairs_add(&pairs, span.from[i], span.to[i]);
+            span.count++;
+        }
+    }
+    span.to_from_from = homography_refine(&pairs, mat3_identity(), 2.0, 2 * span.pixel);
+    return span;
+}
+
+/* Eight seconds, with jitter, lost frames and a stamp that is far out. */
 static check_evidence gather(bench setup)
 {
     mounting *record = mounting_create();
@@ -48,12 +77,12 @@ static check_evidence gather(bench setup)
         mounting_add_attitude(record, i / 50.0,
                               (euler_angles){pose.roll_deg, pose.pitch_deg, pose.yaw_deg});
     }
-    for (int i = 0; i < 240; i++) {
-        vec3 turn_rad = camera_turn(&setup, (i - 1) / 30.0, i / 30.0);
-        turn_rad.x += g_rand_double_range(noise, -1e-3, 1e-3) + (i % 100 == 50 ? 0.3 : 0.0);
-        turn_rad.y += i % 70 == 0 ? NAN : g_rand_double_range(noise, -1e-3, 1e-3);
-        turn_rad.z += g_rand_double_range(noise, -1e-3, 1e-3);
-        mounting_add_frame(record, i / 30.0 + setup.latency_s, turn_rad);
+    for (int i = 0; i < 40; i++) {
+        picture_span span = film(&setup, i / 5.0, (i + (i == 17 ? 2 : 1)) / 5.0, noise);
+        span.from_s = i / 5.0 + setup.latency_s + g_rand_double_range(noise, -0.002, 0.002);
+        span.to_s = span.from_s + 0.2;
+        if (i % 12 != 0)
+            mounting_add_span(record, &span);
     }
     const check_evidence evidence = {
         .vehicle = {.autopilot = LINK_PX4, .connected = true, .attitude_hz = 50, .position_hz = 25},
@@ -88,7 +117,11 @@ TEST(mount_latency_and_focal_length_are_measured_together)
     const bench cases[] = {{.mount = {0, 0, 0}, .latency_s = 0.0, .focal_ratio = 1.0},
                            {.mount = {0, 0, -90}, .latency_s = 0.08, .focal_ratio = 0.7},
                            {.mount = {0, 45, 0}, .latency_s = 0.2, .focal_ratio = 1.0},
-                           {.mount = {-12, 30, 140}, .latency_s = 0.55, .focal_ratio = 1.3}};
+                           {.mount = {-12, 30, 140}, .latency_s = 0.55, .focal_ratio = 1.3},
+                           {.latency_s = 0.1, .focal_ratio = 1.0, .k1 = -0.1},
+                           {.latency_s = 0.1, .focal_ratio = 1.8, .k1 = 0.05},
+                           {.mount = {0, 45, 0}, .latency_s = 0.1, .focal_ratio = 1.3, .k1 = -0.05},
+                           {.mount = {0, 60, 0}, .latency_s = 0.1, .focal_ratio = 0.8}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const check_evidence evidence = gather(cases[i]);
         assert_int_equal(evidence.lacking_axis, -1);
