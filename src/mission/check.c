@@ -1,5 +1,6 @@
 #include "mission/check.h"
 
+#include "base/statistics.h"
 #include "guide/options.h"
 #include "mission/fields.h"
 #include "mission/findings.h"
@@ -13,6 +14,7 @@ typedef struct {
     alight_scanner *scanner; /* the watcher's */
     span_cutter *cutter;     /* the watcher's */
     int asked_axis;
+    GArray *attitude_rates_hz, *position_rates_hz; /* those above 0 */
 
     GMutex lock; /* for the rest */
     mounting *turns;
@@ -91,6 +93,20 @@ static bool coach(check_run *run)
     return axis < 0;
 }
 
+static void note_rate(GArray *rates_hz, double rate_hz)
+{
+    if (rate_hz > 0.0)
+        g_array_append_val(rates_hz, rate_hz);
+}
+
+/* One hiccup does not make a link slow. A stream that has stopped has no rate. */
+static double usual_rate_hz(GArray *rates_hz, double last_hz)
+{
+    note_rate(rates_hz, last_hz);
+    return last_hz > 0.0 ? quantile(&g_array_index(rates_hz, double, 0), (int)rates_hz->len, 0.5)
+                         : last_hz;
+}
+
 static void gather(check_run *run)
 {
     mission_rig *rig = &run->rig;
@@ -105,6 +121,8 @@ static void gather(check_run *run)
         take_attitudes(run);
         review_settings(run);
         if (rig->now_s >= coach_s) {
+            note_rate(run->attitude_rates_hz, vehicle->attitude_hz);
+            note_rate(run->position_rates_hz, vehicle->position_hz);
             turned = coach(run);
             coach_s = rig->now_s + 0.5;
         }
@@ -115,7 +133,10 @@ static void conclude(check_run *run, watcher_state scans, mission_outcome *outco
 {
     g_autoptr(GMutexLocker) held = g_mutex_locker_new(&run->lock);
     check_evidence *evidence = &run->evidence;
-    evidence->vehicle = *link_state(run->rig.link);
+    link_vehicle *vehicle = &evidence->vehicle;
+    *vehicle = *link_state(run->rig.link);
+    vehicle->attitude_hz = usual_rate_hz(run->attitude_rates_hz, vehicle->attitude_hz);
+    vehicle->position_hz = usual_rate_hz(run->position_rates_hz, vehicle->position_hz);
     evidence->link_name = link_name(run->rig.link);
     evidence->camera_name = live_camera_name(run->rig.camera);
     evidence->camera = live_camera_look(run->rig.camera);
@@ -141,6 +162,8 @@ alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, 
     check_run *run = g_new(check_run, 1);
     *run = (check_run){.plan = plan,
                        .asked_axis = -1,
+                       .attitude_rates_hz = g_array_new(FALSE, FALSE, sizeof(double)),
+                       .position_rates_hz = g_array_new(FALSE, FALSE, sizeof(double)),
                        .cutter = spans_create(),
                        .turns = mounting_create(),
                        .first_frame_s = NAN,
@@ -163,6 +186,8 @@ alight_status mission_check(const mission_plan *plan, mission_outcome *outcome, 
     if (outcome->hangs)
         return status;
     alight_scanner_destroy(run->scanner);
+    g_array_unref(run->attitude_rates_hz);
+    g_array_unref(run->position_rates_hz);
     spans_destroy(run->cutter);
     mounting_destroy(run->turns);
     g_mutex_clear(&run->lock);

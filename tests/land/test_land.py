@@ -25,6 +25,7 @@ from pymavlink.dialects.v20 import common as mav
 ALIGHT, RIGGED_LAND, CASE = sys.argv[1:]
 SETPOINT = "SET_POSITION_TARGET_LOCAL_NED"
 PATIENCE_S = 120
+STEP_S = 0.008
 KNOWN_PAD = "--pad-size", str(scenery.PAD_M)
 PATIENT = "--max-hold", "3600", "--max-flight", "3600"
 # The rigged model needs the whole pad in view.
@@ -60,16 +61,24 @@ class Flight(contextlib.AbstractContextManager):
     def says(self, **wanted):
         return any(wanted.items() <= event.items() for event in self.events("state")[-1:])
 
+    def step(self, now_s, listens):
+        self.sway(now_s)
+        # Telemetry that repeats to the bit under a still picture is a stalled link.
+        self.vehicle.attitude_deg[2] += 1e-4
+        self.vehicle.step(now_s, listens)
+        self.camera.step(now_s, self.vehicle.position, self.vehicle.attitude_deg)
+
     def until(self, condition):
         deadline_s = time.monotonic() + PATIENCE_S
         while True:
             ended = self.process.poll() is not None
             for _ in range(8):
                 now_s = time.monotonic()
-                self.sway(now_s)
-                self.vehicle.step(now_s)
-                self.camera.step(now_s, self.vehicle.position, self.vehicle.attitude_deg)
-                time.sleep(0.008)
+                # A busy machine delays what they send, and does not thin it out.
+                while self.vehicle.now_s + 2 * STEP_S < now_s:
+                    self.step(self.vehicle.now_s + STEP_S, listens=False)
+                self.step(now_s, listens=True)
+                time.sleep(STEP_S)
             if condition():
                 return
             assert not ended, f"it ended with {self.process.returncode}"

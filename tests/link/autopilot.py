@@ -69,13 +69,14 @@ class Autopilot:
         self.mode = mode
         return True
 
-    def step(self, now_s):
+    def step(self, now_s, listens=True):
         """True if anything was sent."""
         if math.isnan(self.now_s):
             self.now_s, self.boot_s = now_s, now_s - self.uptime_s
         self.move(now_s - self.now_s)
         self.now_s = now_s
-        self.listen()
+        if listens:
+            self.listen()
         for number, interval_s in self.intervals_s.items():
             due_s = self.due_s.get(number, -math.inf)
             if now_s >= due_s - 1e-6:
