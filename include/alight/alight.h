@@ -202,6 +202,7 @@ typedef struct {
     double radius_m; /* a pad's or flag's own; for a person, of where they may be by now */
     double unseen_s; /* 0 if this frame shows it */
     bool confirmed;  /* seen too often to be a passing false alarm */
+    bool proven;     /* a pad that close looks have borne out */
     alight_why veto; /* why a pad is not to be landed on */
 } alight_track;
 

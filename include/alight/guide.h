@@ -74,7 +74,7 @@ typedef struct {
     double north_m, east_m, down_m;
     double radius_m;
     double unseen_s; /* 0 if this frame shows it */
-    bool confirmed;
+    bool confirmed, proven;
     alight_why veto;
 } alight_mark;
 

@@ -30,6 +30,13 @@ double aim_fastest_sink_mps(const alight_guide *guide)
                 guide->options.max_sink_mps);
 }
 
+double aim_descent_s(const alight_guide *guide)
+{
+    const double settling_s = 4.0;
+    return settling_s + (memory_height_m(guide) - guide->options.commit_height_m) /
+                            fmin(careful_mps, guide->options.max_sink_mps);
+}
+
 double aim_down_mps(const alight_guide *guide, double height_m)
 {
     const double now_m = memory_height_m(guide);

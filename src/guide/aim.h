@@ -28,6 +28,9 @@ aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m);
 /* Near the ground, slow enough to stop for someone who steps in. */
 double aim_fastest_sink_mps(const alight_guide *guide);
 
+/* About how long it takes to centre and sink to the commit height, from a low survey or less. */
+double aim_descent_s(const alight_guide *guide);
+
 /* The rate that brings the camera to a height. */
 double aim_down_mps(const alight_guide *guide, double height_m);
 

@@ -1,9 +1,12 @@
 #include "guide/attempt.h"
 
+#include "guide/vantage.h"
+
 static const double beside_flag_m = 6.0;
 static const double pole_room_m = 1.8, glide_m = 2.5;
 static const double steady_offer_s = 1.0; /* the first candidate is seldom the best */
 static const double same_pad_m = 1.0;
+static const double stale_pad_s = 5.0; /* each second unseen, up to these, counts as a metre */
 
 static fault fault_of(alight_why why)
 {
@@ -30,22 +33,40 @@ static vec3 camera_m(const alight_sight *sight)
     return (vec3){sight->north_m, sight->east_m, sight->down_m};
 }
 
+/* A flag has one platform. If that was given up for vetoes, it is tried again once it has none. */
+static bool has_recovered(const alight_guide *guide, const alight_mark *mark)
+{
+    return mark->proven && mark->veto == ALIGHT_WHY_NONE && guide->vetoed_pad_id == mark->id;
+}
+
 static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
 {
     const vec2 point_m = level_of(mark_point(mark));
-    for (int i = 0; i < guide->avoided_count; i++)
+    for (int i = 0; i < guide->avoided_count && !has_recovered(guide, mark); i++)
         if (mark->id == guide->avoided_ids[i] ||
             vec2_distance(point_m, guide->avoided_m[i]) < 0.7 * guide->limits.radius_m)
             return false;
     if (guide->options.target == ALIGHT_TARGET_FLAG &&
         !(vec2_distance(point_m, level_of(guide->flag.point_m)) < beside_flag_m))
         return false;
+    if (guide->vetoed_pad_id && !mark->proven)
+        return false;
     return mark_is_placed(mark) &&
            (!guide->options.control ||
             vec2_distance(point_m, level_of(guide->home_m)) < guide->options.search_radius_m);
 }
 
-/* A pad with someone on it is worth waiting for, if there is no other. */
+/* The less, the better. A pad with someone on it is worth waiting for, if there is no other. */
+static int grade_of(bool vetoed, bool proven)
+{
+    return 2 * vetoed + !proven;
+}
+
+static int pad_grade(const alight_mark *pad)
+{
+    return grade_of(pad->veto != ALIGHT_WHY_NONE, pad->proven);
+}
+
 static const alight_mark *best_pad(const alight_guide *guide)
 {
     const bool by_flag = guide->options.target == ALIGHT_TARGET_FLAG;
@@ -55,7 +76,7 @@ static const alight_mark *best_pad(const alight_guide *guide)
     for (const alight_mark *pad = guide->sight.pads; pad < guide->sight.pads + ALIGHT_SIGHT_MARKS;
          pad++) {
         const double cost = vec2_distance(level_of(mark_point(pad)), from_m) +
-                            (pad->veto == ALIGHT_WHY_NONE ? 0.0 : 1e4);
+                            fmin(pad->unseen_s, stale_pad_s) + 1e4 * pad_grade(pad);
         if (pad->confirmed && is_allowed(guide, pad) && pad->veto != ALIGHT_WHY_NOT_A_PAD &&
             pad->veto != ALIGHT_WHY_LOST && cost < least) {
             best = pad;
@@ -63,6 +84,14 @@ static const alight_mark *best_pad(const alight_guide *guide)
         }
     }
     return best;
+}
+
+bool attempt_is_outdone(const alight_guide *guide)
+{
+    const attempt *site = &guide->site;
+    const alight_mark *pad = site->id && site->on_pad && !site->proven ? best_pad(guide) : NULL;
+    return pad && pad->proven && pad->id != site->id &&
+           pad_grade(pad) < grade_of(site->refusal.reason != ALIGHT_REASON_NONE, false);
 }
 
 const alight_mark *attempt_offer(const alight_guide *guide)
@@ -105,6 +134,7 @@ void attempt_begin(alight_guide *guide, const alight_mark *mark)
                   .on_pad = mark != &sight->site,
                   .place = follower_start(mark_point(mark), camera_m(sight), sight->time_s),
                   .facing_deg = choose_facing_deg(guide, level_of(mark_point(mark))),
+                  .turn.began_s = NAN,
                   .cleared_s = -INFINITY,
                   .searched_s = -INFINITY};
     attempt_see(guide);
@@ -124,9 +154,11 @@ static const alight_mark *find_own_pad(const alight_guide *guide)
                      fmax(same_pad_m, guide->site.radius_m))
             twin = pad;
     }
-    const bool faded = !own || own->veto == ALIGHT_WHY_LOST ||
-                       (own->veto == ALIGHT_WHY_NONE && own->unseen_s > 1.0);
-    return faded && twin ? twin : own;
+    if (!twin || !own || own->veto == ALIGHT_WHY_LOST)
+        return twin ? twin : own;
+    return own->veto == ALIGHT_WHY_NONE && own->unseen_s > 1.0 && pad_grade(twin) <= pad_grade(own)
+               ? twin
+               : own;
 }
 
 void attempt_see(alight_guide *guide)
@@ -147,6 +179,7 @@ void attempt_see(alight_guide *guide)
         return;
     }
     site->id = mark->id;
+    site->proven = site->proven || mark->proven;
     site->radius_m = between(mark->radius_m, 0.0, 100.0);
     site->shown_s = sight->time_s - mark->unseen_s;
     site->refusal = fault_of(mark->veto);
@@ -176,8 +209,11 @@ static double patience_s(const alight_guide *guide)
             return 0.5;
         return site->on_pad ? longest_s : fmin(longest_s, 2.0);
     case ALIGHT_REASON_LOST:
-        return fmin(longest_s, 10.0);
+        return fmin(longest_s, site->on_pad && !site->proven ? 2.0 : 10.0);
     case ALIGHT_REASON_NONE:
+        if (site->missing == ALIGHT_MISSING_PAD &&
+            memory_height_m(guide) < vantage_pad_m(guide) + 0.5)
+            return 8.0;
         if (site->missing && guide->state != ALIGHT_STATE_APPROACH)
             return site->on_pad ? 80.0 : 35.0;
         return guide->state == ALIGHT_STATE_DESCEND && guide->hovered_s == 0.0 ? -60.0 : 90.0;
@@ -188,8 +224,20 @@ static double patience_s(const alight_guide *guide)
 
 void attempt_spend(alight_guide *guide)
 {
-    if (guide->site.id)
-        guide->site.spent = fmax(guide->site.spent + guide->step_s / patience_s(guide), 0.0);
+    attempt *site = &guide->site;
+    if (!site->id)
+        return;
+    const double share = guide->step_s / patience_s(guide);
+    site->spent = fmax(site->spent + share, 0.0);
+    site->spent_vetoed += guide->trouble.reason ? share : 0.0;
+}
+
+void attempt_leave(alight_guide *guide)
+{
+    guide->offered_s = NAN;
+    guide->site.id = 0;
+    if (!fault_is_blindness(guide->trouble))
+        guide->trouble = (fault){0};
 }
 
 /* A pad that was only lost may be found again. */
@@ -203,9 +251,10 @@ void attempt_give_up(alight_guide *guide)
         guide->avoided_ids[guide->avoided_count] = site->id;
         guide->avoided_m[guide->avoided_count++] = level_of(memory_site_m(guide));
     }
+    if (guide->options.target == ALIGHT_TARGET_FLAG && site->proven &&
+        site->refusal.why != ALIGHT_WHY_NOT_A_PAD && site->refusal.reason != ALIGHT_REASON_LOST &&
+        site->spent_vetoed > 0.5)
+        guide->vetoed_pad_id = site->id;
     guide->tried++;
-    guide->offered_s = NAN;
-    site->id = 0;
-    if (!fault_is_blindness(guide->trouble))
-        guide->trouble = (fault){0};
+    attempt_leave(guide);
 }

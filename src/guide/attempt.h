@@ -15,6 +15,12 @@ void attempt_see(alight_guide *guide);
 /* Counts this step against the site. */
 void attempt_spend(alight_guide *guide);
 
+/* Whether it is on a pad that is not proven, and a proven one is on offer and no worse. */
+bool attempt_is_outdone(const alight_guide *guide);
+
+/* Leaves the site, which may be chosen again. */
+void attempt_leave(alight_guide *guide);
+
 void attempt_give_up(alight_guide *guide);
 
 #endif

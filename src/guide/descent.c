@@ -3,12 +3,13 @@
 #include "guide/vantage.h"
 
 static const double survey_dps = 55.0, survey_pause_s = 3.0;
+static const double turn_slack_deg = 25.0, longest_break_s = 10.0;
 static const double widest_orbit_m = 4.0, widening_mps = 0.5;
-static const double pad_look_m = 1.5; /* above the commit height: the lowest look at a pad */
-static const double last_mps = 0.25;  /* as it reaches the commit height */
-static const double steady_s = 1.0;   /* a hold stays level this long, */
+static const double last_mps = 0.25; /* as it reaches the commit height */
+static const double steady_s = 1.0;  /* a hold stays level this long, */
 /* and this long for one who may be a bush, if it is out of reach. */
 static const double doubting_s = 4.0, out_of_reach_m = 2.5;
+static const double standing_back_m = 1.2; /* a camera that looks ahead is blind below */
 static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
 
 static vec2 site_m(const alight_guide *guide)
@@ -121,24 +122,49 @@ static double survey_room_m(const alight_guide *guide)
     return above ? widest_orbit_m : fmin(vantage_room_m(guide), widest_orbit_m);
 }
 
-/* One turn over the site, and then a look at it, which is when the scanner answers. */
+static bool is_turning(const alight_guide *guide)
+{
+    const survey_turn *turn = &guide->site.turn;
+    return turn->turned_deg > 0.0 && turn->turned_deg < 360.0 &&
+           guide->time_s - turn->time_s <= longest_break_s;
+}
+
+/* One turn over the site, and then a look at it, which is when the scanner answers. A pad that is
+ * not proven, or was searched just now, is looked at first. After a short hold the turn goes on
+ * from where it was. */
 static aim survey_by_turning(alight_guide *guide)
 {
+    survey_turn *turn = &guide->site.turn;
     const double goal_m = fmin(survey_m(guide), guide->options.ceiling_m - 0.2);
+    const double looking_deg = guide->vehicle.yaw_deg + options_azimuth_deg(&guide->options);
+    if (guide->time_s - turn->time_s > longest_break_s ||
+        turn->turned_deg > 360.0 + survey_dps * survey_pause_s)
+        turn->turned_deg = 0.0;
+    turn->time_s = guide->time_s;
     aim wanted = descent_centre(guide);
-    if (guide->turned_deg < 270.0)
-        wanted.point_m = site_m(guide);
     wanted.down_mps = surveying_down_mps(guide, goal_m);
-    if (guide->turned_deg > 0.0 ||
-        (site_distance_m(guide) < 0.6 && fabs(memory_height_m(guide) - goal_m) < 0.5))
-        guide->turned_deg += survey_dps * guide->step_s;
-    if (guide->turned_deg > 0.0 && guide->turned_deg < 360.0) {
-        wanted.facing_deg = NAN;
-        wanted.turn_dps = survey_dps;
+    const bool lapsed =
+        !guide->site.stale && guide->time_s - guide->site.searched_s < longest_break_s;
+    if (turn->turned_deg == 0.0 && (lapsed || (guide->site.missing & ALIGHT_MISSING_PAD)) &&
+        memory_state_s(guide) < survey_pause_s)
+        return wanted;
+    if (turn->turned_deg < 270.0)
+        wanted.point_m = site_m(guide);
+    if (turn->turned_deg == 0.0) {
+        turn->from_deg = looking_deg;
+        turn->began_s = guide->time_s;
+        if (site_distance_m(guide) > 0.6 || !(fabs(memory_height_m(guide) - goal_m) < 0.5))
+            return wanted;
     }
-    wanted.tilt_deg = guide->turned_deg < 360.0 ? VANTAGE_TILT_DEG : 0.0;
-    if (guide->turned_deg > 360.0 + survey_dps * survey_pause_s)
-        guide->turned_deg = 0.0;
+    const double behind_deg = remainder(turn->from_deg + turn->turned_deg - looking_deg, 360.0);
+    const bool keeps_up = fabs(behind_deg) < turn_slack_deg;
+    if (keeps_up || turn->turned_deg >= 360.0)
+        turn->turned_deg += survey_dps * guide->step_s;
+    if (turn->turned_deg < 360.0) {
+        wanted.facing_deg = keeps_up ? NAN : turn->from_deg + turn->turned_deg;
+        wanted.turn_dps = survey_dps;
+        wanted.tilt_deg = VANTAGE_TILT_DEG;
+    }
     return wanted;
 }
 
@@ -160,15 +186,14 @@ static double inspection_m(const alight_guide *guide, double radius_m)
     const double fitting_m =
         (guide->limits.radius_m + 0.7 * radius_m) / between(guide->sight.half_view, 0.1, 1.5);
     const double share = between(0.85 - 0.02 * memory_state_s(guide), 0.5, 1.0);
-    return fmax(fmax(share * vantage_relief_m(guide), fitting_m),
-                guide->options.commit_height_m + pad_look_m);
+    return fmax(fmax(share * vantage_relief_m(guide), fitting_m), vantage_pad_m(guide));
 }
 
 aim descent_inspect(alight_guide *guide)
 {
     const double room_m = fmin(vantage_room_m(guide), 2.0), radius_m = fmin(room_m, 1.0);
     aim wanted = guide->site.on_pad
-                     ? sink_toward(guide, guide->options.commit_height_m + pad_look_m)
+                     ? sink_toward(guide, vantage_pad_m(guide))
                      : circle_site(guide, radius_m, room_m, inspection_m(guide, radius_m));
     if (guide->site.missing & ALIGHT_MISSING_PEOPLE)
         wanted.down_mps = fmin(wanted.down_mps, 0.0);
@@ -194,7 +219,13 @@ static aim wait_for_person(alight_guide *guide)
         return wanted;
     if (vantage_turns(guide)) {
         wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), person_m);
-        wanted.tilt_deg = VANTAGE_TILT_DEG;
+        wanted.tilt_deg =
+            between(atan2(vec2_distance(level_of(guide->at_m), person_m), height_m) / RAD_PER_DEG,
+                    0.0, vantage_far_tilt_deg(guide));
+        if (options_looks_ahead(&guide->options) && site_distance_m(guide) < height_m)
+            wanted.point_m =
+                vec2_sub(site_m(guide),
+                         level_toward(level_bearing_deg(site_m(guide), person_m), standing_back_m));
     } else if (height_m > VANTAGE_OVER_HEADS_M) {
         const vec2 toward_m = vec2_scale(vec2_sub(person_m, site_m(guide)), 0.5);
         wanted.travels = guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0;
@@ -204,15 +235,19 @@ static aim wait_for_person(alight_guide *guide)
     return wanted;
 }
 
-/* A fault is withdrawn only if the ground is measured again, from about as near. */
+/* A turn that has begun is finished first. A fault is withdrawn only if the ground is measured
+ * again, from about as near. */
 aim descent_hold(alight_guide *guide)
 {
     if (guide->cause.reason == ALIGHT_REASON_PERSON)
         return wait_for_person(guide);
+    if (is_turning(guide))
+        return survey_by_turning(guide);
     aim wanted = descent_centre(guide);
     if (memory_state_s(guide) < steady_s || guide->calm_s > 0.0)
         return wanted;
-    const double goal_m = fmin(0.6 * vantage_relief_m(guide), survey_m(guide));
+    const double goal_m =
+        fmin((guide->site.on_pad ? 0.8 : 0.6) * vantage_relief_m(guide), survey_m(guide));
     if (memory_height_m(guide) > 0.6 * goal_m) {
         const aim circling =
             aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), AIM_INDOOR_ORBIT_M));

@@ -32,6 +32,7 @@ static alight_mark mark_of_track(const alight_frame *frame, const alight_track *
     alight_mark mark = mark_of(frame, track->id, &track->place, track->radius_m);
     mark.unseen_s = track->unseen_s;
     mark.confirmed = track->confirmed;
+    mark.proven = track->proven;
     mark.veto = track->veto;
     return mark;
 }
@@ -59,7 +60,7 @@ static void list_marks(const alight_frame *frame, const alight_result *result, v
         const alight_mark pad = mark_of_track(frame, &result->pads[i]);
         const double cost = vec2_distance(level_of(mark_point(&pad)), near_m) + pad.unseen_s +
                             (pad.veto == ALIGHT_WHY_NONE ? 0.0 : 100.0) +
-                            (pad.confirmed ? 0.0 : 1000.0);
+                            (pad.proven ? 0.0 : 200.0) + (pad.confirmed ? 0.0 : 1000.0);
         rank(sight->pads, costs, ALIGHT_SIGHT_MARKS, pad, pad.id == sight->held_id ? -1 : cost);
     }
     for (int i = 0; i < result->flag_count; i++) {

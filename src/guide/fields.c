@@ -16,7 +16,8 @@ _Static_assert(ALIGHT_SIGHT_MARKS == 3, "each mark is listed below");
 #define OUTPUT(member) FIELD(alight_guide_output, member)
 #define MARK(mark)                                                                                 \
     INPUT(mark.id), INPUT(mark.north_m), INPUT(mark.east_m), INPUT(mark.down_m),                   \
-        INPUT(mark.radius_m), INPUT(mark.unseen_s), INPUT(mark.confirmed), INPUT(mark.veto)
+        INPUT(mark.radius_m), INPUT(mark.unseen_s), INPUT(mark.confirmed), INPUT(mark.proven),     \
+        INPUT(mark.veto)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 const alight_field *alight_guide_option_fields(void)

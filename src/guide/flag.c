@@ -68,6 +68,7 @@ static void search_afresh(alight_guide *guide)
 void flag_arrive(alight_guide *guide)
 {
     guide->flag.reached = true;
+    guide->flag.reached_m = guide->at_m;
     search_afresh(guide);
 }
 

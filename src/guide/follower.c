@@ -4,7 +4,7 @@
 #include "guide/level.h"
 
 static const double centre_sigma_m = 0.008, bearing_sigma_rad = 0.012, range_sigma_share = 0.06;
-static const double remembered_sigma_m = 0.03;
+static const double remembered_sigma_m = 0.03, remembered_share = 0.15;
 /* After one second. Errors of attitude and range wander too, and more so from far away. */
 static const double wander_m = 0.015, wander_rad = 0.01, creep_wander_mps = 0.006;
 static const double first_creep_mps = 0.03, most_creep_mps = 0.15, longest_creep_s = 3.0;
@@ -41,7 +41,10 @@ void follower_see(follower *f, vec3 point_m, vec3 camera_m, double time_s, bool 
     const double total =
         variance + sighting_variance_m2(offset_m) + (shown ? 0.0 : square(remembered_sigma_m));
     const vec3 surprise_m = vec3_sub(point_m, expected_m);
-    if (level_length(level_of(surprise_m)) > stray_sigmas * sqrt(total)) {
+    const bool strays = level_length(level_of(surprise_m)) > stray_sigmas * sqrt(total);
+    if (!shown && (strays || fabs(surprise_m.z) > remembered_share * fabs(offset_m.z)))
+        return;
+    if (strays) {
         if (++f->strays > MOST_STRAYS)
             *f = follower_start(point_m, camera_m, time_s);
         return;

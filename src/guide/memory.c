@@ -46,6 +46,7 @@ static void follow_jump(alight_guide *guide, vec3 jump_m)
     guide->sight.time_s = NAN;
     guide->home_m = vec3_add(guide->home_m, jump_m);
     guide->flag.point_m = vec3_add(guide->flag.point_m, jump_m);
+    guide->flag.reached_m = vec3_add(guide->flag.reached_m, jump_m);
     guide->floor_down_m += jump_m.z;
     guide->ground_down_m += jump_m.z;
     guide->level_down_m += jump_m.z;

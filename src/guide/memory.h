@@ -16,10 +16,17 @@ typedef struct {
     alight_why why;
 } fault;
 
+/* A search for people by turning on the spot. */
+typedef struct {
+    double from_deg, turned_deg; /* the second is 0 until it begins */
+    double began_s, time_s;      /* the second is when it last went on */
+} survey_turn;
+
 /* The site that is being tried. */
 typedef struct {
     int id; /* 0 if there is none */
     bool on_pad;
+    bool proven;  /* as a pad */
     bool reached; /* the approach is over */
     bool stale;   /* its search for people may expire on the way down */
     follower place;
@@ -29,7 +36,9 @@ typedef struct {
     fault refusal;     /* by the newest frame */
     unsigned missing;  /* likewise */
     double cleared_s, searched_s; /* when nothing, and when no search for people, was missing */
-    double spent;                 /* of the patience for it; it is given up at 1 */
+    survey_turn turn;
+    double spent;        /* of the patience for it; it is given up at 1 */
+    double spent_vetoed; /* the part of that which went on vetoes */
 } attempt;
 
 /* The flag that is being flown to. */
@@ -38,6 +47,7 @@ typedef struct {
     vec3 point_m; /* NAN until one is found */
     double radius_m;
     bool reached;
+    vec3 reached_m;                           /* where the vehicle was then */
     int passed_count, passed_ids[MOST_FLAGS]; /* of those with no pad beside them */
     vec2 lead_m;   /* something that may be a flag or its pad, and is worth a closer look */
     double lead_s; /* when that last showed */
@@ -82,11 +92,11 @@ struct alight_guide {
     int tried, avoided_count;
     vec2 avoided_m[MOST_SITES];
     int avoided_ids[MOST_SITES];
+    int vetoed_pad_id; /* a proven one beside the flag that was given up for vetoes; or 0 */
     fault last_refusal;
 
     int leg;           /* of the search pattern */
     double searched_s; /* for a flag, and then afresh for a site */
-    double turned_deg; /* in this state */
     double orbit_deg;
     double blocked_s; /* for which the search has had no free way */
     double hovered_s; /* at the commit height */

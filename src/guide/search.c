@@ -79,7 +79,8 @@ static aim around_the_start(alight_guide *guide)
     return wanted;
 }
 
-/* Glances to both sides of it, and then, where there is room, goes round it. */
+/* Glances to both sides of it, and then goes round it. Indoors it stays where it came to, since
+ * there may be a wall anywhere else. */
 static aim by_the_flag(const alight_guide *guide)
 {
     const vec2 flag_m = level_of(guide->flag.point_m);
@@ -88,7 +89,8 @@ static aim by_the_flag(const alight_guide *guide)
                          (guide->searched_s > glance_s || !looks_sideways(guide));
     const vec2 back_m =
         level_toward(bearing_deg - (circles ? circling_deg : 0.0), vantage_flag_m(guide));
-    aim wanted = aim_at(guide, vec2_sub(flag_m, back_m));
+    aim wanted = aim_at(guide, options_indoors(&guide->options) ? level_of(guide->flag.reached_m)
+                                                                : vec2_sub(flag_m, back_m));
     if (looks_sideways(guide))
         wanted.facing_deg =
             bearing_deg +

@@ -8,6 +8,8 @@
 
 static const double longest_take_off_s = 20.0, longest_deaf_s = 5.0, longest_landing_s = 30.0;
 static const double calm_after_person_s = 1.0, calm_s = 0.3;
+/* Someone far off must be seen to stand, or to go, before the camera turns away from them. */
+static const double watching_s = 3.0;
 static const double lapse_s = 1.0;  /* a cleared site may be in doubt this long before a new look */
 static const double finish_m = 3.0; /* from here it costs less to land than to hand back */
 static const double renewal_s = 7.0; /* a survey that shows both sides of the site */
@@ -125,8 +127,10 @@ static bool in_trouble(const alight_guide *guide)
 
 static bool is_calm(const alight_guide *guide)
 {
-    return guide->calm_s >=
-           (guide->cause.reason == ALIGHT_REASON_PERSON ? calm_after_person_s : calm_s);
+    if (guide->cause.reason != ALIGHT_REASON_PERSON)
+        return guide->calm_s >= calm_s;
+    const bool watches = guide->sight.person.id && vantage_turns(guide);
+    return guide->calm_s >= (watches ? watching_s : calm_after_person_s);
 }
 
 static bool site_is_spent(const alight_guide *guide)
@@ -198,13 +202,15 @@ static bool lacks_search(const alight_guide *guide)
 /* After a long wait the search is renewed while that is cheap, and not near the ground. */
 static bool wants_fresh_search(const alight_guide *guide)
 {
-    return guide->site.stale && memory_height_m(guide) > VANTAGE_OVER_HEADS_M &&
-           !vantage_turns(guide);
+    return guide->site.stale &&
+           (vantage_turns(guide) || memory_height_m(guide) > VANTAGE_OVER_HEADS_M);
 }
 
 static bool is_surveyed(const alight_guide *guide)
 {
-    return is_cleared(guide) && !(guide->site.stale && memory_state_s(guide) < renewal_s);
+    const bool renewed = vantage_turns(guide) ? guide->site.turn.turned_deg >= 360.0
+                                              : memory_state_s(guide) >= renewal_s;
+    return is_cleared(guide) && (renewed || !guide->site.stale);
 }
 
 static bool lacks_close_look(const alight_guide *guide)
@@ -266,6 +272,7 @@ static void reach_site(alight_guide *guide)
 static void end_survey(alight_guide *guide)
 {
     guide->site.stale = false;
+    guide->site.turn.turned_deg = 0.0;
 }
 
 /* ---- The table ---- */
@@ -301,6 +308,7 @@ static const struct transition {
     {IN_THE_AIR, time_is_up, TO(HANDED_BACK, TIME), NULL},
     {IN(HOLD), blind_too_long, TO(HANDED_BACK, NONE), NULL},
     {AT_SITE | IN(HOLD), site_is_spent, TO(SEARCH, NONE), attempt_give_up},
+    {AT_SITE | IN(HOLD), attempt_is_outdone, TO(SEARCH, NONE), attempt_leave},
     {UNDER_WAY, in_trouble, TO(HOLD, NONE), NULL},
     {IN(HOLD), is_calm, TO(APPROACH, NONE), NULL},
     {AT_SITE, has_no_site, TO(SEARCH, NONE), NULL},
@@ -374,6 +382,17 @@ static fault cause_of(const alight_guide *guide, const struct transition *row)
     return (fault){row->reason, ALIGHT_WHY_NONE};
 }
 
+/* Whether the search for people may expire on the way down. */
+static bool search_grows_old(const alight_guide *guide)
+{
+    const bool holds = guide->state == ALIGHT_STATE_HOLD;
+    if (vantage_turns(guide))
+        return holds && guide->time_s - guide->site.turn.began_s + aim_descent_s(guide) >
+                            guide->limits.search_lifetime_s;
+    return holds ? memory_state_s(guide) > renewal_s
+                 : guide->state != ALIGHT_STATE_SURVEY && lacks_search(guide);
+}
+
 static void count_time(alight_guide *guide)
 {
     const bool at_commit =
@@ -388,9 +407,7 @@ static void count_time(alight_guide *guide)
     if (guide->state == ALIGHT_STATE_LAND && guide->vehicle.mode == ALIGHT_MODE_LAND)
         guide->was_landing = true;
     if (guide->site.id && guide->site.on_pad && guide->site.searched_s > -INFINITY &&
-        (guide->state == ALIGHT_STATE_HOLD
-             ? memory_state_s(guide) > renewal_s
-             : guide->state != ALIGHT_STATE_SURVEY && lacks_search(guide)))
+        search_grows_old(guide))
         guide->site.stale = true;
     attempt_spend(guide);
 }
@@ -407,7 +424,6 @@ void states_advance(alight_guide *guide)
         guide->state = row->to;
         guide->cause = cause_of(guide, row);
         guide->entered_s = guide->time_s;
-        guide->turned_deg = 0.0;
     }
     guide->cause = explain(guide);
 }

@@ -4,8 +4,9 @@ static const double scale_allowance = 1.15; /* the scanner widens its circle by 
 static const double waist_m = 0.9;          /* half of a person must show */
 static const double person_m = 0.5, person_px = 12.0, obstacle_px = 8.0;
 static const double sway_deg = 10.0, flattest_deg = 68.0, lowest_survey_m = 2.2;
-static const double edge_deg = 13.0; /* a pad is kept this far inside the picture */
-static const double slide_m = 0.6;   /* above the commit height: the glide ends over the pad */
+static const double edge_deg = 13.0;  /* a pad is kept this far inside the picture */
+static const double slide_m = 0.6;    /* above the commit height: the glide ends over the pad */
+static const double pad_look_m = 1.5; /* likewise */
 static const double vehicle_room_m = 0.7;
 
 static double half_view(const alight_guide *guide)
@@ -76,6 +77,11 @@ double vantage_survey_orbit_m(const alight_guide *guide, double more_m)
 double vantage_relief_m(const alight_guide *guide)
 {
     return focal_px(guide) * guide->limits.max_obstacle_m / obstacle_px;
+}
+
+double vantage_pad_m(const alight_guide *guide)
+{
+    return guide->options.commit_height_m + pad_look_m;
 }
 
 vec2 vantage_glide_m(const alight_guide *guide, double height_m)

@@ -23,6 +23,9 @@ double vantage_survey_orbit_m(const alight_guide *guide, double more_m);
 /* The highest from which small obstacles show. */
 double vantage_relief_m(const alight_guide *guide);
 
+/* The lowest look at a pad that is not proven. */
+double vantage_pad_m(const alight_guide *guide);
+
 /* From the site to where the vehicle comes down on it: straight above, unless the camera is fixed
  * and looks ahead. */
 vec2 vantage_glide_m(const alight_guide *guide, double height_m);

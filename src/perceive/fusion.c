@@ -9,6 +9,9 @@ static const double least_weight = 0.1;
  */
 static const double agreeing_sigmas = 2.5, clashing_sigmas = 4.5;
 
+/* A measurement that is coarser, as an altimeter is near the ground, yields to a surer memory. */
+static const double coarse_share = 0.08;
+
 static double share_of(estimate height_m)
 {
     return height_m.sigma / height_m.value;
@@ -56,7 +59,8 @@ fused_height fusion_height(const height_sources *sources, double focal_share)
     fused_height measured =
         join(join(motion, measurement(sources->pad_m, ALIGHT_FROM_PAD), even_doubt, focal_share),
              given, even_doubt, focal_share);
-    if (measured.from == ALIGHT_FROM_NOTHING && sources->carried_m.value > 0.0)
+    if (sources->carried_m.value > 0.0 &&
+        !(share_of(measured.height_m) < fmax(share_of(sources->carried_m), coarse_share)))
         return (fused_height){sources->carried_m, ALIGHT_FROM_CARRIED, 0.0};
     const bool only_pad = motion.from == ALIGHT_FROM_NOTHING && given.from == ALIGHT_FROM_NOTHING;
     fused_height out = join(measured, (fused_height){sources->still_m, ALIGHT_FROM_STILL, 0.0},

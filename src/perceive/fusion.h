@@ -14,7 +14,7 @@ typedef struct {
 /* Any may be NAN. */
 typedef struct {
     estimate motion_m, pad_m, given_m, still_m;
-    estimate carried_m; /* stands in where there is no measurement */
+    estimate carried_m; /* stands in where there is no measurement, or a coarse one */
 } height_sources;
 
 /* Heights from pictures are in proportion to the focal length, whose deviation is focal_share. */

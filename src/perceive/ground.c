@@ -6,6 +6,9 @@ static const double nominal_height_m = 20.0;
 static const double untold_tilt_rad = 15.0 * RAD_PER_DEG;
 static const double measured_tilt_rad = 6.0 * RAD_PER_DEG, measured_share = 0.15;
 static const double good_share = 0.05;
+static const double leap_share = 0.05; /* of the height */
+static const double ahead_down = 0.8;  /* of the axis of a camera that looks ahead, at most */
+static const double blend_rad = 2.0 * RAD_PER_DEG;
 
 /* A guess does not at once take a measurement's place. Over a held site, telemetry carries it. */
 static const double measured_memory_s = 1.0, landing_memory_s = 8.0;
@@ -41,7 +44,19 @@ static mat3 levelled(mat3 rotation, vec3 down)
     return mat3_from_rows(vec3_cross(y, down), y, down);
 }
 
-static bool step_by_pictures(ground_frame *ground)
+/* A sheet that was made without travel can throw the camera metres, between one frame and the next.
+ */
+static bool is_leap(const ground_frame *ground, const ground_step *step, vec3 eye, double height_m)
+{
+    const alight_pose *pose = step->pose, *last = &ground->last_pose;
+    const double told_m = vec3_norm((vec3){
+        pose->north_m - last->north_m, pose->east_m - last->east_m, pose->down_m - last->down_m});
+    return step->video && ground->measured &&
+           vec3_norm(vec3_sub(eye, ground_eye(ground))) >
+               2.0 * (told_m + ground->slack_m) + leap_share * height_m;
+}
+
+static bool step_by_pictures(ground_frame *ground, const ground_step *step, double height_m)
 {
     const frame_view *view = ground->view;
     if (!view || ground->serial == 0 || view->map->sheets[ground->slot].serial != ground->serial)
@@ -49,7 +64,10 @@ static bool step_by_pictures(ground_frame *ground)
     rigid then_from_now = rigid_inverse(rigid_mul(
         view_now_from_sheet(view, &view->map->sheets[ground->slot]), ground->sheet_from_then));
     then_from_now.translation = vec3_scale(then_from_now.translation, ground->unit_m);
-    ground->ground_from_now = rigid_mul(ground->ground_from_then, then_from_now);
+    const rigid ground_from_now = rigid_mul(ground->ground_from_then, then_from_now);
+    if (is_leap(ground, step, ground_from_now.translation, height_m))
+        return false;
+    ground->ground_from_now = ground_from_now;
     ground->slack_m = ground->blind_s = 0.0;
     return true;
 }
@@ -83,10 +101,17 @@ static vec3 main_plane_now(const ground_step *step, vec3 down)
     const frame_view *view = step->view;
     if (!view)
         return (vec3){NAN, NAN, NAN};
-    const vec3 plane =
-        plane_moved(view->now_from_key, sheet_plane_key(&view->map->sheets[view->map->newest]));
+    const sheet *newest = &view->map->sheets[view->map->newest];
+    const vec3 own_down = view_down_sheet(view, newest);
     /* A camera that looks ahead may have a wall for it, or a blend of a wall and the floor. */
-    const double least_level = down.z > 0.8 ? 0.2 : 0.9;
+    vec3 own = newest->view.plane;
+    for (int i = 0; own_down.z <= ahead_down && i < min_int(newest->faces.count, 2); i++) {
+        const vec3 face = newest->faces.facets[i].plane;
+        if (vec3_angle_rad(face, own_down) < vec3_angle_rad(own, own_down) - blend_rad)
+            own = face;
+    }
+    const vec3 plane = plane_moved(view_now_from_sheet(view, newest), own);
+    const double least_level = fmin(down.z, own_down.z) > ahead_down ? 0.2 : 0.9;
     return vec3_scale(plane, vec3_dot(plane, down) > least_level * vec3_norm(plane) ? 1.0 : NAN);
 }
 
@@ -112,15 +137,49 @@ static void locate(ground_frame *ground, const ground_step *step, gravity level)
     ground->yaw_sigma_rad = isnan(pose->yaw_deg) ? INFINITY : pose->yaw_sigma_deg * RAD_PER_DEG;
 }
 
+/* How far a sheet's plane is believed against the last one. The ground changes only as the camera
+ * travels over it, and a descent measures its direction poorly: worse, beside a step or a wall,
+ * than its deviation says. */
+static double trust_in(const frame_view *view, const sheet *layer, double flown_heights)
+{
+    const double passed_heights = vec3_norm(layer->view.plane) *
+                                  level_distance(layer->view.best.old_from_new.translation,
+                                                 (vec3){0, 0, 0}, view_down_sheet(view, layer));
+    const double change_rad = 0.01 + 0.3 * fmin(passed_heights, flown_heights);
+    return flown_heights < fmax(0.5 * passed_heights, 0.03)
+               ? 0.0
+               : 1.0 / (1.0 + pow(2.5 * layer->shape.tilt_rad / change_rad, 4.0));
+}
+
+/* Once for each sheet. In a hover, someone who walks by may pass for the camera's own travel. */
+static void mend_plane(ground_frame *ground, const ground_step *step, double height_m)
+{
+    const sheet *newest = &step->view->map->sheets[step->view->map->newest];
+    if (newest->serial == ground->mend.serial && !ground->afresh)
+        return;
+    const vec3 at_m = {step->pose->north_m, step->pose->east_m, 0.0};
+    const double flown_heights = ground_distance(at_m, ground->mend.at_m) / height_m;
+    const double doubt =
+        ground->video && !ground->afresh ? 1.0 - trust_in(step->view, newest, flown_heights) : 0.0;
+    ground->mend = (plane_mend){newest->serial, doubt, ground->normal, at_m};
+}
+
 /* A frame without a height goes on from the ground's last level. */
-static void find_plane(ground_frame *ground, vec3 plane_now, double height_m)
+static void find_plane(ground_frame *ground, const ground_step *step, vec3 plane_now,
+                       double height_m)
 {
     const vec3 eye = ground_eye(ground);
-    ground->normal = (vec3){0, 0, 1};
     if (!isnan(plane_now.z)) {
         const vec3 plane = mat3_apply(ground->ground_from_now.rotation, plane_now);
-        ground->normal = vec3_scale(plane, 1.0 / plane.z);
-        height_m = ground->unit_m / plane.z;
+        const vec3 normal = vec3_scale(plane, 1.0 / plane.z);
+        const double by_plane_m = ground->unit_m / plane.z;
+        mend_plane(ground, step, isnan(height_m) ? by_plane_m : height_m);
+        ground->normal =
+            vec3_step(normal, vec3_sub(ground->mend.before, normal), ground->mend.doubt);
+        height_m =
+            by_plane_m + (isnan(height_m) ? 0.0 : ground->mend.doubt * (height_m - by_plane_m));
+    } else if (ground->afresh || !step->landing) {
+        ground->normal = (vec3){0, 0, 1};
     }
     const double carried_m = fmax(ground->below.z - eye.z, 0.1);
     ground->below = (vec3){eye.x, eye.y, eye.z + (isnan(height_m) ? carried_m : height_m)};
@@ -144,9 +203,10 @@ void ground_advance(ground_frame *ground, const ground_step *step)
     const gravity level = ground_gravity(view, step->pose);
     const vec3 plane_now = main_plane_now(step, level.down);
     const alight_source from = step->height.from;
-    const bool no_height = from == ALIGHT_FROM_STILL || from == ALIGHT_FROM_NOTHING;
     const double height_share = fmax(step->height.height_m.sigma / step->height.height_m.value,
                                      step->height.measured_share);
+    const bool no_height = from == ALIGHT_FROM_STILL || from == ALIGHT_FROM_NOTHING ||
+                           (step->landing && ground->measured && height_share >= measured_share);
     /* A short path gives a poorer scale than a pad or the caller does. */
     const bool scaled = view && !isnan(view->metres_per_unit) &&
                         (no_height || view->world->scale_sigma < fmax(height_share, good_share));
@@ -171,8 +231,9 @@ void ground_advance(ground_frame *ground, const ground_step *step)
                                : NAN;
     ground->view = isnan(ground->unit_m) ? NULL : view;
 
-    const bool carried = ground->started && (((scaled || by_height) && step_by_pictures(ground)) ||
-                                             step_by_telemetry(ground, step, likely_m));
+    const bool carried =
+        ground->started && (((scaled || by_height) && step_by_pictures(ground, step, likely_m)) ||
+                            step_by_telemetry(ground, step, likely_m));
     ground->afresh = !carried || (has_lengths && !ground->metric);
     if (ground->afresh) {
         ground->ground_from_now = (rigid){attitude_ned_from_camera(step->pose), {0, 0, 0}};
@@ -182,7 +243,7 @@ void ground_advance(ground_frame *ground, const ground_step *step)
     }
     ground->ground_from_now.rotation = levelled(ground->ground_from_now.rotation, level.down);
     ground->now_from_ground = rigid_inverse(ground->ground_from_now);
-    find_plane(ground, plane_now, ground->metric ? height_m.value : nominal_height_m);
+    find_plane(ground, step, plane_now, ground->metric ? height_m.value : nominal_height_m);
     if (has_lengths)
         ground->scale_share = scaled ? view->world->scale_sigma : height_share;
     locate(ground, step, level);

@@ -26,6 +26,14 @@ typedef struct {
     bool landing; /* a site is held */
 } ground_step;
 
+/* How the main plane of the newest sheet is drawn toward the one before. */
+typedef struct {
+    int serial;
+    double doubt; /* 1 keeps the normal before */
+    vec3 before;
+    vec3 at_m; /* the camera's place by telemetry, when that sheet came */
+} plane_mend;
+
 /* Start from zero. */
 typedef struct {
     rigid ground_from_now, now_from_ground;
@@ -52,6 +60,7 @@ typedef struct {
     alight_pose last_pose;
     int slot, serial; /* a sheet, and the last frame that had a place beside it */
     rigid sheet_from_then, ground_from_then;
+    plane_mend mend;
 } ground_frame;
 
 void ground_advance(ground_frame *ground, const ground_step *step);

@@ -1,183 +1,50 @@
 #include "perceive/pads.h"
 
-#include "base/statistics.h"
+#include "perceive/pad_ground.h"
 #include "perceive/people.h"
-
-enum { REACH = 12, MOST_SAMPLES = 4 * REACH * REACH };
 
 static const double heralding_s = 3.0; /* for which someone may be seen and not yet recognised */
 
-/* Cells of a sheet, spread evenly over the landing disc. */
-typedef struct {
-    int cells[MOST_SAMPLES];
-    int count;
-    int label; /* of the surface that most of them lie on, or -1 */
-    /* Shares of the whole disc, in the sheet or not. */
-    double each, on_surface, measured, unmatched;
-} disc_survey;
+enum { LIFTING_SHEETS = 2 };
 
-static void survey_disc(const sheet *layer, vec3 centre, double radius, disc_survey *out)
+static void note_fault(pad_relief *known, alight_why why, level_box where_m, double depth_m,
+                       double time_s)
 {
-    const vec2 middle = vec3_project(centre);
-    const double step = radius / centre.z / REACH;
-    int labels[NO_REGION + 1] = {0}, states[CELL_CHANGED + 1] = {0}, total = 0, best = -1;
-    out->count = 0;
-    for (int j = -REACH; j <= REACH; j++)
-        for (int i = -REACH; i <= REACH; i++) {
-            if (i * i + j * j > REACH * REACH)
-                continue;
-            total++;
-            const int cell =
-                cell_at(layer->ground.grid, (vec2){middle.x + i * step, middle.y + j * step});
-            if (cell < 0)
-                continue;
-            const int label = layer->faces.labels[cell];
-            out->cells[out->count++] = cell;
-            labels[label]++;
-            states[layer->ground.states[cell]]++;
-            best = label != NO_REGION && (best < 0 || labels[label] > labels[best]) ? label : best;
-        }
-    out->label = best;
-    out->each = 1.0 / total;
-    out->on_surface = best < 0 ? 0.0 : labels[best] * out->each;
-    out->measured = states[CELL_MEASURED] * out->each;
-    out->unmatched = (states[CELL_UNMATCHED] + states[CELL_CHANGED]) * out->each;
-}
-
-/* Of a measured cell over a plane, less this many of its deviations. */
-static double rise_of(const relief *ground, int cell, vec2 ideal, vec3 plane, double sigmas)
-{
-    const double w = ground->inverse_depths[cell];
-    return (w - plane_inverse_depth(plane, ideal) - sigmas * ground->sigmas[cell]) /
-           (w * vec3_norm(plane));
-}
-
-/* A hole, or the edge of what the pad stands on. */
-static bool falls_away(const relief *ground, const disc_survey *disc, vec3 plane, double depth)
-{
-    int sunken = 0;
-    for (const int *cell = disc->cells; cell < disc->cells + disc->count; cell++)
-        sunken += ground->states[*cell] == CELL_MEASURED &&
-                  rise_of(ground, *cell, cell_ideal_at(ground->grid, *cell), plane, -4.0) < -depth;
-    return sunken * disc->each > 0.02;
-}
-
-/* How far the pad's own top is raised, if that is within the headroom. */
-static double platform_rise(const sheet *layer, stance place, double pad_radius, double headroom)
-{
-    disc_survey top;
-    double rises[MOST_SAMPLES];
-    int count = 0;
-    survey_disc(layer, place.centre, 0.7 * pad_radius, &top);
-    for (const int *cell = top.cells; cell < top.cells + top.count; cell++)
-        if (layer->ground.states[*cell] == CELL_MEASURED)
-            rises[count++] = rise_of(&layer->ground, *cell,
-                                     cell_ideal_at(layer->ground.grid, *cell), place.plane, 0.0);
-    const double rise = count > 0 ? quantile(rises, count, 0.5) : 0.0;
-    return rise > 0.0 && rise < headroom ? rise : 0.0;
-}
-
-static int count_around(cell_grid grid, const bool *marks, int column, int row)
-{
-    int count = 0;
-    for (int j = max_int(row - 2, 0); j <= min_int(row + 2, grid.rows - 1); j++)
-        for (int i = max_int(column - 2, 0); i <= min_int(column + 2, grid.columns - 1); i++)
-            count += marks[j * grid.columns + i];
-    return count;
-}
-
-/* Whether anything rises into the column over the disc: on the pad, from the pad's own top. Its
- * straight edges match falsely here and there, so a speck is nothing. */
-static bool stands_in(const sheet *layer, stance place, double radius, double pad_radius,
-                      double headroom)
-{
-    const relief *ground = &layer->ground;
-    const cell_grid grid = ground->grid;
-    const double raised = platform_rise(layer, place, pad_radius, headroom);
-    const int least = footing_least_cells(headroom / place.centre.z / grid.pitch);
-    bool tall[RELIEF_MAX_CELLS] = {0}, inside[RELIEF_MAX_CELLS] = {0};
-    for (int row = 0, i = 0; row < grid.rows; row++)
-        for (int column = 0; column < grid.columns; column++, i++) {
-            const double rise = rise_of(ground, i, cell_ideal(grid, column, row), place.plane, 4.0);
-            if (ground->states[i] != CELL_MEASURED || !(rise > headroom))
-                continue;
-            const double away = level_distance(relief_point(ground, i), place.centre, place.down);
-            tall[i] = away > 1.3 * pad_radius || rise > headroom + raised;
-            inside[i] = tall[i] && away < radius;
-        }
-    for (int i = 0; i < grid.columns * grid.rows; i++)
-        if (inside[i] && count_around(grid, tall, i % grid.columns, i / grid.columns) >= least)
-            return true;
-    return false;
-}
-
-/* A surface may be rough as a whole, and smooth where the pad is. */
-static bool is_rough_there(const frame_view *view, const sheet *layer, const facet *face,
-                           vec3 point, double radius)
-{
-    const cell_grid grid = layer->ground.grid;
-    const int cell = cell_at(grid, vec3_project(point));
-    const int reach = (int)fmin(radius / point.z / grid.pitch, grid.columns);
-    return cell >= 0 && spots_touchdown_fails(view, layer, cell, reach, face->motion_sigma_rad);
-}
-
-static void note_fault(pad_relief *known, alight_why why, double depth_m, double time_s)
-{
-    known->depth_m = known->why == ALIGHT_WHY_NONE ? depth_m : fmin(known->depth_m, depth_m);
-    known->first_s = known->why == ALIGHT_WHY_NONE ? time_s : known->first_s;
+    const bool first = known->why == ALIGHT_WHY_NONE;
+    known->depth_m = first ? depth_m : fmin(known->depth_m, depth_m);
+    known->first_s = first ? time_s : known->first_s;
+    known->where_m = first ? where_m : level_box_join(known->where_m, where_m);
     known->why = why;
     known->time_s = time_s;
+    known->clean_sheets = 0;
 }
 
-/* A descent has no parallax at the point that it heads for. */
-static bool passed_sideways(const sheet *layer, vec3 point)
-{
-    const vec3 travel = rigid_inverse(layer->view.best.old_from_new).translation;
-    return vec3_norm(vec3_cross(travel, vec3_unit(point))) > 0.06 * vec3_norm(point);
-}
-
-/* Any sheet may find a fault. A later one finds it gone only if it passed about as near, or near
- * enough to clear bare ground, and has most of the ground with nothing unexplained on it. */
+/* Any sheet may find a fault. Later ones find it gone only if they passed about as near, or near
+ * enough to clear bare ground, and show its place with nothing unexplained on it. */
 static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer)
 {
-    const frame_view *view = ground->view;
-    const alight_options *limits = view->limits;
-    const vec3 point =
-        rigid_apply(rigid_inverse(layer->key_from_sheet), ground_to_key(ground, pad->point));
-    if (!(point.z > 0.0))
+    pad_relief *known = &pad->relief;
+    const pad_finding found = pad_ground_examine(pad, ground, layer);
+    if (isnan(found.depth_m))
         return;
-    const double radius = limits->radius_m / view->metres_per_unit;
-    disc_survey disc;
-    survey_disc(layer, point, radius, &disc);
-    if ((disc.label < 0 || !passed_sideways(layer, point)) && disc.measured < 0.3)
+    if (!isnan(found.slope_deg.value))
+        known->slope_deg = found.slope_deg;
+    if (found.why != ALIGHT_WHY_NONE) {
+        note_fault(known, found.why, found.where_m, found.depth_m, layer->time_s);
         return;
-    const facet *face = disc.label < 0 ? NULL : &layer->faces.facets[disc.label];
-    const stance place = {point, face ? face->plane : layer->view.plane,
-                          view_down_sheet(view, layer)};
-    const double headroom = fmax(limits->max_obstacle_m / view->metres_per_unit, 0.01 * point.z);
-    alight_why why = ALIGHT_WHY_NONE;
-    if (face && disc.on_surface > 0.3) {
-        const alight_surface surface = verdict_on_facet(view, layer, face, true);
-        pad->relief.slope_deg = (estimate){surface.slope_deg, surface.slope_sigma_deg};
-        if (surface.verdict == ALIGHT_UNSAFE &&
-            (surface.why == ALIGHT_WHY_SLOPE || is_rough_there(view, layer, face, point, radius)))
-            why = surface.why;
     }
-    if (why == ALIGHT_WHY_NONE &&
-        (stands_in(layer, place, radius, pad->radius_m / ground->unit_m, headroom) ||
-         falls_away(&layer->ground, &disc, place.plane, headroom)))
-        why = ALIGHT_WHY_OBSTACLE;
-    const double depth_m = point.z * view->metres_per_unit;
     const double fine_depth_m =
-        limits->max_obstacle_m / layer->ground.grid.pitch / FINE_CELLS_PER_OBSTACLE;
-    if (why != ALIGHT_WHY_NONE) {
-        note_fault(&pad->relief, why, depth_m, layer->time_s);
-    } else if (pad->relief.why == ALIGHT_WHY_NONE ||
-               (disc.on_surface >= 0.7 && disc.unmatched < 0.01 && passed_sideways(layer, point) &&
-                depth_m < fmax(1.5 * pad->relief.depth_m, fine_depth_m))) {
-        pad->relief.why = ALIGHT_WHY_NONE;
-        pad->relief.time_s = layer->time_s;
+        ground->view->limits->max_obstacle_m / layer->ground.grid.pitch / FINE_CELLS_PER_OBSTACLE;
+    if (known->why != ALIGHT_WHY_NONE) {
+        const bool by_shape = known->why != ALIGHT_WHY_OBSTACLE;
+        known->clean_sheets += found.depth_m < fmax(1.5 * known->depth_m, fine_depth_m) &&
+                               (!by_shape || !isnan(found.slope_deg.value)) &&
+                               pad_ground_shows(pad, ground, layer, known->where_m);
+        if (known->clean_sheets < LIFTING_SHEETS)
+            return;
     }
+    known->why = ALIGHT_WHY_NONE;
+    known->time_s = layer->time_s;
 }
 
 static void ask_new_sheets(track *pad, const ground_frame *ground)
@@ -203,7 +70,7 @@ static void note_changes(track *pad, const ground_frame *ground, unsigned epoch,
 {
     pad_relief *known = &pad->relief;
     if (known->changed && known->epoch != epoch && known->serial >= known->visited_serial)
-        note_fault(known, ALIGHT_WHY_OBSTACLE, pad->sight.z, ground->time_s);
+        note_fault(known, ALIGHT_WHY_OBSTACLE, known->changed_m, pad->sight.z, ground->time_s);
     known->epoch = epoch;
     known->changed = changed;
     known->time_s = changed ? ground->time_s : known->time_s;
@@ -234,14 +101,18 @@ void pads_measure(track_book *pads, const track_book *people, const ground_frame
         if (!view && pad->pattern.fills) {
             known->serial = newest_serial;
             note_changes(pad, ground, ~pad->pattern.epoch, pad->pattern.unchanged_m == 0.0);
+            known->changed_m = (level_box){{-pad->radius_m, 0}, {pad->radius_m, 0}};
         }
         if (!view)
             continue;
         /* The pattern overrules the map's changes, but not one that it has let pass. */
-        const double excused = known->changed ? 0.0 : pad->pattern.unchanged_m / ground->unit_m;
-        const double room = view_unchanged_room(view, ground_to_key(ground, pad->point), excused);
+        const double excused_m = known->changed ? 0.0 : pad_ground_excused_m(pad, ground);
+        const double room = view_unchanged_room(view, ground_to_key(ground, pad->point),
+                                                excused_m / ground->unit_m);
         note_changes(pad, ground, view->changes->epoch,
                      ground->metric && room * ground->unit_m < limits->radius_m);
+        if (known->changed)
+            known->changed_m = pad_ground_changes(pad, ground, excused_m);
         if (!isnan(view->metres_per_unit))
             ask_new_sheets(pad, ground);
     }

@@ -15,6 +15,7 @@ static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
 static const double clutter_watch_s = 3.0; /* for which something must stay faint */
 
 static const double same_place_m = 0.75, same_place_rad = 0.03;
+static const double pinned_memory_s = 5.0;
 static const double longest_stride_m = 1.0;
 static const double widest_pad_m = 20.0, head_m = 0.2;
 static const double aloft_heights = 20.0; /* how far off something above the horizon is put */
@@ -72,6 +73,7 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
                    .first_s = ground->time_s,
                    .seen_s = ground->time_s,
                    .rest_s = ground->time_s,
+                   .pinned_s = -INFINITY,
                    .evidence = found->weak ? weak_evidence : 1.0,
                    .score = found->object.score,
                    .shown = found,
@@ -137,8 +139,14 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     found.faint &= t->faint;
     found.evidence += t->evidence;
     found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
+    found.pinned_s = t->pinned_s;
     if (only_in_part)
         found.radius_m = fmax(found.radius_m, t->radius_m);
+    /* The middle of what shows of a pad is not its centre. */
+    if (only_in_part && found.seen_s - t->pinned_s < pinned_memory_s) {
+        found.point = t->point;
+        found.lift_m = t->lift_m;
+    }
     if (rests) {
         found.rest = t->rest;
         found.rest_s = t->rest_s;
@@ -359,6 +367,7 @@ void track_pin(track *pad, const ground_frame *ground, vec3 point, double radius
     pad->lift_m = ground_lift(ground, point);
     pad->scale_share = ground->scale_share;
     pad->slack_m = 0.0;
+    pad->pinned_s = ground->time_s;
     if (pad->proof.proven) {
         pad->seen_s = ground->time_s;
         pad->missed = 0.0;
@@ -383,5 +392,6 @@ alight_track track_describe(const track *t, const ground_frame *ground, double r
                           .place = ground_place(ground, t->point, t->aloft ? NAN : drift_m),
                           .radius_m = ground->metric && !t->aloft ? radius_m : NAN,
                           .unseen_s = ground->time_s - t->seen_s,
-                          .confirmed = t->confirmed};
+                          .confirmed = t->confirmed,
+                          .proven = t->proof.proven};
 }

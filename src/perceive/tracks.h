@@ -8,16 +8,24 @@ enum { MAX_TRACKS = 256 };
 
 #define WALKING_MPS 1.4
 
+/* In the x and y of the ground's frame. */
+typedef struct {
+    vec2 low, high;
+} level_box;
+
 /* What the map has shown at a pad. */
 typedef struct {
     int serial; /* of the last sheet that was asked */
     alight_why why;
     double time_s, first_s; /* when the fault was last found, and first */
     double depth_m;         /* of the nearest look that found the fault */
+    level_box where_m;      /* it is, from the pad's centre */
+    int clean_sheets;       /* that have shown that place since */
     estimate slope_deg;
-    bool changed;       /* the ground there, in the last frame that had a place in the map, */
-    unsigned epoch;     /* and the change watch's, or the pattern's, at that time */
-    int visited_serial; /* of the last sheet whose pictures may show someone who was known there */
+    bool changed;        /* the ground there, in the last frame that had a place in the map, */
+    level_box changed_m; /* where, */
+    unsigned epoch;      /* and the change watch's, or the pattern's, at that time */
+    int visited_serial;  /* of the last sheet whose pictures may show someone who was known there */
 } pad_relief;
 
 /* What its own pattern shows of a pad in this frame; all 0 if that was not found. */
@@ -46,6 +54,7 @@ typedef struct {
     double slack_m;     /* by which its place may have slipped since */
     double sharpness;   /* of the look that found it: zoom over depth */
     double first_s, seen_s;
+    double pinned_s;       /* when its pattern last placed it */
     vec3 absent_from;      /* a site whose surroundings were searched in vain since; or NAN */
     vec3 rest;             /* where it has stayed, */
     double rest_s;         /* and since when */

@@ -1,5 +1,7 @@
 alight_add_test(guide_states)
 target_sources(test_guide_states PRIVATE bench.c)
+alight_add_test(guide_pads)
+target_sources(test_guide_pads PRIVATE bench.c)
 alight_add_test(guide_properties)
 target_sources(test_guide_properties PRIVATE bench.c)
 alight_add_test(guide_pilot)

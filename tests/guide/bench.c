@@ -36,8 +36,12 @@ bench bench_start(alight_guide_options options)
 
 void bench_place_pad(bench *b, double north_m, double east_m)
 {
-    b->input.sight.site = b->input.sight.pads[0] = (alight_mark){
-        .id = 1, .north_m = north_m, .east_m = east_m, .radius_m = 0.5, .confirmed = true};
+    b->input.sight.site = b->input.sight.pads[0] = (alight_mark){.id = 1,
+                                                                 .north_m = north_m,
+                                                                 .east_m = east_m,
+                                                                 .radius_m = 0.5,
+                                                                 .confirmed = true,
+                                                                 .proven = true};
 }
 
 void bench_veto(bench *b, alight_why why)

@@ -169,6 +169,7 @@ alight_result sketch_scan(sketch *world, const alight_pose *truth)
                                     .radius_m = site->radius_m,
                                     .unseen_s = truth->time_s - site->shown_s,
                                     .confirmed = true,
+                                    .proven = site->seen_close,
                                     .veto = veto_of(world, &result, site)};
         if (world->pads)
             world->told_pads[result.pad_count++] = track;

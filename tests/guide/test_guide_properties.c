@@ -67,8 +67,10 @@ static void draw_mishaps(bench *b, random_stream *random, double rate)
         sight->site_missing = mend ? 0 : random_below(random, 16);
     sight->clearance_m = random_chance(random, rate) ? random_uniform(random, -2, 30) : NAN;
     sight->search_range_m = random_chance(random, rate) ? NAN : 17.0;
-    sight->flags[0] = (alight_mark){random_chance(random, rate) ? 0 : 7, 4, 3, -2, 0.4, 0, true, 0};
-    sight->person = (alight_mark){9, random_chance(random, 0.5) ? NAN : 2.0, 1, 0, 0.5, 0, true, 0};
+    sight->flags[0] =
+        (alight_mark){random_chance(random, rate) ? 0 : 7, 4, 3, -2, 0.4, .confirmed = true};
+    sight->person =
+        (alight_mark){9, random_chance(random, 0.5) ? NAN : 2.0, 1, 0, 0.5, .confirmed = true};
 }
 
 static void obey(bench *b)

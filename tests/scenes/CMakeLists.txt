@@ -16,3 +16,5 @@ foreach(topic fusion pads clearing landing)
   alight_add_test(scene_${topic} alight_test_script)
   set_tests_properties(scene_${topic} PROPERTIES LABELS scenes)
 endforeach()
+
+alight_add_test(scene_ground)

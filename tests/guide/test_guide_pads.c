@@ -1,0 +1,240 @@
+/* Choosing among pads, the way to a flag, and the search for people by turning. */
+#include "bench.h"
+#include "core/checks.h"
+
+#define assert_state(b, name)                                                                      \
+    assert_string_equal(alight_state_name((b).out.state), alight_state_name(ALIGHT_STATE_##name))
+
+static alight_mark pad_at(int id, double north_m, double east_m, bool proven)
+{
+    return (alight_mark){.id = id,
+                         .north_m = north_m,
+                         .east_m = east_m,
+                         .radius_m = 0.5,
+                         .confirmed = true,
+                         .proven = proven};
+}
+
+/* Indoors, with a camera that tilts or is fixed. The pad is at the origin. */
+static bench beside_a_flag(bool tilting, double flag_north_m)
+{
+    alight_guide_options options = bench_in_control();
+    options.target = ALIGHT_TARGET_FLAG;
+    options.ceiling_m = 4.0;
+    options.mount_pitch_deg = 45.0;
+    options.tilting = tilting;
+    bench b = bench_start(options);
+    b.input.vehicle.down_m = -3.5;
+    b.input.sight.flags[0] =
+        (alight_mark){.id = 7, .north_m = flag_north_m, .down_m = -2, .confirmed = true};
+    return b;
+}
+
+/* The vehicle obeys the orders to turn. Returns the turn to the right that they add up to. */
+static double run_turning(bench *b, double seconds)
+{
+    double turned_deg = 0.0;
+    for (long i = lround(seconds * ALIGHT_GUIDE_RATE_HZ); i > 0; i--) {
+        bench_step(b);
+        const double step_deg = b->out.yaw_rate_dps / ALIGHT_GUIDE_RATE_HZ;
+        b->input.vehicle.yaw_deg = remainder(b->input.vehicle.yaw_deg + step_deg, 360.0);
+        turned_deg += step_deg;
+    }
+    return turned_deg;
+}
+
+/* Half way round. */
+static bench surveying(void)
+{
+    bench b = beside_a_flag(true, 3.0);
+    b.input.sight.site_missing = ALIGHT_MISSING_PEOPLE;
+    assert_near(run_turning(&b, 3.3), 175.0, 10.0);
+    assert_state(b, SURVEY);
+    return b;
+}
+
+static void a_flag_whose_way_is_blocked_counts_as_reached(void **unused)
+{
+    (void)unused;
+    for (int blocked = 0; blocked < 2; blocked++) {
+        bench b = beside_a_flag(true, 12.0);
+        b.input.vehicle.down_m = -4.0;
+        b.input.sight.pads[0] = b.input.sight.site = (alight_mark){0};
+        b.input.sight.clearance_m = blocked ? 0.5 : 4.0;
+        bench_run(&b, 4.5);
+        assert_state(b, TO_FLAG);
+        bench_run(&b, 1.5);
+        assert_int_equal(b.out.state, blocked ? ALIGHT_STATE_SEARCH : ALIGHT_STATE_TO_FLAG);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void indoors_it_does_not_back_away_from_the_flag(void **unused)
+{
+    (void)unused;
+    bench b = beside_a_flag(true, 2.0);
+    b.input.sight.pads[0] = b.input.sight.site = (alight_mark){0};
+    bench_run(&b, 10.0);
+    assert_state(b, SEARCH);
+    assert_near(hypot(b.out.north_mps, b.out.east_mps), 0.0, 1e-9);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_pad_that_is_not_proven_is_left_for_one_that_is(void **unused)
+{
+    (void)unused;
+    bench b = bench_start(bench_in_control());
+    alight_mark *pads = b.input.sight.pads;
+    pads[0].proven = false;
+    pads[1] = pad_at(2, 5.0, 0.0, false);
+    bench_run(&b, 1.0);
+    assert_int_equal(b.out.hold_id, 1);
+    pads[1].proven = true;
+    pads[1].veto = ALIGHT_WHY_PERSON;
+    bench_run(&b, 1.0);
+    assert_int_equal(b.out.hold_id, 1);
+    pads[1].veto = ALIGHT_WHY_NONE;
+    bench_run(&b, 0.2);
+    assert_int_equal(b.out.hold_id, 2);
+    assert_int_equal(b.out.avoided, 0);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_pad_that_is_not_proven_gets_less_patience(void **unused)
+{
+    (void)unused;
+    for (int way = 0; way < 4; way++) {
+        const bool proven = way % 2, lost = way < 2;
+        bench b = bench_start(bench_in_control());
+        b.input.vehicle.down_m = -2.0;
+        b.input.sight.pads[0].proven = proven;
+        b.input.sight.site_missing = proven ? 0 : ALIGHT_MISSING_PAD;
+        bench_run(&b, 0.5);
+        bench_veto(&b, lost ? ALIGHT_WHY_LOST : ALIGHT_WHY_NONE);
+        bench_run(&b, lost ? 3.0 : 9.0);
+        assert_int_equal(b.out.hold_id, proven);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void a_vetoed_platform_is_tried_again_and_no_look_alike_meanwhile(void **unused)
+{
+    (void)unused;
+    bench b = beside_a_flag(true, 3.0);
+    bench_run(&b, 1.0);
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    b.input.sight.pads[1] = pad_at(2, 3.0, 3.0, false);
+    bench_run(&b, alight_guide_defaults().max_hold_s + 2.0);
+    assert_state(b, SEARCH);
+    bench_veto(&b, ALIGHT_WHY_NONE);
+    bench_run(&b, 0.2);
+    assert_int_equal(b.out.hold_id, 1);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_pad_out_of_view_keeps_its_place_and_its_name(void **unused)
+{
+    (void)unused;
+    bench b = bench_start(bench_in_control());
+    bench_run(&b, 1.0);
+    b.input.sight.pads[0].unseen_s = 2.0;
+    b.input.sight.pads[0].north_m = 15.0;
+    b.input.sight.pads[1] = pad_at(2, 0.3, 0.0, false);
+    bench_run(&b, 2.0);
+    assert_near(b.out.target_north_m, 0.0, 1e-9);
+    assert_int_equal(b.out.hold_id, 1);
+    b.input.sight.pads[1].proven = true;
+    bench_step(&b);
+    assert_int_equal(b.out.hold_id, 2);
+    alight_guide_destroy(b.guide);
+}
+
+static void the_turn_waits_for_a_look_at_a_pad_in_doubt(void **unused)
+{
+    (void)unused;
+    for (int lapsed = 0; lapsed < 2; lapsed++) {
+        bench b = beside_a_flag(true, 3.0);
+        bench_run(&b, lapsed * 1.0);
+        b.input.sight.site_missing = ALIGHT_MISSING_PEOPLE | (lapsed ? 0 : ALIGHT_MISSING_PAD);
+        assert_near(run_turning(&b, 2.5), 0.0, 1e-9);
+        assert_state(b, SURVEY);
+        assert_true(run_turning(&b, 3.0) > 60.0);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void the_turn_goes_on_through_a_veto_of_the_ground(void **unused)
+{
+    (void)unused;
+    bench b = surveying();
+    bench_veto(&b, ALIGHT_WHY_VEGETATION);
+    assert_near(run_turning(&b, 6.0), 185.0, 10.0);
+    assert_state(b, HOLD);
+    assert_true(b.out.down_mps <= 0.0);
+    alight_guide_destroy(b.guide);
+}
+
+static void someone_far_off_is_watched_and_then_the_turn_goes_on(void **unused)
+{
+    (void)unused;
+    bench b = surveying();
+    b.input.sight.person = (alight_mark){.id = 9, .east_m = 11.0, .confirmed = true};
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    run_turning(&b, 1.0);
+    bench_veto(&b, ALIGHT_WHY_NONE);
+    run_turning(&b, 2.8);
+    assert_state(b, HOLD);
+    assert_near(b.input.vehicle.yaw_deg, 90.0, 3.0);
+    assert_true(b.out.mount_pitch_deg > 55.0);
+    assert_near(run_turning(&b, 7.0), 270.0, 25.0);
+    assert_near(b.out.mount_pitch_deg, 0.0, 1e-9);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_fixed_camera_stands_back_to_see_where_someone_was(void **unused)
+{
+    (void)unused;
+    bench b = beside_a_flag(false, 3.0);
+    bench_run(&b, 0.2);
+    b.input.sight.person = (alight_mark){.id = 9, .east_m = 0.5, .confirmed = true};
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    bench_run(&b, 3.0);
+    assert_near(b.out.north_mps, 0.0, 0.01);
+    assert_true(b.out.east_mps < -0.5);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_turn_that_would_expire_on_the_way_down_is_flown_again(void **unused)
+{
+    (void)unused;
+    for (int long_hold = 0; long_hold < 2; long_hold++) {
+        bench b = surveying();
+        run_turning(&b, 4.0);
+        b.input.sight.site_missing = 0;
+        run_turning(&b, 0.5);
+        bench_veto(&b, ALIGHT_WHY_OBSTACLE);
+        run_turning(&b, long_hold ? 12.0 : 3.0);
+        bench_veto(&b, ALIGHT_WHY_NONE);
+        assert_near(run_turning(&b, 8.0), 360.0 * long_hold, 10.0);
+        assert_state(b, DESCEND);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flag_whose_way_is_blocked_counts_as_reached),
+        cmocka_unit_test(indoors_it_does_not_back_away_from_the_flag),
+        cmocka_unit_test(a_pad_that_is_not_proven_is_left_for_one_that_is),
+        cmocka_unit_test(a_pad_that_is_not_proven_gets_less_patience),
+        cmocka_unit_test(a_vetoed_platform_is_tried_again_and_no_look_alike_meanwhile),
+        cmocka_unit_test(a_pad_out_of_view_keeps_its_place_and_its_name),
+        cmocka_unit_test(the_turn_waits_for_a_look_at_a_pad_in_doubt),
+        cmocka_unit_test(the_turn_goes_on_through_a_veto_of_the_ground),
+        cmocka_unit_test(someone_far_off_is_watched_and_then_the_turn_goes_on),
+        cmocka_unit_test(a_fixed_camera_stands_back_to_see_where_someone_was),
+        cmocka_unit_test(a_turn_that_would_expire_on_the_way_down_is_flown_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
