@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/alight)
 install(TARGETS alight EXPORT alight INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/alight TYPE INCLUDE)
-install(FILES model/alight.onnx DESTINATION ${CMAKE_INSTALL_DATADIR}/alight) # for other runtimes
+# For other runtimes.
+install(FILES model/alight.onnx model/confirmer.onnx DESTINATION ${CMAKE_INSTALL_DATADIR}/alight)
 install(EXPORT alight NAMESPACE alight:: FILE alight-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(alight-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/alight-config-version.cmake DESTINATION ${package_dir})

@@ -26,4 +26,11 @@ train() {
 # Small windows teach objects sooner, and large ones then teach what overflows them.
 train first --arch alight --size 256x256 --batch 32 --epochs 14 --rate 0.009 --final-rate 0.2
 train second --from "$runs/first/model.onnx" --size 384x384 --batch 16 --epochs 2 --rate 0.002
-echo "To build it in, copy $runs/second/model-int8.onnx to $here/alight.onnx and run make."
+
+"$python" "$here/sightings.py" "$program" "$runs/second/model-int8.onnx" "$data/sightings.json" \
+    "$runs"/second/{train,val}.json "$data"/sim-new-*/annotations.json
+"$program" train --arch confirmer --data "$data/sightings.json" --out "$runs/confirmer" --resume
+
+echo "To build them in, run make after:"
+echo "cp $runs/second/model-int8.onnx $here/alight.onnx"
+echo "cp $runs/confirmer/model-int8.onnx $here/confirmer.onnx"

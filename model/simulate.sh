@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Renders the simulated training sets that mix.json lists, each into OUT/sim-NAME.
+# Renders the simulated training sets, each into OUT/sim-NAME.
 # Run it again to resume. JOBS sets run at once (2).
 set -euo pipefail
 
@@ -42,5 +42,15 @@ render roofs-photo 19 250 roofs "${large[@]}" --textures "$aerial"
 render water 16 360 terrain "${small[@]}" --world water --height 8:120
 render terrain 15 250 terrain "${small[@]}"
 render slabs 17 150 slabs "${large[@]}"
+
+# These are not in mix.json: the confirmer studies the model's mistakes on frames that are new to it.
+forward=(--size 320x240 --quality draft --frames-per-world 8)
+render new-below 61 9000 pads "${flown[@]}" --height 0.8:14 --pitch 75:90 --fov 48:70
+render new-landing 62 3000 mixed "${flown[@]}" --height 1:20 --pitch 70:90 --fov 45:80
+render new-ahead 63 9600 pads "${forward[@]}" --height 0.8:7 --pitch 15:90 --fov 70:100
+render new-indoors 64 4800 pads "${forward[@]}" --height 0.8:4.3 --pitch 15:90 --fov 70:100 \
+    --world corridor
+render new-people 65 1600 people "${flown[@]}" --pitch 30:90
+render new-low 66 1600 terrain "${flown[@]}" --height 3:25 --pitch 75:90 --fov 42:60
 
 for job in "${started[@]}"; do wait "$job"; done

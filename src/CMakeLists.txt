@@ -15,9 +15,10 @@ target_include_directories(alight_core SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR}
 target_link_libraries(alight_core PUBLIC m PRIVATE ${ONNXRUNTIME_LIBRARY} Threads::Threads)
 
 # The shipped model is built in, so that it is found wherever the library is.
-set(model_file ${PROJECT_SOURCE_DIR}/model/alight.onnx)
-set_source_files_properties(infer/builtin.c PROPERTIES OBJECT_DEPENDS ${model_file}
-                            COMPILE_DEFINITIONS ALIGHT_MODEL_FILE="${model_file}")
+set(model_dir ${PROJECT_SOURCE_DIR}/model)
+set_source_files_properties(infer/builtin.c PROPERTIES
+                            OBJECT_DEPENDS "${model_dir}/alight.onnx;${model_dir}/confirmer.onnx"
+                            COMPILE_DEFINITIONS ALIGHT_MODEL_DIR="${model_dir}")
 
 add_library(alight SHARED $<TARGET_OBJECTS:alight_core>)
 add_library(alight::alight ALIAS alight)

@@ -12,7 +12,8 @@ typedef enum {
     ALIGHT_TASK_DETECT,
     ALIGHT_TASK_SLOPE,
     ALIGHT_TASK_HEIGHT,
-    ALIGHT_TASK_ALL /* answers the calls of the other three, and alight_model_look */
+    ALIGHT_TASK_ALL,    /* answers the calls of the first three, and alight_model_look */
+    ALIGHT_TASK_CONFIRM /* answers none; see alight_model_options.confirmer */
 } alight_task;
 
 #define ALIGHT_BUILTIN_MODEL "builtin"
@@ -38,6 +39,10 @@ typedef struct {
      * ALIGHT_TASK_ALL chooses, and others see only the whole picture, as with ALIGHT_NO_TILES. */
     int tile_px;
     int input_width_px, input_height_px; /* where the file leaves them free; 0: its own size */
+    /* For a model of ALIGHT_TASK_ALL: a network that looks again at each of its people, and lowers
+     * the scores of those that it doubts. A file, ALIGHT_BUILTIN_MODEL or "none". NULL: the
+     * built-in model has the built-in one, and others none. */
+    const char *confirmer;
     bool simulated; /* the pictures are Alight's own renderings; see people_found */
 } alight_model_options;
 

@@ -5,7 +5,18 @@
 #include "cli/console.h"
 #include "input/class_list.h"
 
-enum { LAYOUT, NAMES, MIN_SCORE, NMS_IOU, MAX_OBJECTS, TILE, INPUT_SIZE, PROVIDER, TEMPLATE };
+enum {
+    LAYOUT,
+    NAMES,
+    MIN_SCORE,
+    NMS_IOU,
+    MAX_OBJECTS,
+    TILE,
+    INPUT_SIZE,
+    PROVIDER,
+    CONFIRMER,
+    TEMPLATE
+};
 
 static const struct {
     const char *name, *unit, *help;
@@ -18,6 +29,7 @@ static const struct {
     [TILE] = {"tile", "PX", "Also search overlapping tiles, for small things; or off"},
     [INPUT_SIZE] = {"input-size", "WxH", "The network's input, where its file leaves it free"},
     [PROVIDER] = {"provider", "NAME", "ONNX Runtime's provider, such as cuda (cpu)"},
+    [CONFIRMER] = {"confirmer", "FILE", "A network that checks its people, builtin or none"},
     [TEMPLATE] = {"template", "FILE", "The picture that a baseline looks for"},
 };
 
@@ -116,6 +128,7 @@ static int read_choice(const model_arguments *arguments, int threads, model_choi
     alight_model_options *model = &choice->spec.options;
     model->layout = typed[LAYOUT];
     model->provider = typed[PROVIDER];
+    model->confirmer = typed[CONFIRMER];
     model->threads = threads;
     if (!arguments_number("min-score", typed[MIN_SCORE], &model->min_score) ||
         !arguments_number("nms-iou", typed[NMS_IOU], &model->nms_iou) ||

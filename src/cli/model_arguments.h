@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { MODEL_OPTION_COUNT = 9 };
+enum { MODEL_OPTION_COUNT = 10 };
 
 typedef struct {
     detector_spec spec; /* spec.model and spec.options suit alight_model_open too */

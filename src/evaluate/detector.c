@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "evaluate/baselines/baseline.h"
+#include "infer/model.h"
 
 #include <glib.h>
 
@@ -17,9 +18,8 @@ static bool open_model(const detector_spec *spec, alight_model **model, alight_e
     const alight_task task = alight_model_describe(*model)->task;
     const bool detects = task == ALIGHT_TASK_DETECT || task == ALIGHT_TASK_ALL;
     if (!detects)
-        alight_fail(error, ALIGHT_BAD_INPUT,
-                    "%s: is a %s network, which finds no boxes; give a detector", spec->model,
-                    task == ALIGHT_TASK_SLOPE ? "slope" : "height");
+        alight_fail(error, ALIGHT_BAD_INPUT, "%s: is %s, which finds no boxes; give a detector",
+                    spec->model, model_task_nouns[task]);
     return detects;
 }
 

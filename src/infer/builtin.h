@@ -1,16 +1,19 @@
-/* model/alight.onnx, which is part of the library. */
+/* model/alight.onnx and model/confirmer.onnx, which are part of the library. */
 #ifndef ALIGHT_INFER_BUILTIN_H
 #define ALIGHT_INFER_BUILTIN_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The lower share of real people that bench/real_targets.py has it locate. */
+/* The lower share of real people that bench/real_targets.py has it locate, without its
+ * confirmer. */
 #define BUILTIN_REAL_PEOPLE_FOUND 0.53
 
-bool builtin_is_named(const char *path);
+#define BUILTIN_CONFIRMER "builtin confirmer" /* in place of a path */
 
-/* Static. */
-const void *builtin_model(size_t *size_bytes);
+bool builtin_is_named(const char *path); /* the model, not its confirmer */
+
+/* Static; NULL if the path names neither. */
+const void *builtin_file(const char *path, size_t *size_bytes);
 
 #endif

@@ -5,7 +5,7 @@
 
 #define KEY_FORMAT "alight_format" /* marks a file as Alight's; a higher number is refused */
 #define MODEL_FORMAT "1"
-#define KEY_TASK "alight_task" /* detect, slope, height or all */
+#define KEY_TASK "alight_task" /* detect, slope, height, all or confirm */
 
 /* Preprocessing: metadata_write_preprocessing writes these. */
 #define KEY_FIT "alight_fit"           /* stretch, letterbox, letterbox-down or corner */
@@ -32,6 +32,9 @@
 
 /* Task all has the detectors' keys, and KEY_SIGMA: the deviation of the log of the ground's size on
  * photos that it never saw, beyond its own estimate; 0. */
+
+/* A confirmer gives a logit, and needs KEY_SCORE: the probability under which it doubts a person;
+ * and KEY_PEOPLE_FOUND: the share of validation's people that reached that. */
 
 /* Regressors; all that apply are required. The output is in degrees, or in metres. */
 #define KEY_SIGMA "alight_sigma" /* RMS error in validation: degrees, or a share of the height */

@@ -2,12 +2,16 @@
 
 #include "base/status.h"
 #include "base/vec.h"
+#include "infer/confirmer.h"
 #include "infer/forms.h"
 #include "infer/large_finds.h"
 #include "infer/metadata.h"
 
 #include <stdlib.h>
 #include <strings.h>
+
+/* In one look, so that a crowd does not slow a flight. The rest then count as people. */
+enum { MAX_CHECKS = 8 };
 
 static int find_class(const alight_model_info *info, const char *name)
 {
@@ -188,6 +192,9 @@ static alight_status fill_view(alight_model *model, const alight_image *image,
     glance seen;
     status = glance_take(model, image, view->region, view->zoom, &seen, error);
     status = status ? status : look_finds(model, image, &seen, look->find_large, limits, error);
+    status = status ? status
+                    : confirmer_sift(model, image, limits.min_score, MAX_CHECKS,
+                                     &model->looker->finds, error);
     if (status != ALIGHT_OK)
         return status;
     look_at_ground(model->looker, &seen, image, look, view);

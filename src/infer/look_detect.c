@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "base/vec.h"
+#include "infer/confirmer.h"
 
 /* Anything of this size in the view of the whole picture is better seen there, among its
  * surroundings, than in a tile. */
@@ -103,5 +104,8 @@ alight_status look_detect(alight_model *model, const alight_image *image, class_
     status = status ? status : look_finds(model, image, &seen, true, limits, error);
     if (status == ALIGHT_OK && tiled)
         status = add_tiles(model, image, side_px, zoom, limits, max_int(max_count, room), error);
+    status = status ? status
+                    : confirmer_sift(model, image, limits.min_score, FINDER_MANY_OBJECTS,
+                                     &model->looker->finds, error);
     return status ? status : look_publish(model, max_count, is_spared, count, error);
 }

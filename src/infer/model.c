@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "base/vec.h"
 #include "geometry/camera.h"
+#include "infer/confirmer.h"
 #include "infer/identify.h"
 #include "infer/look.h"
 #include "infer/metadata.h"
@@ -13,13 +14,12 @@
 
 enum { MIN_INPUT_PX = 8, MAX_INPUT_PX = 8192, MAX_BATCH = 1024, USUAL_INPUT_PX = 640 };
 
-static const char *const task_names[] = {[ALIGHT_TASK_DETECT] = "detect",
-                                         [ALIGHT_TASK_SLOPE] = "slope",
-                                         [ALIGHT_TASK_HEIGHT] = "height",
-                                         [ALIGHT_TASK_ALL] = "all",
-                                         NULL};
-static const char *const task_nouns[] = {"a detector", "a slope network", "a height network",
-                                         "a model of the task all"};
+const char *const model_task_names[] = {
+    [ALIGHT_TASK_DETECT] = "detect",   [ALIGHT_TASK_SLOPE] = "slope",
+    [ALIGHT_TASK_HEIGHT] = "height",   [ALIGHT_TASK_ALL] = "all",
+    [ALIGHT_TASK_CONFIRM] = "confirm", NULL};
+const char *const model_task_nouns[] = {"a detector", "a slope network", "a height network",
+                                        "a model of the task all", "a confirmer"};
 
 alight_model_options alight_model_defaults(void)
 {
@@ -73,7 +73,8 @@ static alight_status read_task(alight_model *model, alight_error *error)
                                                            : "not a plain detector",
                            other);
     int task = ALIGHT_TASK_DETECT;
-    const alight_status status = metadata_word(model->session, KEY_TASK, task_names, &task, error);
+    const alight_status status =
+        metadata_word(model->session, KEY_TASK, model_task_names, &task, error);
     model->info.task = (alight_task)task;
     return status;
 }
@@ -158,7 +159,7 @@ static alight_status prepare(alight_model *model, const alight_model_options *op
                            own_layout);
     model->steps = (preprocessing)PREPROCESSING_UNIT(FIT_STRETCH);
     if (!does(model, ALIGHT_TASK_DETECT)) {
-        model->info.layout = task_names[model->info.task];
+        model->info.layout = model_task_names[model->info.task];
         const alight_status status = metadata_preprocessing(model->session, &model->steps, error);
         return status ? status : regressor_open(model, error);
     }
@@ -187,6 +188,8 @@ alight_status alight_model_open(const char *path, const alight_model_options *op
     status = session_open(path, options->provider, options->threads, &model->session, error);
     if (status == ALIGHT_OK)
         status = prepare(model, options, error);
+    if (status == ALIGHT_OK)
+        status = confirmer_attach(model, options, error);
     if (model_blame(model, status, error) == ALIGHT_OK)
         *out = model;
     else
@@ -198,6 +201,7 @@ void alight_model_close(alight_model *model)
 {
     if (!model)
         return;
+    alight_model_close(model->confirmer);
     look_close(model->looker);
     finder_close(model->finder);
     resizer_clear(&model->resizing);
@@ -225,8 +229,8 @@ static alight_status check_call(const alight_model *model, alight_task task,
                                 const alight_image *image, alight_error *error)
 {
     if (!does(model, task))
-        return alight_fail(error, ALIGHT_BAD_INPUT, "is %s; give %s", task_nouns[model->info.task],
-                           task_nouns[task]);
+        return alight_fail(error, ALIGHT_BAD_INPUT, "is %s; give %s",
+                           model_task_nouns[model->info.task], model_task_nouns[task]);
     if (!image->pixels || (image->format != ALIGHT_GREY8 && image->format != ALIGHT_RGB8) ||
         min_int(image->width_px, image->height_px) < 1 ||
         max_int(image->width_px, image->height_px) > ALIGHT_MAX_SIDE_PX ||

@@ -19,11 +19,15 @@ struct alight_model {
     bool channels_last;
     bool size_is_free; /* the file fixes neither side of its input */
     resizer resizing;
-    const void *fed;    /* the picture input's values */
-    box_finder *finder; /* detectors only, with those of ALIGHT_TASK_ALL */
-    looker *looker;     /* ALIGHT_TASK_ALL only */
+    const void *fed;         /* the picture input's values */
+    box_finder *finder;      /* detectors only, with those of ALIGHT_TASK_ALL */
+    looker *looker;          /* ALIGHT_TASK_ALL only */
+    alight_model *confirmer; /* or NULL */
     regressor_settings regressor;
 };
+
+/* By alight_task. The names are those in files, and end with NULL. */
+extern const char *const model_task_names[], *const model_task_nouns[];
 
 /* Refuses a call for another task than the model's, and a picture that is malformed. */
 alight_status model_check_call(const alight_model *model, alight_task task,

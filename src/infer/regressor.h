@@ -1,4 +1,5 @@
-/* What slope and height networks are shown. Training cuts its samples with the same functions. */
+/* What networks that give one number are shown. Training cuts its samples with the same functions.
+ */
 #ifndef ALIGHT_INFER_REGRESSOR_H
 #define ALIGHT_INFER_REGRESSOR_H
 
@@ -13,6 +14,10 @@ typedef struct {
 /* Reads model->regressor, and checks the file's inputs and outputs. */
 alight_status regressor_open(alight_model *model, alight_error *error);
 
+/* A number from low to high that the file's metadata must state. */
+alight_status regressor_require(const alight_model *model, const char *key, double low, double high,
+                                double *value, alight_error *error);
+
 /* Runs the network on the `count` pictures that were fed. The values last until the next run. */
 alight_status regressor_run(alight_model *model, int count, const float **values,
                             alight_error *error);
@@ -21,7 +26,7 @@ alight_status regressor_run(alight_model *model, int count, const float **values
 bool slope_box_shows(const alight_box *box, const alight_image *image);
 
 /* The part of the picture that is shown for a box. */
-alight_box slope_window(alight_box box, double padding);
+alight_box regressor_window(alight_box box, double padding);
 
 /* The slope that an output stands for; NAN if it is no number. */
 double slope_from_output(float output);

@@ -154,10 +154,10 @@ static OrtStatus *create_environment(runtime *ort)
 
 static OrtStatus *create_session(runtime *ort, const char *path, const OrtSessionOptions *options)
 {
-    if (!builtin_is_named(path))
-        return ort->api->CreateSession(ort->environment, path, options, &ort->session);
     size_t size_bytes = 0;
-    const void *bytes = builtin_model(&size_bytes);
+    const void *bytes = builtin_file(path, &size_bytes);
+    if (!bytes)
+        return ort->api->CreateSession(ort->environment, path, options, &ort->session);
     return ort->api->CreateSessionFromArray(ort->environment, bytes, size_bytes, options,
                                             &ort->session);
 }
@@ -165,7 +165,7 @@ static OrtStatus *create_session(runtime *ort, const char *path, const OrtSessio
 alight_status runtime_start(runtime *ort, const char *path, const char *provider, int threads,
                             alight_error *error)
 {
-    alight_status status = builtin_is_named(path) ? ALIGHT_OK : check_file(path, error);
+    alight_status status = builtin_file(path, &(size_t){0}) ? ALIGHT_OK : check_file(path, error);
     if (status != ALIGHT_OK)
         return status;
     const OrtApi *api = ort->api = OrtGetApiBase()->GetApi(ORT_API_VERSION);

@@ -5,14 +5,6 @@
 
 enum { MAX_BATCH = 32 };
 
-/* A square, since stretching would hide the foreshortening that tells a slope. */
-alight_box slope_window(alight_box box, double padding)
-{
-    const double side_px = fmax(box.width_px, box.height_px) * (1 + 2 * padding);
-    return (alight_box){box.x_px + (box.width_px - side_px) / 2,
-                        box.y_px + (box.height_px - side_px) / 2, side_px, side_px};
-}
-
 double slope_from_output(float output)
 {
     return isfinite(output) ? fmin(fmax(output, 0), 90) : NAN;
@@ -35,7 +27,7 @@ static alight_status run_batch(alight_model *model, const alight_image *image,
     alight_status status = ALIGHT_OK;
     for (int i = 0; i < count && !status; i++) {
         const placement place = placement_fit(
-            FIT_STRETCH, slope_window(boxes[places[i]], model->regressor.crop_padding),
+            FIT_STRETCH, regressor_window(boxes[places[i]], model->regressor.crop_padding),
             model->info.input_width_px, model->info.input_height_px);
         status = model_feed(model, image, &place, i, size, error);
     }

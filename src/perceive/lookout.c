@@ -40,6 +40,9 @@ static alight_status enlist(lookout *eyes, alight_model *model, alight_error *er
 {
     const alight_model_info *info = alight_model_describe(model);
     const bool slopes = info->task == ALIGHT_TASK_SLOPE, height = info->task == ALIGHT_TASK_HEIGHT;
+    if (info->task == ALIGHT_TASK_CONFIRM)
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "a confirmer serves another model; give it to that one (--confirmer)");
     if (!slopes && !height && info->names_from == ALIGHT_NAMES_NUMBERS)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "a detector's classes have no names, so its people would veto "

@@ -287,6 +287,8 @@ class Clearing(Case):
             ("0.8", (), None),
             ("0.8", ("--min-score", 0.2), None),
             ("0.799", (), "this one found 79 %"),
+            ("0.9", ("--confirmer", own_graphs.confirmer("keen.onnx", 0.9)), None),
+            ("0.9", ("--confirmer", own_graphs.confirmer("dull.onnx", 0.85)), "found 76 %"),
             (None, (), "this one states no figure"),
             ("1", ("--min-score", 0.5), "this one states no figure"),
             ("1", ("--names", "person,pad,surface"), "this one states no figure"),
@@ -309,15 +311,58 @@ class Clearing(Case):
         self.assertIn("alight_people_found", done.stderr)
 
 
+class Confirmer(Case):
+    """The ruler's score falls as a thing's green leaves its class's: to 0.6 at 23 levels off."""
+
+    def scores(self, *things, confirmer=None):
+        pixels = scene(640, 480)
+        for index, (green, blue) in enumerate(things):
+            pixels[100:140, 40 + 240 * index : 80 + 240 * index] = 255, green, blue
+        options = "--confirmer", confirmer or own_graphs.confirmer("confirmer.onnx")
+        found = detect(pixels, "--model", self.model, "--min-score", 0.1, *options)
+        self.assertEqual(found, sorted(found, key=lambda each: -each["score"]))
+        return {round((each["box"][0] - 40) / 240): each["score"] for each in found}
+
+    def test_a_doubted_person_has_its_score_multiplied(self):
+        things = (234, 80), (233, 0), (233, 255)
+        before, after = self.scores(*things, confirmer="none"), self.scores(*things)
+        self.assertEqual((len(before), sorted(after)), (3, [0, 1]))
+        self.assertEqual(after[1], before[1])
+        mean_blue = 80 / 255 / 1.6**2  # the window is 1.6 boxes wide
+        chance = 1 / (1 + np.exp(20 * mean_blue - 2))
+        assert_allclose(after[0], before[0] * chance, atol=0.02)
+
+    def test_sure_people_and_other_classes_are_left_alone(self):
+        things = (255, 255), (GREENS["pad"] - 22, 255)
+        self.assertEqual(len(self.scores(*things)), 2)
+        self.assertEqual(self.scores(*things), self.scores(*things, confirmer="none"))
+
+    def test_files_in_the_wrong_role_are_refused(self):
+        Image.fromarray(scene(64, 64)).save("a.png")
+        second = own_graphs.confirmer("confirmer.onnx")
+        for options, words in (
+            (("--confirmer", self.model), "is no confirmer"),
+            (("--confirmer", "missing.onnx"), "missing.onnx"),
+            (("--model", second), "finds no boxes"),
+            (("--model", second, "--confirmer", second), "leave out --confirmer"),
+        ):
+            done = run("detect", "a.png", *options)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(words, done.stderr)
+
+
 class Shipped(Case):
     def test_it_is_the_file_in_the_repository(self):
-        onnx.checker.check_model(SHIPPED, full_check=True)
-        self.assertLessEqual(Path(SHIPPED).stat().st_size, 4_000_000)
+        files = Path(SHIPPED), Path(SHIPPED).with_name("confirmer.onnx")
+        for file in files:
+            onnx.checker.check_model(file, full_check=True)
+        self.assertLessEqual(sum(file.stat().st_size for file in files), 4_000_000)
         pixels = blobs(200, 150)
-        models = (), ("--model", "builtin"), ("--model", SHIPPED)
+        models = (), ("--model", "builtin"), ("--model", SHIPPED, "--confirmer", files[1])
         found = [detect(pixels, "--min-score", "0", *model) for model in models]
         self.assertTrue(found[0] and found[0] == found[1] == found[2])
-        self.assertEqual(*(json.dumps(look(model, pixels, fov=70)) for model in ("", SHIPPED)))
+        views = [look(model, pixels, fov=70) for model in ("", SHIPPED)]
+        self.assertEqual(*(json.dumps(view | {"objects": None}) for view in views))
 
 
 unittest.main(argv=sys.argv[:1] + sys.argv[4:])

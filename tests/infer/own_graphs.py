@@ -78,6 +78,15 @@ def ruler(path, takes_bytes=True, metadata=METADATA, hazard_gain=16):
     return graph.save(path, [finest, *empty, hazards, op("Concat", size, doubt, axis=1)], metadata)
 
 
+def confirmer(path, people_found=0.99):
+    """Its logit is 2 less 20 times the mean blue of what it is shown, and it doubts under 0.5."""
+    graph = Graph(TensorProto.UINT8, (1, 48, 48, 3))
+    blue = graph.op("GlobalAveragePool", graph.part(graph.picture, 2, 3, 1))
+    logit = graph.op("Flatten", graph.op("Add", graph.op("Mul", blue, -20.0), 2.0))
+    stated = {"alight_score": "0.5", "alight_people_found": str(people_found)}
+    return graph.save(path, [logit], {"alight_format": "1", "alight_task": "confirm"} | stated)
+
+
 def blue_for(metres_per_px):
     levels = np.round(100 * (np.log(metres_per_px) + 3))
     assert levels.min() >= 0 and levels.max() <= 255

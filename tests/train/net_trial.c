@@ -30,6 +30,8 @@ trial_inputs trial_inputs_for(const graph *net, uint64_t seed)
 net_options trial_options(const net_architecture *architecture)
 {
     const bool detects = architecture->layout;
+    if (architecture->min_side_px == architecture->max_side_px)
+        return architecture->published;
     return (net_options){.width_px = detects ? 96 : 64,
                          .height_px = detects ? 64 : 32,
                          .class_count = 2,

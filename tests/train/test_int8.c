@@ -102,6 +102,7 @@ TEST(every_architecture_fuses_and_stays_close)
         {"ssd7", 4, 7, 0.045},        {"yolov7", 3, 1, 0.17},   {"yolov7-tiny", 3, 1, 0.17},
         {"mlp", 2, 2, 0.03},          {"vgg16", 2, 2, 0.15},    {"convnext", 2, 44, 0.11},
         {"efficientnet", 2, 1, 0.36}, {"resnet50", 1, 1, 0.08}, {"alight", 5, 1, 0.06},
+        {"confirmer", 1, 1, 0.06},
     };
     assert_int_equal(G_N_ELEMENTS(expected), net_architecture_count);
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {

@@ -63,7 +63,8 @@ static const task_options every_loss[] = {
     {"detect", "yolov7", 64, 64, .class_names = (const char *const[]){"red", NULL}},
     {"slope", "mlp", 16, 16, .loss = "absolute"},
     {"height", "resnet50", 32, 32, .loss = "squared"},
-    {"height", "resnet50", 32, 32, .loss = "relative"}};
+    {"height", "resnet50", 32, 32, .loss = "relative"},
+    {"confirm", "confirmer", 48, 48, .augment = "none"}};
 
 /* Four pictures with three, one, no and two objects. */
 static trial trial_for(const task_options *options)
@@ -79,11 +80,15 @@ static trial trial_for(const task_options *options)
         add_rectangles(run.set, 200, 120,
                        FIELDS(field_number("height_m", 20 + 7 * i), field_number("fov_deg", 60)),
                        boxes + firsts[i], counts[i]);
+    const bool confirms = g_str_equal(options->task, "confirm");
+    if (confirms)
+        run.set->classes[0].name = "person";
     run.task = must_open(*options, run.set);
     run.batch = filled_batch(run.task, SAMPLES, 0);
     run.detector = run.task->kind == &detect_kind ? run.task->own : NULL;
-    run.maps =
-        run.detector ? random_maps(&run.detector->heads.shapes, 0, 1) : random_maps(NULL, 30, 8);
+    run.maps = run.detector ? random_maps(&run.detector->heads.shapes, 0, 1)
+               : confirms   ? random_maps(NULL, 0, 2)
+                            : random_maps(NULL, 30, 8);
     return run;
 }
 

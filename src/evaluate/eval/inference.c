@@ -208,6 +208,8 @@ static alight_status prepare(model_run *run, dataset_notes *notes, alight_error 
     const alight_model_info *info = open_runner(&run->spec, &run->runners[0]);
     if (!info)
         return REFUSE(error, "%s", run->runners[0].error.message);
+    if (info->task == ALIGHT_TASK_CONFIRM)
+        return REFUSE(error, "a confirmer serves another model; give it as --confirmer");
     answer_set *answers = run->answers;
     run->task = info->task;
     answers->has_boxes = info->task == ALIGHT_TASK_DETECT;

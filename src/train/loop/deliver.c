@@ -67,7 +67,8 @@ static alight_status write_model(const train_run *run, const char *name, calibra
     const export_options options = {.metadata = metadata,
                                     .free_batch = run->architecture->task == ALIGHT_TASK_SLOPE,
                                     .free_size = run->architecture->task == ALIGHT_TASK_ALL,
-                                    .takes_bytes = run->architecture->task == ALIGHT_TASK_ALL,
+                                    .takes_bytes = run->architecture->task == ALIGHT_TASK_ALL ||
+                                                   run->architecture->task == ALIGHT_TASK_CONFIRM,
                                     .float_share = run->architecture->float_share,
                                     .feed = data ? feed : NULL,
                                     .feed_context = data,

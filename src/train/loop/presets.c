@@ -1,5 +1,7 @@
 #include "train/loop/presets.h"
 
+#include "infer/model.h"
+
 #include <glib.h>
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
  */
 static const preset presets[] = {
     {"alight", "97/3", 30, 2000, 16, 1e-2, 0.9, 0.999, "none", 0.02, 10},
+    {"confirmer", "95/5", 50, 0, 128, 2e-2, 0.9, 0.999, "none", 0.02, 10},
     {"ssd7", "80/20", 100, 1000, 16, 1e-3, 0.9, 0.999, "none", 0, 0},
     {"yolov7", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
     {"yolov7-tiny", "70/10/20", 300, 0, 16, 1e-2, 0.937, 0.9999, "none", 0, 0},
@@ -34,11 +37,7 @@ static const preset *preset_of(const char *arch)
 
 const char *preset_task(const net_architecture *architecture)
 {
-    static const char *const names[] = {[ALIGHT_TASK_DETECT] = "detect",
-                                        [ALIGHT_TASK_SLOPE] = "slope",
-                                        [ALIGHT_TASK_HEIGHT] = "height",
-                                        [ALIGHT_TASK_ALL] = "all"};
-    return names[architecture->task];
+    return model_task_names[architecture->task];
 }
 
 train_settings preset_settings(const net_architecture *architecture)

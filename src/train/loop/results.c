@@ -27,6 +27,8 @@ json_t *results_create(const train_run *run)
 const char *results_figure_label(const char *name)
 {
     static const char *const labels[][2] = {{"map50_95", "mAP50-95"},
+                                            {"cross_entropy", "cross-entropy"},
+                                            {"mistakes_refuted", "mistakes refuted"},
                                             {"slope_within_5_deg", "slopes within 5 deg"},
                                             {"hazard_iou", "hazard IoU"},
                                             {"people_found", "people found"},

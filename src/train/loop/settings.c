@@ -10,8 +10,8 @@
 
 const setting setting_table[] = {
     {"arch", "NAME", "The network; --list shows them", SETTING_TEXT, AT(arch), 0, 0, false},
-    {"task", "all|detect|slope|height", "Follows from --arch", SETTING_CHOICE, AT(task), 0, 0,
-     false},
+    {"task", "all|detect|slope|height|confirm", "Follows from --arch", SETTING_CHOICE, AT(task), 0,
+     0, false},
     {"data", "PATH", "A COCO, YOLO, VOC or CSV dataset, or a mix file", SETTING_PATH, AT(data), 0,
      0, true},
     {"format", "coco|yolo|voc|csv", "If its files do not tell", SETTING_CHOICE, AT(format), 0, 0,

@@ -7,26 +7,11 @@
 
 enum { FINE = 48, MIDDLE = 64, COARSE = 128 }; /* channels at strides of 8, 16 and 32 */
 
-static int normalised(graph *net, int x, const char *name, graph_filter filter)
-{
-    graph_enter(net, "%s", name);
-    x = part_start_he(net, graph_conv(net, x, "conv", filter));
-    x = graph_batch_norm(net, x, "bn", 1e-3, 0.05);
-    graph_leave(net, 1);
-    return x;
-}
-
-static int layer(graph *net, int x, const char *name, int channels, int kernel, int stride)
-{
-    const graph_filter filter = {channels, .kernel = kernel, .stride = stride};
-    return graph_apply(net, normalised(net, x, name, filter), GRAPH_RELU);
-}
-
 /* Adds `inner`, once more filtered, to the shortcut. */
 static int joined(graph *net, int shortcut, int inner, const char *name, int kernel)
 {
     const graph_filter filter = {net->nodes[shortcut].shape.channels, .kernel = kernel};
-    const int x = graph_add(net, normalised(net, inner, name, filter), shortcut);
+    const int x = graph_add(net, part_normalised(net, inner, name, filter), shortcut);
     return graph_apply(net, x, GRAPH_RELU);
 }
 
@@ -34,7 +19,8 @@ static int joined(graph *net, int shortcut, int inner, const char *name, int ker
 static int informed(graph *net, int finer, int coarser, const char *name)
 {
     const int channels = net->nodes[finer].shape.channels;
-    return graph_add(net, finer, graph_upsample(net, layer(net, coarser, name, channels, 1, 1), 2));
+    return graph_add(net, finer,
+                     graph_upsample(net, part_relu_layer(net, coarser, name, channels, 1, 1), 2));
 }
 
 static int head(graph *net, int x, const char *name, int channels)
@@ -57,25 +43,27 @@ static void add_level(graph *net, int x, const char *name, int class_count)
 
 int define_alight(graph *net, int image, const net_options *options)
 {
-    int x = layer(net, part_centred(net, image), "stem", 32, 4, 4);
-    x = layer(net, x, "fine1", FINE, 3, 2);
-    const int fine = layer(net, x, "fine2", FINE, 3, 1);
+    int x = part_relu_layer(net, part_centred(net, image), "stem", 32, 4, 4);
+    x = part_relu_layer(net, x, "fine1", FINE, 3, 2);
+    const int fine = part_relu_layer(net, x, "fine2", FINE, 3, 1);
 
-    x = layer(net, fine, "middle1", MIDDLE, 3, 2);
-    const int middle = joined(net, x, layer(net, x, "middle2", MIDDLE, 3, 1), "middle3", 3);
+    x = part_relu_layer(net, fine, "middle1", MIDDLE, 3, 2);
+    const int middle =
+        joined(net, x, part_relu_layer(net, x, "middle2", MIDDLE, 3, 1), "middle3", 3);
 
-    x = layer(net, middle, "coarse1", COARSE, 3, 2);
-    x = joined(net, x, layer(net, x, "coarse2", COARSE, 3, 1), "coarse3", 3);
-    const int backbone = joined(net, x, layer(net, x, "coarse4", COARSE, 3, 1), "coarse5", 3);
+    x = part_relu_layer(net, middle, "coarse1", COARSE, 3, 2);
+    x = joined(net, x, part_relu_layer(net, x, "coarse2", COARSE, 3, 1), "coarse3", 3);
+    const int backbone =
+        joined(net, x, part_relu_layer(net, x, "coarse4", COARSE, 3, 1), "coarse5", 3);
 
-    const int coarse_out = layer(net, backbone, "coarse_out", 2 * COARSE, 1, 1);
+    const int coarse_out = part_relu_layer(net, backbone, "coarse_out", 2 * COARSE, 1, 1);
     x = informed(net, middle, backbone, "to_middle");
-    const int middle_out = layer(net, x, "middle_out", MIDDLE, 3, 1);
+    const int middle_out = part_relu_layer(net, x, "middle_out", MIDDLE, 3, 1);
     x = informed(net, fine, middle_out, "to_fine");
-    const int fine_out = layer(net, x, "fine_out", 32, 3, 1);
+    const int fine_out = part_relu_layer(net, x, "fine_out", 32, 3, 1);
 
     add_level(net, fine_out, "head.0", options->class_count);
-    add_level(net, layer(net, middle_out, "middle_boxes", COARSE, 1, 1), "head.1",
+    add_level(net, part_relu_layer(net, middle_out, "middle_boxes", COARSE, 1, 1), "head.1",
               options->class_count);
     add_level(net, coarse_out, "head.2", options->class_count);
     graph_add_output(net, head(net, middle_out, "hazards_head", ALIGHT_HAZARD_KINDS), "hazards");

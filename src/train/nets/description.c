@@ -2,6 +2,7 @@
 #include "train/nets/nets.h"
 
 #include "infer/keys.h"
+#include "infer/model.h"
 
 #include <glib.h>
 
@@ -11,11 +12,7 @@ static const char arch_key[] = "alight_arch", width_key[] = "alight_width_px",
 void net_describe(const net_architecture *architecture, const net_options *options,
                   json_t *metadata)
 {
-    static const char *const tasks[] = {[ALIGHT_TASK_DETECT] = "detect",
-                                        [ALIGHT_TASK_SLOPE] = "slope",
-                                        [ALIGHT_TASK_HEIGHT] = "height",
-                                        [ALIGHT_TASK_ALL] = "all"};
-    json_object_set_new(metadata, KEY_TASK, json_string(tasks[architecture->task]));
+    json_object_set_new(metadata, KEY_TASK, json_string(model_task_names[architecture->task]));
     json_object_set_new(metadata, arch_key, json_string(architecture->name));
     json_object_set_new(metadata, width_key, json_sprintf("%d", options->width_px));
     json_object_set_new(metadata, height_key, json_sprintf("%d", options->height_px));

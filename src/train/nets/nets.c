@@ -17,6 +17,8 @@ static const float yolov7_tiny_anchors_px[NET_ANCHORS][2] = {
 const net_architecture net_architectures[] = {
     {"alight", ALIGHT_TASK_ALL, {384, 384, .class_count = 4}, 64, MAX_SIDE_PX, 32,
      .layout = "alight", .define = define_alight},
+    {"confirmer", ALIGHT_TASK_CONFIRM, {48, 48, .class_count = 0}, 48, 48, 1,
+     .define = define_confirmer},
     {"ssd7", ALIGHT_TASK_DETECT, {320, 240, .class_count = 2}, 64, MAX_SIDE_PX, 1,
      .layout = "ssd", .define = define_ssd7},
     {"yolov7", ALIGHT_TASK_DETECT, {640, 640, .class_count = 1}, 32, MAX_SIDE_PX, 32,

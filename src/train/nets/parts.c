@@ -45,6 +45,21 @@ int part_start_he(graph *net, int layer)
     return part_start(net, layer, GRAPH_UNIFORM, sqrt(6.0 * weight->sides[0] / weight->count));
 }
 
+int part_normalised(graph *net, int x, const char *name, graph_filter filter)
+{
+    graph_enter(net, "%s", name);
+    x = part_start_he(net, graph_conv(net, x, "conv", filter));
+    x = graph_batch_norm(net, x, "bn", 1e-3, 0.05);
+    graph_leave(net, 1);
+    return x;
+}
+
+int part_relu_layer(graph *net, int x, const char *name, int channels, int kernel, int stride)
+{
+    const graph_filter filter = {channels, .kernel = kernel, .stride = stride};
+    return graph_apply(net, part_normalised(net, x, name, filter), GRAPH_RELU);
+}
+
 float *part_given_bias(graph *net, int layer)
 {
     graph_tensor *bias = &net->tensors[net->nodes[layer].bias];

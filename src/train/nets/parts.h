@@ -6,6 +6,7 @@
 #include "train/nets/nets.h"
 
 int define_alight(graph *net, int image, const net_options *options);
+int define_confirmer(graph *net, int image, const net_options *options);
 int define_ssd7(graph *net, int image, const net_options *options);
 int define_yolov7(graph *net, int image, const net_options *options);
 int define_yolov7_tiny(graph *net, int image, const net_options *options);
@@ -23,6 +24,10 @@ int part_imagenet_scaled(graph *net, int image);
 int part_start(graph *net, int layer, graph_distribution distribution, double scale);
 /* A variance of 2 / inputs, which a ReLU passes on unchanged (He and others, 2015). */
 int part_start_he(graph *net, int layer);
+
+/* A convolution and a batch norm; the second adds a ReLU. */
+int part_normalised(graph *net, int x, const char *name, graph_filter filter);
+int part_relu_layer(graph *net, int x, const char *name, int channels, int kernel, int stride);
 
 /* The bias of a detector's head, to be given its values box by box. */
 float *part_given_bias(graph *net, int layer);

@@ -26,7 +26,7 @@ typedef struct {
 } picture_cut;
 
 typedef struct {
-    int image, box;     /* in the dataset; box is among its picture's, and only of a slope */
+    int image, box;     /* in the dataset; box is among its picture's, and only of a crop */
     picture_cut plain;  /* the network's input, as flight makes it */
     picture_cut source; /* what augmentation starts from */
     uint8_t *kept;      /* the source of a sample that is augmented, else the input; or NULL */
@@ -97,7 +97,7 @@ struct task_kind {
     void (*describe)(const train_task *task, const task_score *validated, json_t *metadata);
 };
 
-extern const task_kind all_kind, detect_kind, slope_kind, height_kind;
+extern const task_kind all_kind, detect_kind, slope_kind, height_kind, confirm_kind;
 
 /* Low enough that average precision sees the whole curve. */
 #define TASK_MIN_SCORE 0.001

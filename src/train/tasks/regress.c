@@ -93,6 +93,32 @@ picture_cut regress_source(alight_box reach, double most_px)
                          height_px};
 }
 
+void regress_plan_crop(const train_task *task, alight_box window, double reach, double detail,
+                       task_sample *sample)
+{
+    sample->plain =
+        (picture_cut){placement_fit(FIT_STRETCH, window, task->width_px, task->height_px),
+                      task->width_px, task->height_px};
+    sample->source =
+        regress_source(box_scaled(window, reach, reach), detail * reach * task->width_px);
+}
+
+regress_view regress_draw_crop(const train_task *task, const task_sample *sample, double max_shift,
+                               double max_zoom, random_stream *random)
+{
+    regress_view view = {.window = sample->plain.place.from, .colour = tint_none};
+    if (task->augment & AUGMENT_SHIFT) {
+        view.window.x_px += view.window.width_px * random_uniform(random, -max_shift, max_shift);
+        view.window.y_px += view.window.height_px * random_uniform(random, -max_shift, max_shift);
+    }
+    if (task->augment & AUGMENT_ZOOM) {
+        const double zoom = random_log_uniform(random, 1 / max_zoom, max_zoom);
+        view.window = box_scaled(view.window, zoom, zoom);
+    }
+    view.mirrored = task->augment & AUGMENT_FLIP && random_chance(random, 0.5);
+    return view;
+}
+
 /* Two passes: flight's own filter sets the scale, so that sharpness is as in flight, and quarter
  * turns and mirrors then move whole pixels. */
 alight_status regress_paint(const train_task *task, const regress_view *view, task_slot *slot,

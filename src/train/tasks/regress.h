@@ -1,4 +1,4 @@
-/* What the slope and height tasks share: one number for each sample. */
+/* What the slope, height and confirm tasks share: one number for each sample. */
 #ifndef ALIGHT_TRAIN_TASKS_REGRESS_H
 #define ALIGHT_TRAIN_TASKS_REGRESS_H
 
@@ -7,7 +7,7 @@
 
 typedef enum { LOSS_SQUARED, LOSS_ABSOLUTE, LOSS_RELATIVE } regression_loss;
 
-/* The first member of each of the two tasks' own. */
+/* The first member of each of those tasks' own. */
 typedef struct {
     regression_loss loss;
     GArray *answers; /* of scored_value */
@@ -41,6 +41,15 @@ typedef struct {
     bool mirrored;
     tint colour;
 } regress_view;
+
+/* A sample that is a window. Its source is `reach` times as wide, with up to `detail` pixels for
+ * each of the input's. */
+void regress_plan_crop(const train_task *task, alight_box window, double reach, double detail,
+                       task_sample *sample);
+
+/* That window, shifted, zoomed and mirrored as far as the task augments. */
+regress_view regress_draw_crop(const train_task *task, const task_sample *sample, double max_shift,
+                               double max_zoom, random_stream *random);
 
 /* The source must hold all that the turned window covers. */
 alight_status regress_paint(const train_task *task, const regress_view *view, task_slot *slot,

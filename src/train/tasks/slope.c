@@ -98,13 +98,9 @@ static void settle(train_task *task)
 
 static void plan(const train_task *task, task_sample *sample)
 {
-    const alight_box window = slope_window(box_in_picture(task, sample->image, sample->box),
-                                           ((const slope_task *)task->own)->padding);
-    sample->plain =
-        (picture_cut){placement_fit(FIT_STRETCH, window, task->width_px, task->height_px),
-                      task->width_px, task->height_px};
-    const double reach = max_zoom + 2 * max_shift + 0.05;
-    sample->source = regress_source(box_scaled(window, reach, reach), 3 * reach * task->width_px);
+    const alight_box window = regressor_window(box_in_picture(task, sample->image, sample->box),
+                                               ((const slope_task *)task->own)->padding);
+    regress_plan_crop(task, window, max_zoom + 2 * max_shift + 0.05, 3, sample);
 }
 
 static void label(const train_task *task, task_slot *slot)
@@ -116,16 +112,7 @@ static alight_status augment(const train_task *task, G_GNUC_UNUSED dataset_split
                              random_stream *random, task_slot *slot, const planes *canvas,
                              alight_error *error)
 {
-    regress_view view = {.window = slot->sample->plain.place.from, .colour = tint_none};
-    if (task->augment & AUGMENT_SHIFT) {
-        view.window.x_px += view.window.width_px * random_uniform(random, -max_shift, max_shift);
-        view.window.y_px += view.window.height_px * random_uniform(random, -max_shift, max_shift);
-    }
-    if (task->augment & AUGMENT_ZOOM) {
-        const double zoom = random_log_uniform(random, 1 / max_zoom, max_zoom);
-        view.window = box_scaled(view.window, zoom, zoom);
-    }
-    view.mirrored = task->augment & AUGMENT_FLIP && random_chance(random, 0.5);
+    regress_view view = regress_draw_crop(task, slot->sample, max_shift, max_zoom, random);
     if (task->augment & AUGMENT_TURN &&
         camera_angle_deg(&task->set->images[slot->sample->image]) >= min_vertical_deg)
         view.quarter_turns = random_below(random, 4);

@@ -41,6 +41,8 @@ static const task_kind *kind_named(const char *name)
         return &detect_kind;
     if (g_str_equal(name, "slope"))
         return &slope_kind;
+    if (g_str_equal(name, "confirm"))
+        return &confirm_kind;
     return g_str_equal(name, "height") ? &height_kind : NULL;
 }
 
@@ -49,7 +51,7 @@ train_task *task_open(const task_options *options, const dataset *set, dataset_n
 {
     const task_kind *kind = kind_named(options->task);
     if (!kind) {
-        REFUSE(error, "there is no task \"%.40s\"; give all, detect, slope or height",
+        REFUSE(error, "there is no task \"%.40s\"; give all, detect, slope, height or confirm",
                options->task);
         return NULL;
     }

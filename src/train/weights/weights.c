@@ -107,7 +107,7 @@ alight_status weights_open_model(const char *path, safetensors **out, alight_err
     *out = NULL;
     if (builtin_is_named(path)) {
         byte_span own;
-        own.data = builtin_model(&own.size);
+        own.data = builtin_file(path, &own.size);
         g_autoptr(GBytes) bytes = unfold_model(own, error);
         return bytes ? safetensors_from_bytes(bytes, path, out, error) : file_blame(path, error);
     }

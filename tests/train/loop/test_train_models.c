@@ -168,6 +168,24 @@ static void a_mix_trains_all_in_one_and_fine_tuning_keeps_every_head(void **stat
     expect_text(expect_run(1, "train --out all --resume")->err, "not those that the run began");
 }
 
+static void a_confirmer_judges_alike_in_training_and_from_its_files(void **state)
+{
+    (void)state;
+    toy_write("seen", (toy_plan){.count = 64, .classes = {"Person", "pole"}});
+    json_auto_t *results =
+        parse_lines(expect_run(0, "train --arch confirmer --data seen --split 75/25 --epochs 1 "
+                                  "--epoch-steps 80 --batch 16 --augment flip,shift --precision "
+                                  "fp32 --threads 1 --out second --json")
+                        ->out);
+    assert_double_equal(figure_at(results, "0/float/scores/val/cross_entropy"),
+                        figure_at(results, "0/best/score/cross_entropy"), 0.01);
+    assert_double_equal(figure_at(results, "0/int8/scores/val/mistakes_refuted"), 1, 0);
+    assert_double_equal(figure_at(results, "0/int8/scores/val/people_found"), 1, 0);
+    expect_run(0, "detect toy/0.png --confirmer second/model-int8.onnx");
+    expect_text(expect_run(1, "scan toy/0.png --fov 60 --model second/model.onnx")->err,
+                "--confirmer");
+}
+
 static void the_test_split_changes_nothing_but_its_own_score(void **state)
 {
     (void)state;
@@ -212,6 +230,7 @@ int main(void)
         cmocka_unit_test(fine_tuning_keeps_old_classes_and_learns_new_ones),
         cmocka_unit_test(the_crop_padding_reaches_the_model_and_its_heirs),
         cmocka_unit_test(a_mix_trains_all_in_one_and_fine_tuning_keeps_every_head),
+        cmocka_unit_test(a_confirmer_judges_alike_in_training_and_from_its_files),
         cmocka_unit_test(the_test_split_changes_nothing_but_its_own_score),
         cmocka_unit_test(the_best_model_is_kept_and_not_the_last)};
     return cmocka_run_group_tests(tests, set_up, scratch_leave);

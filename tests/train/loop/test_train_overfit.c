@@ -13,14 +13,17 @@ static recipe recipes[] = {{"ssd7", 64, 4, 60, 3e-3},         {"yolov7", 64, 4, 
                            {"yolov7-tiny", 64, 4, 120, 2e-3}, {"mlp", 8, 5, 60, 1e-3},
                            {"vgg16", 32, 5, 40, 1e-4},        {"convnext", 32, 5, 40, 1e-4},
                            {"efficientnet", 64, 5, 80, 1e-3}, {"resnet50", 64, 4, 50, 1e-4},
-                           {"alight", 96, 4, 120, 3e-3}};
+                           {"alight", 96, 4, 120, 3e-3},      {"confirmer", 48, 5, 40, 3e-3}};
 
 static void overfits(void **state)
 {
     const recipe *own = *state;
     assert_int_equal(G_N_ELEMENTS(recipes), net_architecture_count);
-    const bool does_all = net_find(own->arch)->task == ALIGHT_TASK_ALL;
-    toy_write("toy", (toy_plan){.count = 4, .classes = {does_all ? "surface" : NULL}});
+    const alight_task task = net_find(own->arch)->task;
+    const bool does_all = task == ALIGHT_TASK_ALL;
+    toy_write("toy", task == ALIGHT_TASK_CONFIRM
+                         ? (toy_plan){.count = 4, .classes = {"person", "mistake"}}
+                         : (toy_plan){.count = 4, .classes = {does_all ? "surface" : NULL}});
     json_auto_t *lines = parse_lines(
         expect_run(0,
                    "train --arch %s --size %d --epoch-steps %d --rate %g --batch %d --out run "
@@ -32,11 +35,9 @@ static void overfits(void **state)
     static const struct {
         const char *name;
         double low, high;
-    } figures[] = {{"map50", 0.95, 1},
-                   {"mae_deg", 0, 1},
-                   {"mae_m", 0, 10},
-                   {"slope_within_5_deg", 1, 1},
-                   {"scale_error", 0, 0.05}};
+    } figures[] = {{"map50", 0.95, 1},       {"mae_deg", 0, 1},
+                   {"mae_m", 0, 10},         {"slope_within_5_deg", 1, 1},
+                   {"scale_error", 0, 0.05}, {"cross_entropy", 0, 0.05}};
     const json_t *score = json_at(lines, "0/float/scores/train");
     int checked = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {

@@ -17,8 +17,8 @@ static void the_list_has_the_papers_settings(void **state)
     json_auto_t *height =
         json_pack("{ss ss si ss si si sf}", "name", "resnet50", "task", "height", "parameters",
                   26656833, "size", "512x512", "epochs", 200, "batch", 16, "rate", 5e-5);
-    assert_int_equal(json_array_size(json_at(lines, "0/architectures")), 9);
-    assert_true(json_equal(json_at(lines, "0/architectures/8"), height));
+    assert_int_equal(json_array_size(json_at(lines, "0/architectures")), 10);
+    assert_true(json_equal(json_at(lines, "0/architectures/9"), height));
 }
 
 static void the_manual_has_every_option(void **state)
@@ -43,6 +43,7 @@ static void mistakes_get_one_line_and_leave_nothing(void **state)
                  {"--arch ssd7 --camera-angle", "slope networks", 2},
                  {"--arch ssd7 --crop-padding 0.5", "slope networks", 2},
                  {"--arch mlp --crop-padding 50", "from 0 to 4", 2},
+                 {"--arch confirmer", "needs both", 1},
                  {"--arch yolov7-tiny --size 100", "steps of 32", 1},
                  {"--arch ssd7 --freeze nothing", "names no layer", 1},
                  {"--arch ssd7 --weights imagenet", "no ImageNet backbone", 1},
