@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 PERSON, MISTAKE = 1, 2
-LEAST_SCORE = 0.15  # well under the threshold: near misses are mistakes in another picture
+# Well under the threshold: near misses are mistakes in another picture. Empty ground yields few.
+LEAST_SCORE, LEAST_SCORE_ON_EMPTY_GROUND = 0.15, 0.06
 SMALLEST_PX = 7
 MOST_OF_A_KIND = 5  # in a simulated picture, or crowds would be most
 MOST_IN_A_PHOTO = 12
@@ -51,7 +52,8 @@ def read_pictures(labels: Path) -> list[Json]:
 
 
 def detect(program: Path, model: Path, pictures: Sequence[Json]) -> Iterator[list[Json]]:
-    options = ["--model", str(model), "--json", "--min-score", str(LEAST_SCORE), "--threads", "1"]
+    least = str(LEAST_SCORE_ON_EMPTY_GROUND)
+    options = ["--model", str(model), "--json", "--min-score", least, "--threads", "1"]
     for first in range(0, len(pictures), PICTURES_AT_ONCE):
         names = [each["file_name"] for each in pictures[first : first + PICTURES_AT_ONCE]]
         for line in subprocess.check_output([program, "detect", *options, *names]).splitlines():
@@ -70,6 +72,8 @@ def kind_of(box: Box, people: list[Json]) -> int | None:
 
 
 def choose(picture: Json, finds: list[Json], chance: random.Random) -> Iterator[Json]:
+    if picture["people"] or not picture["part"].startswith("sim-"):
+        finds = [find for find in finds if find["score"] >= LEAST_SCORE]
     kinds = [kind_of(find["box"], picture["people"]) for find in finds]
     most = MOST_OF_A_KIND if picture["part"].startswith("sim-") else MOST_IN_A_PHOTO
     for kind in PERSON, MISTAKE:

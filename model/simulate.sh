@@ -52,5 +52,8 @@ render new-indoors 64 4800 pads "${forward[@]}" --height 0.8:4.3 --pitch 15:90 -
     --world corridor
 render new-people 65 1600 people "${flown[@]}" --pitch 30:90
 render new-low 66 1600 terrain "${flown[@]}" --height 3:25 --pitch 75:90 --fov 42:60
+render new-ground 67 2400 terrain "${flown[@]}" --height 1:12 --pitch 75:90 --fov 42:70
+render new-village 68 2400 terrain "${flown[@]}" --height 2:18 --pitch 75:90 --fov 42:60 \
+    --world village
 
 for job in "${started[@]}"; do wait "$job"; done

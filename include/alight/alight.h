@@ -287,12 +287,13 @@ ALIGHT_API alight_status alight_scanner_scan(alight_scanner *scanner, const alig
                                              alight_result *result, alight_error *error);
 
 /* From now on the site is this point or none, in view or not, and why_no_site says what is wrong
- * with it. id is that of the last result's site or of one of its pads; for any other, nothing
- * changes and the answer is false. */
+ * with it. Only bare ground whose relief stays missing from close by moves, once and within the
+ * clear disc that it had, to where that is not missing. id is that of the last result's
+ * site or of one of its pads; for any other, nothing changes and the answer is false. */
 ALIGHT_API bool alight_scanner_hold_site(alight_scanner *scanner, int id);
 
 /* Lets the scanner choose again. With `avoid`, it offers nothing within radius_m of the point that
- * was held, nor of the seven that were avoided before it. */
+ * was held, nor of the 23 that were avoided before it. */
 ALIGHT_API void alight_scanner_release_site(alight_scanner *scanner, bool avoid);
 
 /* What the map has under a straight flight from the camera. */

@@ -6,6 +6,7 @@ static const double beside_flag_m = 6.0;
 static const double pole_room_m = 1.8, glide_m = 2.5;
 static const double steady_offer_s = 1.0; /* the first candidate is seldom the best */
 static const double same_pad_m = 1.0;
+static const double brisk_mps = 1.0;   /* of a descent to take a closer look */
 static const double stale_pad_s = 5.0; /* each second unseen, up to these, counts as a metre */
 
 static fault fault_of(alight_why why)
@@ -207,14 +208,15 @@ static double patience_s(const alight_guide *guide)
     case ALIGHT_REASON_UNSAFE:
         if (guide->trouble.why == ALIGHT_WHY_NOT_A_PAD)
             return 0.5;
-        return site->on_pad ? longest_s : fmin(longest_s, 2.0);
+        return site->on_pad ? longest_s : fmin(longest_s, 4.0);
     case ALIGHT_REASON_LOST:
         return fmin(longest_s, site->on_pad && !site->proven ? 2.0 : 10.0);
     case ALIGHT_REASON_NONE:
         if (site->missing == ALIGHT_MISSING_PAD &&
             memory_height_m(guide) < vantage_pad_m(guide) + 0.5)
             return 8.0;
-        if (site->missing && guide->state != ALIGHT_STATE_APPROACH)
+        if (site->missing && guide->state != ALIGHT_STATE_APPROACH &&
+            guide->last.down_mps < brisk_mps)
             return site->on_pad ? 80.0 : 35.0;
         return guide->state == ALIGHT_STATE_DESCEND && guide->hovered_s == 0.0 ? -60.0 : 90.0;
     default:
@@ -255,6 +257,8 @@ void attempt_give_up(alight_guide *guide)
         site->refusal.why != ALIGHT_WHY_NOT_A_PAD && site->refusal.reason != ALIGHT_REASON_LOST &&
         site->spent_vetoed > 0.5)
         guide->vetoed_pad_id = site->id;
+    if (!site->on_pad && guide->leg > 0)
+        guide->searched_s = 0.0;
     guide->tried++;
     attempt_leave(guide);
 }

@@ -6,7 +6,7 @@
 #include "guide/level.h"
 #include "guide/options.h"
 
-enum { MOST_SITES = 8 }; /* that one flight tries; the scanner avoids as many */
+enum { MOST_SITES = 24 }; /* that one flight tries; the scanner avoids as many */
 
 enum { MOST_FLAGS = 3 };
 

@@ -3,6 +3,7 @@
 static const double pad_memory_s = 1.0; /* a pad that overflows the picture has no centre in it */
 static const double sure_score = 0.6;   /* of a pad that is offered before it is confirmed */
 static const double same_point_share = 0.1; /* of the landing radius */
+static const double chance_s = 4.0;
 
 static bool has_sheet(const site_choice *choice, const frame_view *view)
 {
@@ -114,11 +115,23 @@ static alight_why why_held_fails(const site_choice *choice, const outlook *now, 
                : ALIGHT_WHY_NO_PARALLAX;
 }
 
+/* A held point is first given its chance, and is not moved under a camera that is close. */
+static double allowed_slack_m(site_choice *choice, const outlook *now)
+{
+    const double away_m = vec3_norm(vec3_sub(choice->point, ground_eye(now->ground)));
+    const double fine_m = now->ground->optics.camera.fx_px * now->limits->max_obstacle_m /
+                          (FINE_CELLS_PER_OBSTACLE * MESH_PITCH_PX);
+    choice->near_s = choice->held && away_m < fine_m ? choice->near_s + now->ground->step_s : 0.0;
+    return !choice->was_fine && choice->near_s > chance_s && away_m > 2.0 * now->limits->radius_m
+               ? choice->slack_m
+               : 0.0;
+}
+
 alight_why choice_make(site_choice *choice, const outlook *now, const alight_track *pads,
                        alight_why why_no_ground, int *last_id, alight_site *site)
 {
     const site_request request = {choice->on_pad ? (vec3){NAN, NAN, NAN} : choice->point,
-                                  choice->held, choice->avoided,
+                                  choice->held, allowed_slack_m(choice, now), choice->avoided,
                                   min_int((int)choice->avoided_count, MAX_AVOIDED)};
     alight_why veto = ALIGHT_WHY_NONE;
     const int index = find_pad(choice, now, pads, &request, &veto);
@@ -146,6 +159,10 @@ alight_why choice_make(site_choice *choice, const outlook *now, const alight_tra
           same_point_share * now->limits->radius_m) &&
         !choice->held)
         choice->id = ++*last_id;
+    /* A vehicle of half the landing radius then stays in the air over the first disc. */
+    if (!choice->held)
+        choice->slack_m = offer.radius_m - 0.5 * now->limits->radius_m;
+    choice->was_fine = offer.fine || (choice->held && choice->was_fine);
     site->id = choice->id;
     choice->on_pad = false;
     choice->point = centre;

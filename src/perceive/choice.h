@@ -4,14 +4,17 @@
 
 #include "perceive/site.h"
 
-enum { MAX_AVOIDED = 8 };
+enum { MAX_AVOIDED = 24 };
 
 /* The last site, which outlives frames that have none. Start from zero. */
 typedef struct {
     int id; /* 0 for none */
     bool on_pad, held;
+    bool was_fine;             /* at any time since it was last chosen freely */
     vec3 point;                /* in the ground's frame; NAN once its place is lost */
     double lift_m;             /* above the main plane */
+    double slack_m;            /* by which it may move while it is held */
+    double near_s;             /* for which it was held from near enough to be measured finely */
     int slot, serial;          /* of the sheet that measured it; serial 0 for none */
     spot disc;                 /* in that sheet */
     vec3 avoided[MAX_AVOIDED]; /* a ring */

@@ -213,3 +213,29 @@ ALIGHT_VECTORISED double footing_room(const sheet *layer, const uint8_t *footing
         least2 = min_float(nearest2[column], least2);
     return sqrt(fmax(least2, 0.0));
 }
+
+bool footing_is_only_doubtful(const sheet *layer, const uint8_t *footings, stance place,
+                              double radius, double tallest)
+{
+    const double most_bad_share = 0.08;
+    const relief *ground = &layer->ground;
+    const cell_window window = column_window(layer, place, radius);
+    int cells = 0, bad = 0, sure = 0;
+    for (int row = window.top; row < window.bottom; row++)
+        for (int column = window.left; column < window.right; column++) {
+            const int i = row * ground->grid.columns + column;
+            const vec3 under = plane_point(place.plane, cell_ideal(ground->grid, column, row));
+            if (!(vec3_norm(vec3_sub(under, place.centre)) < radius))
+                continue;
+            cells++;
+            if (footings[i] != FOOTING_BAD)
+                continue;
+            bad++;
+            const double rise = under.z - 1.0 / ground->inverse_depths[i];
+            if (ground->states[i] == CELL_CHANGED)
+                return false;
+            sure += ground->states[i] == CELL_MEASURED &&
+                    fabs(rise) > fmax(tallest, 3.0 * ground->sigmas[i] * square(under.z));
+        }
+    return bad <= most_bad_share * cells && sure <= 2 * CELLS_PER_SAMPLE;
+}

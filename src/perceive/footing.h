@@ -31,4 +31,9 @@ typedef struct {
 double footing_room(const sheet *layer, const uint8_t *footings, stance place, int least_blocking,
                     double headroom, double farthest);
 
+/* Whether the bad cells within `radius` may well be noise: they are few, none has changed, and
+ * hardly any was surely measured to be further off the plane than `tallest`. */
+bool footing_is_only_doubtful(const sheet *layer, const uint8_t *footings, stance place,
+                              double radius, double tallest);
+
 #endif

@@ -227,7 +227,8 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
     people_rule_out(&scanner->tracks[THING_PERSON], ground, &scanner->search, scanner->choice.point,
                     limits);
     if (scanner->now.view && !limits->pads_only)
-        spots_update(scanner->now.view, &scanner->book, site_key);
+        spots_update(scanner->now.view, &scanner->book, site_key,
+                     scanner->choice.held && !scanner->choice.was_fine);
     pads_measure(pads, &scanner->tracks[THING_PERSON], ground, scanner->motion.map.serial, limits);
 }
 

@@ -4,7 +4,7 @@
 #include "perceive/verdict.h"
 
 static const double view_margin_px = 4.0;
-static const double fine_bonus = 5.0, staying_bonus = 0.5;
+static const double fine_bonus = 5.0, staying_bonus = 0.5, shifting_cost = 2.0;
 
 typedef struct {
     const outlook *now;
@@ -117,6 +117,21 @@ static bool is_encroached(const contest *best, int slot, spot disc)
            site_is_avoided(best->request, centre, now->limits);
 }
 
+/* The nearest centre around which the landing disc lies in the fine part of a spot. */
+static void consider_shifted(contest *best, int slot, spot disc, vec3 last_centre)
+{
+    const frame_view *view = best->now->view;
+    spot fine = disc;
+    fine.radius = fmin(disc.radius, disc.fine_radius);
+    const vec3 way = vec3_sub(last_centre, disc.centre);
+    const spot shifted = spot_within(
+        disc, vec3_step(disc.centre, way, fmin(spare_radius(view, fine) / vec3_norm(way), 1.0)));
+    const double moved_m = vec3_norm(vec3_sub(shifted.centre, last_centre)) * view->metres_per_unit;
+    if (shifted.fine_radius * view->metres_per_unit >= view->limits->radius_m &&
+        moved_m < best->request->slack_m)
+        consider(best, slot, shifted, -shifting_cost);
+}
+
 static void consider_sheet(contest *best, int slot, vec3 last_centre_key)
 {
     const frame_view *view = best->now->view;
@@ -128,8 +143,10 @@ static void consider_sheet(contest *best, int slot, vec3 last_centre_key)
         const spot disc = found->spots[i];
         if (vec3_norm(vec3_sub(last_centre, disc.centre)) < disc.radius)
             consider(best, slot, spot_within(disc, last_centre), staying_bonus);
-        if (best->request->only_there)
+        if (best->request->only_there) {
+            consider_shifted(best, slot, disc, last_centre);
             continue;
+        }
         const bool seen = in_view(view, now_from_sheet, disc.centre);
         consider(best, slot, seen ? disc : pulled_into_view(view, now_from_sheet, disc), 0.0);
         if (is_encroached(best, slot, disc))

@@ -8,6 +8,7 @@
 typedef struct {
     vec3 last_centre; /* is kept unless another is clearly better; NAN for none */
     bool only_there;  /* and then it need not be in view */
+    double slack_m;   /* or that near there, if only that is finely measured */
     const vec3 *avoided;
     int avoided_count;
 } site_request;

@@ -15,6 +15,7 @@ enum {
 };
 
 static const double shown_share = 0.6; /* of its height: matching flattens a small obstacle */
+static const double kept_share = 1.1; /* of the landing radius, by a pinned spot that is in doubt */
 
 /* Each good cell's distance from the nearest other. The grid's border is never good. */
 static void find_distances(cell_grid grid, const uint8_t *footings, uint16_t *distances)
@@ -87,7 +88,7 @@ static bool measure_spot(const frame_view *view, const sheet *layer, const uint8
     const int reach = min_int(max_int(landing_cells, FIT_RADIUS_CELLS), clear_cells);
     const double motion_sigma_rad = layer->faces.facets[layer->faces.labels[cell]].motion_sigma_rad;
     const plane_sums sums = sum_disc(layer, cell, reach, 1 + reach / 16);
-    out->plane = plane_fit(&sums);
+    *out = (spot){.plane = plane_fit(&sums)};
     out->centre = plane_point(out->plane, cell_ideal_at(ground->grid, cell));
     out->shape_sigma_rad = hypot(facet_fit_sigma_rad(&sums, out->plane), motion_sigma_rad);
     out->lift = (1.0 - vec3_dot(layer->view.plane, out->centre)) / vec3_norm(layer->view.plane);
@@ -207,27 +208,37 @@ static void find_fine_radii(const frame_view *view, const sheet *layer, uint8_t 
 /* Shrinks a sheet's spots by what another sheet shows. A witness that is older may have seen a
  * thing that has left since, so on the ground it counts only if it looked from much closer. */
 static void cross_check(const frame_view *view, const sheet *owner, sheet_spots *found,
-                        const sheet *witness, const uint8_t *witness_footings)
+                        const sheet *witness, const uint8_t *witness_footings, bool forgiving)
 {
     const rigid witness_from_owner =
         rigid_mul(rigid_inverse(witness->key_from_sheet), owner->key_from_sheet);
     const bool newer = witness->serial >= owner->serial;
     const double needed = view->limits->radius_m / view->metres_per_unit;
+    const double tallest = view->limits->max_obstacle_m / view->metres_per_unit;
     for (int i = 0; i < found->count; i++) {
         spot *disc = &found->spots[i];
         const stance place = {rigid_apply(witness_from_owner, disc->centre),
                               plane_moved(witness_from_owner, disc->plane),
                               view_down_sheet(view, witness)};
         const bool closer = 1.5 * place.centre.z < disc->centre.z;
-        disc->radius = footing_room(
-            witness, witness_footings, place, newer || closer ? FOOTING_BAD : FOOTING_BAD + 1,
-            headroom(view, newer ? owner : witness, disc->centre), disc->radius);
+        const double overhead = headroom(view, newer ? owner : witness, disc->centre);
+        const double room =
+            footing_room(witness, witness_footings, place,
+                         newer || closer ? FOOTING_BAD : FOOTING_BAD + 1, overhead, disc->radius);
+        const double kept = fmin(disc->radius, kept_share * needed);
+        const bool doubtful =
+            forgiving && disc->pinned && room < kept &&
+            footing_is_only_doubtful(witness, witness_footings, place, kept, tallest);
+        disc->fine_radius = fmin(disc->fine_radius, room);
+        disc->radius = doubtful ? footing_room(witness, witness_footings, place, FOOTING_BAD + 1,
+                                               overhead, kept)
+                                : room;
         if (disc->radius < needed)
             found->spots[i--] = found->spots[--found->count];
     }
 }
 
-void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
+void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key, bool forgiving)
 {
     const relief_map *map = view->map;
     for (int i = 0; i < MAP_SHEETS; i++) {
@@ -238,7 +249,7 @@ void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
         for (int cell = 0; cell < layer->ground.grid.columns * layer->ground.grid.rows; cell++)
             if (layer->ground.states[cell] == CELL_CHANGED)
                 found->footings[cell] = FOOTING_BAD;
-        cross_check(view, layer, found, layer, found->footings);
+        cross_check(view, layer, found, layer, found->footings, forgiving);
     }
     const sheet *newest = &map->sheets[map->newest];
     sheet_spots *fresh = &book->sheets[map->newest];
@@ -253,8 +264,8 @@ void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key)
         if (i == map->newest || !view_trusts(view, older) ||
             book->sheets[i].serial != older->serial)
             continue;
-        cross_check(view, older, &book->sheets[i], newest, fresh->footings);
-        cross_check(view, newest, fresh, older, book->sheets[i].footings);
+        cross_check(view, older, &book->sheets[i], newest, fresh->footings, forgiving);
+        cross_check(view, newest, fresh, older, book->sheets[i].footings, forgiving);
     }
 }
 
@@ -272,9 +283,12 @@ spot spot_within(spot disc, vec3 centre)
 void spots_pin(spot_book *book, int slot, spot disc)
 {
     sheet_spots *found = &book->sheets[slot];
-    for (int i = 0; i < found->count; i++)
-        if (vec3_norm(vec3_sub(found->spots[i].centre, disc.centre)) < 1e-3 * disc.radius)
+    disc.pinned = true;
+    for (spot *same = found->spots; same < found->spots + found->count; same++)
+        if (vec3_norm(vec3_sub(same->centre, disc.centre)) < 1e-3 * disc.radius) {
+            same->pinned = true;
             return;
+        }
     found->count = min_int(found->count + 1, SPOTS_PER_SHEET + 1);
     found->spots[found->count - 1] = disc;
 }

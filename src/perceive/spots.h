@@ -15,6 +15,7 @@ typedef struct {
     double fine_radius; /* within which roughness and small obstacles are ruled out */
     double shape_sigma_rad;
     double lift; /* above the sheet's main plane: a roof, perhaps */
+    bool pinned;
 } spot;
 
 typedef struct {
@@ -33,8 +34,9 @@ typedef struct {
 
 /* Finds the newest sheet's spots, if that is still to do. What it shows wrong with the older
  * sheets' spots shrinks those, and the other way round. One is tried at wanted_key, unless that is
- * NAN. */
-void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key);
+ * NAN. If `forgiving`, what may be noise takes only the fine radius of a pinned spot: that stays a
+ * candidate, to be measured again. */
+void spots_update(const frame_view *view, spot_book *book, vec3 wanted_key, bool forgiving);
 
 /* Whether the ground within `reach` cells of a cell is measurably too steep or rough. */
 bool spots_touchdown_fails(const frame_view *view, const sheet *layer, int cell, int reach,

@@ -106,7 +106,7 @@ static void the_model_runs_unless_it_is_left_out(void **state)
         const outcome *ran = run(command);
         assert_int_equal(ran->status, 0);
         expect_text(ran->err, "Clearing a site needs a model that found 80 % of people");
-        expect_text(ran->err, i < 2 ? "this one found 53 %.\n" : "states no figure for these");
+        expect_text(ran->err, i < 2 ? "this one found 51 %.\n" : "states no figure for these");
         assert_null(strstr(ran->out, "\"cleared\": true"));
         assert_null(strstr(strrchr(g_strchomp(ran->out), '\n'), wanting));
     }

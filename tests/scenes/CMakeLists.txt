@@ -18,3 +18,4 @@ foreach(topic fusion pads clearing landing)
 endforeach()
 
 alight_add_test(scene_ground)
+alight_add_test(scene_doubt alight_test_tally alight_core PkgConfig::GLIB)

@@ -118,6 +118,35 @@ static void false_alarms_pass_and_weak_sightings_add_up(void **state)
     script_close(play);
 }
 
+/* The stone is too small to show from where the site was chosen. */
+static void a_held_site_moves_aside_from_a_stone_within_its_first_disc(void **state)
+{
+    (void)state;
+    script *play = over_level_ground(9525, 25);
+    const xyz first_m = find_a_site(play);
+    const alight_result *result = &play->run.result;
+    const alight_site first = result->site;
+    const xyz stone_m = xyz_along(first_m, (xyz){0, 1, 0}, 1.1);
+    scene_add_box(play->world, (scene_plot){stone_m.x, stone_m.y, 0.2, 0.2, 0}, 0.2);
+    assert_true(alight_scanner_hold_site(play->run.scanner, first.id));
+    script_fly(play, script_leg_to(play, 8, xyz_along(first_m, (xyz){1, 0, 0}, -0.8), 7));
+    int fine = 0;
+    for (int pass = 0; pass < 6; pass++) {
+        const trial_leg leg = script_leg(1.5, (xyz){pass % 2 ? -1.6 : 1.6, 0, 0});
+        for (int frame = 0; frame < leg.frames; frame++) {
+            if (!script_step(play, &leg)->has_site || result->site.missing & ALIGHT_MISSING_RELIEF)
+                continue;
+            const xyz site_m = script_true_spot(play, &result->site.place).point_m;
+            assert_int_equal(result->site.id, first.id);
+            assert_true(level_gap_m(site_m, stone_m) > 1.5);
+            assert_true(level_gap_m(site_m, first_m) < first.radius_m - 0.75);
+            fine++;
+        }
+    }
+    assert_true(fine > 20);
+    script_close(play);
+}
+
 static void a_walker_is_followed_and_their_zone_grows(void **state)
 {
     (void)state;
@@ -228,6 +257,7 @@ int main(void)
         cmocka_unit_test(a_still_guesses_and_motion_takes_over),
         cmocka_unit_test(hazards_veto_level_ground),
         cmocka_unit_test(false_alarms_pass_and_weak_sightings_add_up),
+        cmocka_unit_test(a_held_site_moves_aside_from_a_stone_within_its_first_disc),
         cmocka_unit_test(a_walker_is_followed_and_their_zone_grows),
         cmocka_unit_test(without_a_height_people_are_followed_in_the_picture),
         cmocka_unit_test(a_photo_is_searched_in_tiles),
