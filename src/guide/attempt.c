@@ -197,7 +197,7 @@ void attempt_see(alight_guide *guide)
 }
 
 /* How long the site would be kept if it stayed as it is. Bare ground has neighbours to turn to, and
- * a pad may be the only one. A descent earns patience back. */
+ * a pad may be the only one. A descent earns patience back; to a pad, half of it at once. */
 static double patience_s(const alight_guide *guide)
 {
     const attempt *site = &guide->site;
@@ -231,7 +231,9 @@ void attempt_spend(alight_guide *guide)
         return;
     const double share = guide->step_s / patience_s(guide);
     site->spent = fmax(site->spent + share, 0.0);
-    site->spent_vetoed += guide->trouble.reason ? share : 0.0;
+    if (site->on_pad && share < 0.0)
+        site->spent = fmin(site->spent, 0.5);
+    site->spent_vetoed += guide->state == ALIGHT_STATE_HOLD ? share : 0.0;
 }
 
 void attempt_leave(alight_guide *guide)

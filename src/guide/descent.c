@@ -9,7 +9,7 @@ static const double last_mps = 0.25; /* as it reaches the commit height */
 static const double steady_s = 1.0;  /* a hold stays level this long, */
 /* and this long for one who may be a bush, if it is out of reach. */
 static const double doubting_s = 4.0, out_of_reach_m = 2.5;
-static const double standing_back_m = 1.2; /* a camera that looks ahead is blind below */
+static const double standing_back_m = 1.2;
 static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
 
 static vec2 site_m(const alight_guide *guide)
@@ -200,6 +200,24 @@ aim descent_inspect(alight_guide *guide)
     return wanted;
 }
 
+/* A place is seen empty only from about as near as it was seen taken, so it leans toward one that
+ * is far. A fixed camera is blind below, and stands back from one that is near. */
+static aim facing_person(const alight_guide *guide, aim wanted, vec2 person_m)
+{
+    const vec2 at_m = level_of(guide->at_m);
+    const double height_m = memory_height_m(guide);
+    const double toward_m =
+        between(vec2_distance(site_m(guide), person_m) - height_m,
+                guide->options.tilting ? 0.0 : -standing_back_m, vantage_room_m(guide));
+    if (site_distance_m(guide) < height_m)
+        wanted.point_m = vec2_add(
+            site_m(guide), level_toward(level_bearing_deg(site_m(guide), person_m), toward_m));
+    wanted.facing_deg = level_bearing_deg(at_m, person_m);
+    wanted.tilt_deg = fmin(atan2(vec2_distance(at_m, person_m), height_m) / RAD_PER_DEG,
+                           vantage_far_tilt_deg(guide));
+    return wanted;
+}
+
 /* Climbs away. Someone who has left the picture vetoes until their last place is seen empty, so
  * once it is well up it shows the camera that place. */
 static aim wait_for_person(alight_guide *guide)
@@ -217,16 +235,9 @@ static aim wait_for_person(alight_guide *guide)
         wanted.speed_mps = 0.0;
     if (!person->id || !isfinite(level_length(person_m)) || height_m < 0.6 * goal_m)
         return wanted;
-    if (vantage_turns(guide)) {
-        wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), person_m);
-        wanted.tilt_deg =
-            between(atan2(vec2_distance(level_of(guide->at_m), person_m), height_m) / RAD_PER_DEG,
-                    0.0, vantage_far_tilt_deg(guide));
-        if (options_looks_ahead(&guide->options) && site_distance_m(guide) < height_m)
-            wanted.point_m =
-                vec2_sub(site_m(guide),
-                         level_toward(level_bearing_deg(site_m(guide), person_m), standing_back_m));
-    } else if (height_m > VANTAGE_OVER_HEADS_M) {
+    if (vantage_turns(guide))
+        return facing_person(guide, wanted, person_m);
+    if (height_m > VANTAGE_OVER_HEADS_M) {
         const vec2 toward_m = vec2_scale(vec2_sub(person_m, site_m(guide)), 0.5);
         wanted.travels = guide->site.on_pad || guide->at_m.z < guide->level_down_m + 1.0;
         wanted.point_m = vec2_add(

@@ -4,11 +4,11 @@
 #include "guide/level.h"
 
 static const double centre_sigma_m = 0.008, bearing_sigma_rad = 0.012, range_sigma_share = 0.06;
-static const double remembered_sigma_m = 0.03, remembered_share = 0.15;
+static const double remembered_sigma_m = 0.03, sudden_share = 0.15;
 /* After one second. Errors of attitude and range wander too, and more so from far away. */
 static const double wander_m = 0.015, wander_rad = 0.01, creep_wander_mps = 0.006;
 static const double first_creep_mps = 0.03, most_creep_mps = 0.15, longest_creep_s = 3.0;
-static const double height_lag_s = 0.25, stray_sigmas = 6.0;
+static const double height_lag_s = 0.25, doubting_lag_s = 2.0, stray_sigmas = 6.0;
 enum { MOST_STRAYS = 2 };
 
 static double sighting_variance_m2(vec3 offset_m)
@@ -42,17 +42,20 @@ void follower_see(follower *f, vec3 point_m, vec3 camera_m, double time_s, bool 
         variance + sighting_variance_m2(offset_m) + (shown ? 0.0 : square(remembered_sigma_m));
     const vec3 surprise_m = vec3_sub(point_m, expected_m);
     const bool strays = level_length(level_of(surprise_m)) > stray_sigmas * sqrt(total);
-    if (!shown && (strays || fabs(surprise_m.z) > remembered_share * fabs(offset_m.z)))
+    if (!shown && (strays || fabs(surprise_m.z) > sudden_share * fabs(offset_m.z)))
         return;
     if (strays) {
         if (++f->strays > MOST_STRAYS)
             *f = follower_start(point_m, camera_m, time_s);
         return;
     }
+    /* Ground that suddenly seems much further is not sunk toward at once. */
+    const double lag_s =
+        surprise_m.z > sudden_share * (expected_m.z - camera_m.z) ? doubting_lag_s : height_lag_s;
     const double gain = variance / total, creep_gain = covariance / total;
     *f = (follower){
         .point_m = {expected_m.x + gain * surprise_m.x, expected_m.y + gain * surprise_m.y,
-                    expected_m.z + surprise_m.z * step_s / (step_s + height_lag_s)},
+                    expected_m.z + surprise_m.z * step_s / (step_s + lag_s)},
         .creep_mps = level_within(
             vec2_add(f->creep_mps, vec2_scale(level_of(surprise_m), creep_gain)), most_creep_mps),
         .time_s = time_s,

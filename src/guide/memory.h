@@ -38,7 +38,7 @@ typedef struct {
     double cleared_s, searched_s; /* when nothing, and when no search for people, was missing */
     survey_turn turn;
     double spent;        /* of the patience for it; it is given up at 1 */
-    double spent_vetoed; /* the part of that which went on vetoes */
+    double spent_vetoed; /* the part of that which went on holds */
 } attempt;
 
 /* The flag that is being flown to. */

@@ -8,6 +8,8 @@ static const double pattern_radii = 1.15, inner_radii = 0.75;
 static const double plain_share = 0.2;
 static const double raised_sigma_m = 0.08; /* a pad's top, over the ground that was measured */
 
+enum { MOST_VAIN_LOOKS = 7 };
+
 static double spread_of(const pad_lock *lock)
 {
     return lock->radius * lock->frame.half_side;
@@ -80,7 +82,9 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
 {
     const double step_s = look->time_s - lock->found_s;
     lock->locked = false;
-    if (step_s > longest_loss_s || (id != 0 && id != lock->id))
+    const bool strayed = step_s > longest_loss_s;
+    lock->fills = lock->fills && !strayed;
+    if (lock->vain_looks >= MOST_VAIN_LOOKS || (id != 0 && id != lock->id))
         lock->id = 0;
     if (id == 0 || lock->id == 0)
         return;
@@ -89,8 +93,12 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
         vec2_add(lock->frame.centre, vec2_scale(lock->drift_per_s, fmin(step_s, VIDEO_STEP_S)));
     const sighting *found = sighting_near(look, guesses[1].centre, spread_of(lock));
     const patch_frame seen = found ? patch_of_sighting(&look->view, found) : guesses[1];
-    guesses[2] = (patch_frame){seen.centre, lock->frame.half_side, lock->frame.turn_rad};
-    for (patch_frame *guess = guesses; guess < guesses + 2 + (found != NULL); guess++) {
+    guesses[2] = (patch_frame){seen.centre, guesses[strayed].half_side, lock->frame.turn_rad};
+    lock->vain_looks += strayed && found;
+    /* After a long loss only the model can tell where to look. What is known of its size is kept.
+     */
+    for (patch_frame *guess = strayed ? guesses + 2 : guesses;
+         guess < guesses + 2 + (found != NULL); guess++) {
         lock->match = patch_find(&look->view, &lock->pattern, guess);
         /* Where the model sees all of the pad, it is not wrong by half of it. */
         if (lock->match.likeness < least_likeness ||
@@ -102,6 +110,7 @@ void pad_lock_follow(pad_lock *lock, const pad_look *look, int id)
                 vec2_scale(vec2_sub(guess->centre, lock->frame.centre), 1.0 / step_s);
         lock->frame = *guess;
         lock->locked = true;
+        lock->vain_looks = 0;
         lock->fills = spread_of(lock) > 1.1 * patch_room(&look->view, guess->centre);
         lock->found_s = look->time_s;
         lock->found_pose = *look->pose;

@@ -24,6 +24,7 @@ typedef struct {
     unsigned takes;
     bool fills; /* the pad is half of the picture or more */
     pad_gauge gauge;
+    int vain_looks; /* at the model's pad, since a long loss */
 } pad_lock;
 
 typedef struct {

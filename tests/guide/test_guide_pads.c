@@ -149,6 +149,37 @@ static void a_pad_out_of_view_keeps_its_place_and_its_name(void **unused)
     alight_guide_destroy(b.guide);
 }
 
+static void a_descent_to_a_pad_renews_half_of_the_patience(void **unused)
+{
+    (void)unused;
+    const double hold_s = alight_guide_defaults().max_hold_s;
+    bench b = bench_start(bench_in_control());
+    bench_veto(&b, ALIGHT_WHY_OBSTACLE);
+    bench_run(&b, 0.9 * hold_s);
+    bench_veto(&b, ALIGHT_WHY_NONE);
+    bench_run(&b, 0.5);
+    assert_state(b, DESCEND);
+    bench_veto(&b, ALIGHT_WHY_OBSTACLE);
+    bench_run(&b, 0.45 * hold_s);
+    assert_state(b, HOLD);
+    bench_run(&b, 0.1 * hold_s);
+    assert_state(b, SEARCH);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_pad_that_seems_suddenly_further_is_believed_slowly(void **unused)
+{
+    (void)unused;
+    for (int further = 0; further < 2; further++) {
+        bench b = bench_start(bench_in_control());
+        bench_run(&b, 1.0);
+        b.input.sight.pads[0].down_m = further ? 2.0 : -2.0;
+        bench_run(&b, 0.5);
+        assert_near(b.out.height_m, further ? 3.4 : 1.3, 0.1);
+        alight_guide_destroy(b.guide);
+    }
+}
+
 static void the_turn_waits_for_a_look_at_a_pad_in_doubt(void **unused)
 {
     (void)unused;
@@ -185,7 +216,7 @@ static void someone_far_off_is_watched_and_then_the_turn_goes_on(void **unused)
     run_turning(&b, 2.8);
     assert_state(b, HOLD);
     assert_near(b.input.vehicle.yaw_deg, 90.0, 3.0);
-    assert_true(b.out.mount_pitch_deg > 55.0);
+    assert_true(b.out.mount_pitch_deg > 55.0 && b.out.east_mps > 0.5);
     assert_near(run_turning(&b, 7.0), 270.0, 25.0);
     assert_near(b.out.mount_pitch_deg, 0.0, 1e-9);
     alight_guide_destroy(b.guide);
@@ -230,6 +261,8 @@ int main(void)
         cmocka_unit_test(a_pad_that_is_not_proven_gets_less_patience),
         cmocka_unit_test(a_vetoed_platform_is_tried_again_and_no_look_alike_meanwhile),
         cmocka_unit_test(a_pad_out_of_view_keeps_its_place_and_its_name),
+        cmocka_unit_test(a_descent_to_a_pad_renews_half_of_the_patience),
+        cmocka_unit_test(a_pad_that_seems_suddenly_further_is_believed_slowly),
         cmocka_unit_test(the_turn_waits_for_a_look_at_a_pad_in_doubt),
         cmocka_unit_test(the_turn_goes_on_through_a_veto_of_the_ground),
         cmocka_unit_test(someone_far_off_is_watched_and_then_the_turn_goes_on),

@@ -393,6 +393,28 @@ static void someone_recognised_late_leaves_no_obstacle_behind(void **state)
     }
 }
 
+static void a_held_pad_keeps_its_size_while_the_camera_looks_away(void **state)
+{
+    (void)state;
+    trial_setup setup = small_camera(9993, 3);
+    script *play = script_open(tally_ground(&setup, 0), setup);
+    play->actors[0] = (actor){"pad", STAY, 1, true, 20, .score = 0.9};
+    play->mark = MARK_H;
+    play->run.frame.height_m = 3;
+    play->run.frame.height_sigma_m = 0.1;
+    const alight_result *result = script_fly(play, script_leg(0.5, STAY));
+    assert_true(alight_scanner_hold_site(play->run.scanner, result->site.id));
+    script_fly(play, script_leg(1.5, STAY));
+    play->run.course.mount_pitch_deg = 50;
+    script_fly(play, script_leg(3, STAY));
+    play->run.course.mount_pitch_deg = 0;
+    play->run.frame.height_m = 4.5;
+    play->run.frame.height_sigma_m = 0.3;
+    script_fly(play, script_leg(1, STAY));
+    assert_float_equal(result->pads[0].place.camera_m[2], 3, 0.2);
+    script_close(play);
+}
+
 static void a_held_site_keeps_its_height_through_blur(void **state)
 {
     (void)state;
@@ -458,6 +480,7 @@ int main(void)
         cmocka_unit_test(a_look_that_rules_nobody_out_dismisses_nobody),
         cmocka_unit_test(a_person_in_a_surer_pads_own_box_is_that_pad),
         cmocka_unit_test(someone_recognised_late_leaves_no_obstacle_behind),
+        cmocka_unit_test(a_held_pad_keeps_its_size_while_the_camera_looks_away),
         cmocka_unit_test(a_held_site_keeps_its_height_through_blur),
         cmocka_unit_test(the_scale_outlasts_a_low_hover),
         cmocka_unit_test(a_model_that_found_too_little_water_clears_no_ground),
