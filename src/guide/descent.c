@@ -10,6 +10,8 @@ static const double steady_s = 1.0;  /* a hold stays level this long, */
 /* and this long for one who may be a bush, if it is out of reach. */
 static const double doubting_s = 4.0, out_of_reach_m = 2.5;
 static const double standing_back_m = 1.2;
+/* A camera that looks ahead shows one side of a site for this long, and then goes round it. */
+static const double one_side_s = 7.0, rounding_deg = 30.0;
 static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
 
 static vec2 site_m(const alight_guide *guide)
@@ -259,7 +261,12 @@ aim descent_hold(alight_guide *guide)
         return wanted;
     const double goal_m =
         fmin((guide->site.on_pad ? 0.8 : 0.6) * vantage_relief_m(guide), survey_m(guide));
-    if (memory_height_m(guide) > 0.6 * goal_m) {
+    if (options_looks_ahead(&guide->options) && guide->cause.reason == ALIGHT_REASON_UNSAFE &&
+        memory_state_s(guide) > one_side_s && site_distance_m(guide) < memory_height_m(guide)) {
+        wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), site_m(guide));
+        wanted.point_m = vec2_sub(site_m(guide),
+                                  level_toward(wanted.facing_deg + rounding_deg, standing_back_m));
+    } else if (memory_height_m(guide) > 0.6 * goal_m) {
         const aim circling =
             aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), AIM_INDOOR_ORBIT_M));
         wanted.point_m = circling.point_m;

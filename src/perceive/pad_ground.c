@@ -38,14 +38,13 @@ static pad_setting setting_of(const track *pad, const ground_frame *ground, cons
 {
     const frame_view *view = ground->view;
     const vec3 centre = in_sheet(ground, layer, pad->point);
-    return (pad_setting){
-        pad,
-        ground,
-        layer,
-        centre,
-        view_down_sheet(view, layer),
-        view->limits->radius_m / view->metres_per_unit,
-        fmax(view->limits->max_obstacle_m / view->metres_per_unit, 0.01 * centre.z)};
+    return (pad_setting){pad,
+                         ground,
+                         layer,
+                         centre,
+                         view_down_sheet(view, layer),
+                         view->limits->radius_m / ground->unit_m,
+                         fmax(view->limits->max_obstacle_m / ground->unit_m, 0.01 * centre.z)};
 }
 
 static void survey_disc(const pad_setting *at, vec3 centre, double radius, disc_survey *out)
@@ -145,8 +144,7 @@ static level_box find_rises(const pad_setting *at, vec3 plane)
     disc_survey top;
     survey_disc(at, at->centre, 0.7 * pad_radius, &top);
     const double top_rise = median_rise(ground, &top, plane);
-    const double highest =
-        at->headroom * exp(INTERVAL_SIGMAS * at->ground->view->world->scale_sigma);
+    const double highest = at->headroom * exp(INTERVAL_SIGMAS * at->ground->scale_share);
     const double raised = top_rise > 0.0 && top_rise < highest ? top_rise : 0.0;
     const int least = footing_least_cells(at->headroom / at->centre.z / grid.pitch);
     bool tall[RELIEF_MAX_CELLS] = {0}, inside[RELIEF_MAX_CELLS] = {0};
@@ -218,7 +216,7 @@ pad_finding pad_ground_examine(const track *pad, const ground_frame *ground, con
     survey_disc(&at, at.centre, at.radius, &disc);
     if ((disc.label < 0 || !passed_sideways(layer, at.centre)) && disc.measured < 0.3)
         return found;
-    found.depth_m = at.centre.z * view->metres_per_unit;
+    found.depth_m = at.centre.z * ground->unit_m;
     if (disc.label >= 0 && disc.on_surface > 0.3) {
         const facet *face = &layer->faces.facets[disc.label];
         const alight_surface surface = verdict_on_facet(view, layer, face, true);
@@ -237,21 +235,35 @@ pad_finding pad_ground_examine(const track *pad, const ground_frame *ground, con
 
 /* A fault was found by its texture, so where the sheet is blank it is not. There, noise
  * leaves some cells unmatched. */
-bool pad_ground_shows(const track *pad, const ground_frame *ground, const sheet *layer,
-                      level_box where_m)
+static bool shows_disc(const pad_setting *at, vec2 off_m, double radius_m)
+{
+    const double share = radius_m / at->ground->view->limits->radius_m;
+    const vec3 centre =
+        in_sheet(at->ground, at->layer, vec3_add(at->pad->point, (vec3){off_m.x, off_m.y, 0}));
+    disc_survey disc;
+    survey_disc(at, centre, share * at->radius, &disc);
+    return disc.measured + disc.vague + disc.blank >= 0.7 &&
+           disc.unmatched < 0.01 / share + noise_share * disc.blank &&
+           passed_sideways(at->layer, centre);
+}
+
+unsigned pad_ground_shows(const track *pad, const ground_frame *ground, const sheet *layer,
+                          level_box where_m)
 {
     const pad_setting at = setting_of(pad, ground, layer);
     const double whole_m = ground->view->limits->radius_m;
     const double radius_m =
         fmin(0.5 * vec2_distance(where_m.low, where_m.high) + fault_margin_m, whole_m);
-    const vec2 middle_m = vec2_scale(vec2_add(where_m.low, where_m.high), 0.5);
-    const vec3 off_m = radius_m < whole_m ? (vec3){middle_m.x, middle_m.y, 0} : (vec3){0, 0, 0};
-    const vec3 centre = in_sheet(ground, layer, vec3_add(pad->point, off_m));
-    disc_survey disc;
-    survey_disc(&at, centre, at.radius * radius_m / whole_m, &disc);
-    return disc.measured + disc.vague + disc.blank >= 0.7 &&
-           disc.unmatched < 0.01 * whole_m / radius_m + noise_share * disc.blank &&
-           passed_sideways(layer, centre);
+    const vec2 middle_m =
+        radius_m < whole_m ? vec2_scale(vec2_add(where_m.low, where_m.high), 0.5) : (vec2){0, 0};
+    if (radius_m < 0.5 * whole_m)
+        return shows_disc(&at, middle_m, radius_m) ? ALL_QUARTERS : 0;
+    unsigned quarters = 0;
+    for (unsigned k = 0; k < 4; k++) {
+        const vec2 off_m = vec2_scale((vec2){k & 1 ? 1 : -1, k & 2 ? 1 : -1}, 0.35 * radius_m);
+        quarters |= (unsigned)shows_disc(&at, vec2_add(middle_m, off_m), 0.55 * radius_m) << k;
+    }
+    return quarters;
 }
 
 static vec3 offset_of_change_m(const track *pad, const ground_frame *ground, vec3 point_key)

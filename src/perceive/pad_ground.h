@@ -21,9 +21,11 @@ typedef struct {
 
 pad_finding pad_ground_examine(const track *pad, const ground_frame *ground, const sheet *layer);
 
-/* Whether a fault that was once found there would show in this sheet too. */
-bool pad_ground_shows(const track *pad, const ground_frame *ground, const sheet *layer,
-                      level_box where_m);
+enum { ALL_QUARTERS = 15 };
+
+/* A bit for each quarter of a fault's place in which the fault would show in this sheet too. */
+unsigned pad_ground_shows(const track *pad, const ground_frame *ground, const sheet *layer,
+                          level_box where_m);
 
 /* How far from its centre the pad's own pattern overrules the map's changes. */
 double pad_ground_excused_m(const track *pad, const ground_frame *ground);

@@ -5,8 +5,6 @@
 
 static const double heralding_s = 3.0; /* for which someone may be seen and not yet recognised */
 
-enum { LIFTING_SHEETS = 2 };
-
 static void note_fault(pad_relief *known, alight_why why, level_box where_m, double depth_m,
                        double time_s)
 {
@@ -16,11 +14,12 @@ static void note_fault(pad_relief *known, alight_why why, level_box where_m, dou
     known->where_m = first ? where_m : level_box_join(known->where_m, where_m);
     known->why = why;
     known->time_s = time_s;
-    known->clean_sheets = 0;
+    known->shown_once = known->shown_twice = 0;
 }
 
 /* Any sheet may find a fault. Later ones find it gone only if they passed about as near, or near
- * enough to clear bare ground, and show its place with nothing unexplained on it. */
+ * enough to clear bare ground, and show each quarter of its place twice, with nothing unexplained
+ * on it. */
 static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer)
 {
     pad_relief *known = &pad->relief;
@@ -36,11 +35,13 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
     const double fine_depth_m =
         ground->view->limits->max_obstacle_m / layer->ground.grid.pitch / FINE_CELLS_PER_OBSTACLE;
     if (known->why != ALIGHT_WHY_NONE) {
-        const bool by_shape = known->why != ALIGHT_WHY_OBSTACLE;
-        known->clean_sheets += found.depth_m < fmax(1.5 * known->depth_m, fine_depth_m) &&
-                               (!by_shape || !isnan(found.slope_deg.value)) &&
-                               pad_ground_shows(pad, ground, layer, known->where_m);
-        if (known->clean_sheets < LIFTING_SHEETS)
+        if (!(found.depth_m < fmax(1.5 * known->depth_m, fine_depth_m)))
+            return;
+        const unsigned quarters = pad_ground_shows(pad, ground, layer, known->where_m);
+        known->shown_twice |= known->shown_once & quarters;
+        known->shown_once |= quarters;
+        if (known->shown_twice != ALL_QUARTERS ||
+            (known->why != ALIGHT_WHY_OBSTACLE && isnan(found.slope_deg.value)))
             return;
     }
     known->why = ALIGHT_WHY_NONE;

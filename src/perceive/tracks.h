@@ -17,10 +17,10 @@ typedef struct {
 typedef struct {
     int serial; /* of the last sheet that was asked */
     alight_why why;
-    double time_s, first_s; /* when the fault was last found, and first */
-    double depth_m;         /* of the nearest look that found the fault */
-    level_box where_m;      /* it is, from the pad's centre */
-    int clean_sheets;       /* that have shown that place since */
+    double time_s, first_s;           /* when the fault was last found, and first */
+    double depth_m;                   /* of the nearest look that found the fault */
+    level_box where_m;                /* it is, from the pad's centre */
+    unsigned shown_once, shown_twice; /* the quarters of that place, since */
     estimate slope_deg;
     bool changed;        /* the ground there, in the last frame that had a place in the map, */
     level_box changed_m; /* where, */

@@ -235,6 +235,21 @@ static void a_fixed_camera_stands_back_to_see_where_someone_was(void **unused)
     alight_guide_destroy(b.guide);
 }
 
+static void a_fixed_camera_goes_round_a_pad_that_stays_vetoed(void **unused)
+{
+    (void)unused;
+    bench b = beside_a_flag(false, 3.0);
+    b.input.vehicle.east_m = -1.2;
+    b.input.vehicle.yaw_deg = 90.0;
+    bench_veto(&b, ALIGHT_WHY_OBSTACLE);
+    bench_run(&b, 9.0);
+    for (int i = 0; i < 3; i++) {
+        bench_run(&b, 1.0);
+        assert_true(b.out.north_mps > 0.7 && b.out.down_mps <= 0.0);
+    }
+    alight_guide_destroy(b.guide);
+}
+
 static void a_turn_that_would_expire_on_the_way_down_is_flown_again(void **unused)
 {
     (void)unused;
@@ -267,6 +282,7 @@ int main(void)
         cmocka_unit_test(the_turn_goes_on_through_a_veto_of_the_ground),
         cmocka_unit_test(someone_far_off_is_watched_and_then_the_turn_goes_on),
         cmocka_unit_test(a_fixed_camera_stands_back_to_see_where_someone_was),
+        cmocka_unit_test(a_fixed_camera_goes_round_a_pad_that_stays_vetoed),
         cmocka_unit_test(a_turn_that_would_expire_on_the_way_down_is_flown_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

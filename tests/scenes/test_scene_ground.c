@@ -216,9 +216,10 @@ static void a_fault_is_gone_only_if_its_own_place_shows(void **state)
     const cell_state states[] = {CELL_BLANK, CELL_UNSEEN, CELL_UNMATCHED};
     for (int i = 0; i < 3; i++) {
         set_cells(layer, 10, states[i], 0);
-        assert_int_equal(pad_ground_shows(&pad, &r->ground, layer, right_m), i == 0);
-        assert_true(pad_ground_shows(&pad, &r->ground, layer, left_m));
+        assert_int_equal(pad_ground_shows(&pad, &r->ground, layer, right_m), i ? 0 : ALL_QUARTERS);
+        assert_int_equal(pad_ground_shows(&pad, &r->ground, layer, left_m), ALL_QUARTERS);
     }
+    assert_int_equal(pad_ground_shows(&pad, &r->ground, layer, LEVEL_BOX_ALL), 3);
     layer->view.best.old_from_new.translation = (vec3){0, 0, 0.8};
     assert_false(pad_ground_shows(&pad, &r->ground, layer, left_m));
 }
