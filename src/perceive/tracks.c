@@ -15,6 +15,7 @@ static const double unconfirmed_lifetime_s = 5.0; /* out of view, in video */
 static const double clutter_watch_s = 3.0; /* for which something must stay faint */
 
 static const double same_place_m = 0.75, same_place_rad = 0.03;
+static const double ranging_rad = 0.04, worst_ranging_m = 2.0;
 static const double pinned_memory_s = 5.0;
 static const double longest_stride_m = 1.0;
 static const double widest_pad_m = 20.0, head_m = 0.2;
@@ -122,10 +123,21 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
     return nearest;
 }
 
+/* Far off and from low down, a pixel at the feet is a long way along the line of sight. */
+static bool is_at_rest(const track *t, vec3 point, const ground_frame *ground)
+{
+    const vec3 sight = vec3_sub(point, ground_eye(ground)), moved = vec3_sub(point, t->rest);
+    const double away_m = hypot(sight.x, sight.y), allowed_m = same_place_m + t->slack_m;
+    const double ranging_m = fmin(ranging_rad * square(away_m) / fabs(sight.z), worst_ranging_m);
+    const double across_m = fabs(moved.x * sight.y - moved.y * sight.x) / away_m;
+    const double moved_m = ground_distance(point, t->rest);
+    return moved_m < allowed_m || (across_m < allowed_m && moved_m < ranging_m);
+}
+
 static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)
 {
     found.id = t->id;
-    const bool rests = ground_distance(found.point, t->rest) < same_place_m + t->slack_m;
+    const bool rests = is_at_rest(t, found.point, ground);
     found.watched_s = rests ? t->watched_s : 0.0;
     if (t->faint && (t->missed >= 1.0 || (!found.faint && !track_counts(t)))) {
         *t = found; /* what it was before says nothing of who is there now */
