@@ -18,6 +18,9 @@ typedef struct {
     const sheet *layer;
     vec3 centre, down;
     double radius, headroom; /* of the landing disc */
+    /* The pad's edges match falsely in a descent, each time alike. Once a pass has disproved that,
+     * the pad is left to the watch for changes: this radius, or 0. */
+    double spared;
 } pad_setting;
 
 /* Cells of a sheet, spread evenly over a level disc. */
@@ -34,17 +37,26 @@ static vec3 in_sheet(const ground_frame *ground, const sheet *layer, vec3 point)
     return rigid_apply(rigid_inverse(layer->key_from_sheet), ground_to_key(ground, point));
 }
 
+/* A descent has no parallax at the point that it heads for. */
+static bool passed_sideways(const sheet *layer, vec3 point)
+{
+    const vec3 travel = rigid_inverse(layer->view.best.old_from_new).translation;
+    return vec3_norm(vec3_cross(travel, vec3_unit(point))) > 0.06 * vec3_norm(point);
+}
+
 static pad_setting setting_of(const track *pad, const ground_frame *ground, const sheet *layer)
 {
     const frame_view *view = ground->view;
     const vec3 centre = in_sheet(ground, layer, pad->point);
+    const bool spared = pad->relief.acquitted && !passed_sideways(layer, centre);
     return (pad_setting){pad,
                          ground,
                          layer,
                          centre,
                          view_down_sheet(view, layer),
                          view->limits->radius_m / ground->unit_m,
-                         fmax(view->limits->max_obstacle_m / ground->unit_m, 0.01 * centre.z)};
+                         fmax(view->limits->max_obstacle_m / ground->unit_m, 0.01 * centre.z),
+                         spared ? rim_radii * pad->radius_m / ground->unit_m : 0.0};
 }
 
 static void survey_disc(const pad_setting *at, vec3 centre, double radius, disc_survey *out)
@@ -117,7 +129,8 @@ static level_box find_drops(const pad_setting *at, const disc_survey *disc, vec3
     for (const int *cell = disc->cells; cell < disc->cells + disc->count; cell++) {
         const vec2 ideal = cell_ideal_at(ground->grid, *cell);
         if (ground->states[*cell] == CELL_MEASURED &&
-            rise_of(ground, *cell, ideal, plane, -4.0) < -at->headroom) {
+            rise_of(ground, *cell, ideal, plane, -4.0) < -at->headroom &&
+            level_distance(plane_point(plane, ideal), at->centre, at->down) >= at->spared) {
             sunken++;
             where_m = with_point(at, where_m, plane_point(plane, ideal));
         }
@@ -155,7 +168,7 @@ static level_box find_rises(const pad_setting *at, vec3 plane)
                 continue;
             const double away = level_distance(relief_point(ground, i), at->centre, at->down);
             tall[i] = away > 1.3 * pad_radius || rise > at->headroom + raised;
-            inside[i] = tall[i] && away < at->radius;
+            inside[i] = tall[i] && away < at->radius && away >= at->spared;
         }
     level_box where_m = nowhere;
     for (int i = 0; i < grid.columns * grid.rows; i++)
@@ -196,13 +209,6 @@ static bool is_rough_there(const frame_view *view, const sheet *layer, const fac
     const int cell = cell_at(grid, vec3_project(point));
     const int reach = (int)fmin(radius / point.z / grid.pitch, grid.columns);
     return cell >= 0 && spots_touchdown_fails(view, layer, cell, reach, face->motion_sigma_rad);
-}
-
-/* A descent has no parallax at the point that it heads for. */
-static bool passed_sideways(const sheet *layer, vec3 point)
-{
-    const vec3 travel = rigid_inverse(layer->view.best.old_from_new).translation;
-    return vec3_norm(vec3_cross(travel, vec3_unit(point))) > 0.06 * vec3_norm(point);
 }
 
 pad_finding pad_ground_examine(const track *pad, const ground_frame *ground, const sheet *layer)

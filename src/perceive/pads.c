@@ -15,6 +15,7 @@ static void note_fault(pad_relief *known, alight_why why, level_box where_m, dou
     known->why = why;
     known->time_s = time_s;
     known->shown_once = known->shown_twice = 0;
+    known->acquitted = false;
 }
 
 /* Any sheet may find a fault. Later ones find it gone only if they passed about as near, or near
@@ -43,6 +44,7 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
         if (known->shown_twice != ALL_QUARTERS ||
             (known->why != ALIGHT_WHY_OBSTACLE && isnan(found.slope_deg.value)))
             return;
+        known->acquitted = found.depth_m < fine_depth_m;
     }
     known->why = ALIGHT_WHY_NONE;
     known->time_s = layer->time_s;

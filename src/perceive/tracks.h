@@ -21,6 +21,7 @@ typedef struct {
     double depth_m;                   /* of the nearest look that found the fault */
     level_box where_m;                /* it is, from the pad's centre */
     unsigned shown_once, shown_twice; /* the quarters of that place, since */
+    bool acquitted; /* a fault was found gone by a close pass, and none was found since */
     estimate slope_deg;
     bool changed;        /* the ground there, in the last frame that had a place in the map, */
     level_box changed_m; /* where, */

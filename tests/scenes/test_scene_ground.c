@@ -224,6 +224,29 @@ static void a_fault_is_gone_only_if_its_own_place_shows(void **state)
     assert_false(pad_ground_shows(&pad, &r->ground, layer, left_m));
 }
 
+static void a_descent_cannot_repeat_a_fault_on_the_pad_that_a_pass_has_disproved(void **state)
+{
+    rig *r = *state;
+    sheet *layer = measure_floor(r);
+    set_cells(layer, 10, CELL_MEASURED, 0.25); /* 0.75 to 1.13 m from the centre */
+    const struct {
+        bool acquitted, descends;
+        double pad_radius_m;
+        alight_why why;
+    } cases[] = {{true, true, 0.9, ALIGHT_WHY_NONE},
+                 {false, true, 0.9, ALIGHT_WHY_OBSTACLE},
+                 {true, false, 0.9, ALIGHT_WHY_OBSTACLE},
+                 {true, true, 0.3, ALIGHT_WHY_OBSTACLE}};
+    for (int i = 0; i < 4; i++) {
+        const track pad = {.point = {0, 0, 4},
+                           .radius_m = cases[i].pad_radius_m,
+                           .relief.acquitted = cases[i].acquitted};
+        layer->view.best.old_from_new.translation =
+            cases[i].descends ? (vec3){0, 0, 0.8} : (vec3){0.8, 0, 0};
+        assert_int_equal(pad_ground_examine(&pad, &r->ground, layer).why, cases[i].why);
+    }
+}
+
 #define RIGGED(test) cmocka_unit_test_setup_teardown(test, open_rig, close_rig)
 
 int main(void)
@@ -236,6 +259,7 @@ int main(void)
         RIGGED(a_box_that_the_picture_cuts_does_not_move_a_pinned_pad),
         RIGGED(a_speck_of_change_at_the_rim_of_an_unchanged_pad_is_excused),
         RIGGED(a_wrong_plane_makes_no_obstacle_and_hides_none),
+        RIGGED(a_descent_cannot_repeat_a_fault_on_the_pad_that_a_pass_has_disproved),
         RIGGED(a_fault_is_gone_only_if_its_own_place_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
