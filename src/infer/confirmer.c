@@ -44,19 +44,26 @@ alight_status confirmer_run(alight_model *confirmer, const alight_image *image, 
     return status;
 }
 
+const char *confirmer_path(const char *model_path, const alight_model_options *options)
+{
+    const char *path = options->confirmer;
+    if (path ? strcasecmp(path, "none") == 0 : !builtin_is_named(model_path))
+        return NULL;
+    return !path || builtin_is_named(path) ? BUILTIN_CONFIRMER : path;
+}
+
 alight_status confirmer_attach(alight_model *model, const alight_model_options *options,
                                alight_error *error)
 {
-    const char *path = options->confirmer;
-    if (path ? strcasecmp(path, "none") == 0 : !builtin_is_named(model->path))
+    const char *path = confirmer_path(model->path, options);
+    if (!path)
         return ALIGHT_OK;
     if (!model->looker)
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "only a model of the task all takes a confirmer; leave out --confirmer");
     alight_model_options own = alight_model_defaults();
     own.provider = options->provider;
-    const alight_status status = alight_model_open(
-        !path || builtin_is_named(path) ? BUILTIN_CONFIRMER : path, &own, &model->confirmer, error);
+    const alight_status status = alight_model_open(path, &own, &model->confirmer, error);
     if (status != ALIGHT_OK)
         return status;
     if (model->confirmer->info.task != ALIGHT_TASK_CONFIRM)

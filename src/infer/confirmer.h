@@ -14,7 +14,10 @@ alight_status confirmer_open(alight_model *confirmer, alight_error *error);
 alight_status confirmer_run(alight_model *confirmer, const alight_image *image, alight_box box,
                             float *logit, alight_error *error);
 
-/* Gives a model the confirmer that its options ask for, if any. */
+/* Of the confirmer that a model's options ask for, or NULL for none. */
+const char *confirmer_path(const char *model_path, const alight_model_options *options);
+
+/* Gives a model that confirmer, if any. */
 alight_status confirmer_attach(alight_model *model, const alight_model_options *options,
                                alight_error *error);
 

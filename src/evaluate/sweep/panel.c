@@ -2,6 +2,7 @@
 
 #include "evaluate/boxes.h"
 #include "infer/builtin.h"
+#include "infer/confirmer.h"
 #include "input/files.h"
 #include "report/text.h"
 
@@ -73,34 +74,38 @@ double panel_threshold(const model_panel *panel, int model)
                 BOXES_LOWEST_SCORE);
 }
 
-static json_t *describe_model(const model_panel *panel, int index, alight_error *error)
+/* NULL on failure. */
+static char *digest_of(const char *path, alight_error *error)
 {
     enum { MAX_MEGABYTES = 2047 };
+    byte_span bytes;
+    const void *own = bytes.data = builtin_file(path, &bytes.size);
+    g_autoptr(GMappedFile) file = own ? NULL : file_map(path, MAX_MEGABYTES, &bytes, error);
+    return own || file ? g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes.data, bytes.size)
+                       : NULL;
+}
+
+static json_t *describe_model(const model_panel *panel, int index, alight_error *error)
+{
     const detector_spec *spec = &panel->models[index].spec;
     const alight_model_info *info = detector_describe(panel->detectors[index]);
-    byte_span bytes;
-    g_autoptr(GMappedFile) file = NULL;
-    if (builtin_is_named(spec->model)) {
-        bytes.data = builtin_model(&bytes.size);
-    } else {
-        file = file_map(spec->template_path ? spec->template_path : spec->model, MAX_MEGABYTES,
-                        &bytes, error);
-        if (!file)
-            return NULL;
-    }
+    const char *confirmer = confirmer_path(spec->model, &spec->options);
     g_autofree char *digest =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes.data, bytes.size);
+        digest_of(spec->template_path ? spec->template_path : spec->model, error);
+    g_autofree char *second = confirmer ? digest_of(confirmer, error) : NULL;
+    if (!digest || (confirmer && !second))
+        return NULL;
     json_t *classes = json_array();
     for (int i = 0; i < info->class_count; i++)
         if (panel->is_person[index][i])
             json_array_append_new(classes, json_integer(i));
     const alight_model_options *options = &spec->options;
     g_autofree char *provider = text_printable(options->provider ? options->provider : "cpu");
-    return json_pack("{ss ss ss s[ii] so ss si si so*}", "name", panel->models[index].name,
+    return json_pack("{ss ss ss s[ii] so ss si si so* ss*}", "name", panel->models[index].name,
                      "sha256", digest, "layout", info->layout, "input_px", info->input_width_px,
                      info->input_height_px, "person_classes", classes, "provider", provider,
                      "tile_px", options->tile_px, "max_objects", options->max_objects, "nms_iou",
-                     json_real(options->nms_iou));
+                     json_real(options->nms_iou), "confirmer_sha256", second);
 }
 
 json_t *panel_describe(const model_panel *panel, alight_error *error)
