@@ -153,6 +153,60 @@ static void a_box_that_the_picture_cuts_does_not_move_a_pinned_pad(void **state)
     }
 }
 
+/* Shows one person's box, and returns how many are followed. */
+static int show_person(rig *r, alight_box box, const track *held_pad)
+{
+    int last_id = 0;
+    const track_rules rules = {
+        .kind = THING_PERSON, .lifetime_s = 60, .last_id = &last_id, .held_pad = held_pad};
+    r->seen.thing_count = 1;
+    r->seen.things[0] =
+        sighting_of((alight_object){.class_name = "person", .box = box, .score = 0.9}, 0);
+    r->seen.things[0].zoom = 1;
+    advance(r);
+    tracks_update(&r->pads, &r->ground, &r->seen, &rules);
+    return r->pads.count;
+}
+
+/* A pixel is 2 cm. */
+static void what_is_smaller_than_a_head_or_is_the_held_pad_is_nobody(void **state)
+{
+    rig *r = *state;
+    const track pad = {.point = {0, 0, 4}, .radius_m = 0.25, .confirmed = true};
+    const struct {
+        alight_box box;
+        const track *held_pad;
+        int people;
+    } cases[] = {{{156, 116, 7, 7}, NULL, 0},   {{0, 116, 5, 5}, NULL, 1},
+                 {{148, 108, 24, 24}, NULL, 1}, {{148, 108, 24, 24}, &pad, 0},
+                 {{140, 100, 40, 40}, &pad, 1}, {{180, 108, 24, 24}, &pad, 1}};
+    for (int i = 0; i < 6; i++) {
+        r->pads.count = 0;
+        assert_int_equal(show_person(r, cases[i].box, cases[i].held_pad), cases[i].people);
+    }
+}
+
+/* From 4 m up they are 12 m off, where the picture's top and bottom lie across the line of sight.
+ */
+static void someone_far_off_rests_through_jitter_in_range_but_not_across(void **state)
+{
+    rig *r = *state;
+    r->step.optics.camera.fx_px = r->step.optics.camera.fy_px = 40;
+    r->view.optics = r->step.optics;
+    const struct {
+        double left_px, down_px;
+        bool rests;
+    } moves[] = {{11, 0, true}, {0, 11, false}, {25, 0, false}};
+    for (int i = 0; i < 3; i++) {
+        r->pads.count = 0;
+        show_person(r, (alight_box){280, 110, 20, 20}, NULL);
+        const double first_s = r->pads.tracks[0].rest_s;
+        const alight_box moved = {280 - moves[i].left_px, 110 + moves[i].down_px, 20, 20};
+        assert_int_equal(show_person(r, moved, NULL), 1);
+        assert_int_equal(r->pads.tracks[0].rest_s == first_s, moves[i].rests);
+    }
+}
+
 static void a_speck_of_change_at_the_rim_of_an_unchanged_pad_is_excused(void **state)
 {
     rig *r = *state;
@@ -257,6 +311,8 @@ int main(void)
         RIGGED(telemetry_overrules_a_leap_of_the_pictures),
         RIGGED(a_coarse_height_yields_to_the_one_that_is_carried),
         RIGGED(a_box_that_the_picture_cuts_does_not_move_a_pinned_pad),
+        RIGGED(what_is_smaller_than_a_head_or_is_the_held_pad_is_nobody),
+        RIGGED(someone_far_off_rests_through_jitter_in_range_but_not_across),
         RIGGED(a_speck_of_change_at_the_rim_of_an_unchanged_pad_is_excused),
         RIGGED(a_wrong_plane_makes_no_obstacle_and_hides_none),
         RIGGED(a_descent_cannot_repeat_a_fault_on_the_pad_that_a_pass_has_disproved),
