@@ -199,15 +199,16 @@ alight_status alight_model_open(const char *path, const alight_model_options *op
 
 void alight_model_close(alight_model *model)
 {
-    if (!model)
-        return;
-    alight_model_close(model->confirmer);
-    look_close(model->looker);
-    finder_close(model->finder);
-    resizer_clear(&model->resizing);
-    session_close(model->session);
-    free(model->path);
-    free(model);
+    while (model) {
+        alight_model *confirmer = model->confirmer;
+        look_close(model->looker);
+        finder_close(model->finder);
+        resizer_clear(&model->resizing);
+        session_close(model->session);
+        free(model->path);
+        free(model);
+        model = confirmer;
+    }
 }
 
 const alight_model_info *alight_model_describe(const alight_model *model)

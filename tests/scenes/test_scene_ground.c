@@ -186,22 +186,23 @@ static void what_is_smaller_than_a_head_or_is_the_held_pad_is_nobody(void **stat
     }
 }
 
-/* From 4 m up they are 12 m off, where the picture's top and bottom lie across the line of sight.
- */
+/* From 10 m up they are 17 m off, and a pixel is 0.25 m. */
 static void someone_far_off_rests_through_jitter_in_range_but_not_across(void **state)
 {
     rig *r = *state;
     r->step.optics.camera.fx_px = r->step.optics.camera.fy_px = 40;
     r->view.optics = r->step.optics;
+    r->step.height.height_m.value = 10;
+    add_sheet(r, (vec3){0, 0, 0.4}, 0.3, 2);
     const struct {
         double left_px, down_px;
         bool rests;
-    } moves[] = {{11, 0, true}, {0, 11, false}, {25, 0, false}};
+    } moves[] = {{4, 0, true}, {0, 4, false}, {6, 0, false}};
     for (int i = 0; i < 3; i++) {
         r->pads.count = 0;
-        show_person(r, (alight_box){280, 110, 20, 20}, NULL);
+        show_person(r, (alight_box){230, 117, 6, 6}, NULL);
         const double first_s = r->pads.tracks[0].rest_s;
-        const alight_box moved = {280 - moves[i].left_px, 110 + moves[i].down_px, 20, 20};
+        const alight_box moved = {230 - moves[i].left_px, 117 + moves[i].down_px, 6, 6};
         assert_int_equal(show_person(r, moved, NULL), 1);
         assert_int_equal(r->pads.tracks[0].rest_s == first_s, moves[i].rests);
     }
