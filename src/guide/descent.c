@@ -9,7 +9,7 @@ static const double last_mps = 0.25; /* as it reaches the commit height */
 static const double steady_s = 1.0;  /* a hold stays level this long, */
 /* and this long for one who may be a bush, if it is out of reach. */
 static const double doubting_s = 4.0, out_of_reach_m = 2.5;
-static const double standing_back_m = 1.2;
+static const double most_back_m = 1.2;
 /* A camera that looks ahead shows one side of a site for this long, and then goes round it. */
 static const double one_side_s = 7.0, rounding_deg = 30.0;
 static const double tilt_slack_deg = 18.0; /* a tilting camera rests while the site is this near */
@@ -202,6 +202,11 @@ aim descent_inspect(alight_guide *guide)
     return wanted;
 }
 
+static double standing_back_m(const alight_guide *guide)
+{
+    return fmin(most_back_m, vantage_room_m(guide));
+}
+
 /* A place is seen empty only from about as near as it was seen taken, so it leans toward one that
  * is far. A fixed camera is blind below, and stands back from one that is near. */
 static aim facing_person(const alight_guide *guide, aim wanted, vec2 person_m)
@@ -210,7 +215,7 @@ static aim facing_person(const alight_guide *guide, aim wanted, vec2 person_m)
     const double height_m = memory_height_m(guide);
     const double toward_m =
         between(vec2_distance(site_m(guide), person_m) - height_m,
-                guide->options.tilting ? 0.0 : -standing_back_m, vantage_room_m(guide));
+                guide->options.tilting ? 0.0 : -standing_back_m(guide), vantage_room_m(guide));
     if (site_distance_m(guide) < height_m)
         wanted.point_m = vec2_add(
             site_m(guide), level_toward(level_bearing_deg(site_m(guide), person_m), toward_m));
@@ -264,8 +269,8 @@ aim descent_hold(alight_guide *guide)
     if (options_looks_ahead(&guide->options) && guide->cause.reason == ALIGHT_REASON_UNSAFE &&
         memory_state_s(guide) > one_side_s && site_distance_m(guide) < memory_height_m(guide)) {
         wanted.facing_deg = level_bearing_deg(level_of(guide->at_m), site_m(guide));
-        wanted.point_m = vec2_sub(site_m(guide),
-                                  level_toward(wanted.facing_deg + rounding_deg, standing_back_m));
+        wanted.point_m = vec2_sub(
+            site_m(guide), level_toward(wanted.facing_deg + rounding_deg, standing_back_m(guide)));
     } else if (memory_height_m(guide) > 0.6 * goal_m) {
         const aim circling =
             aim_around(guide, wanted.point_m, fmin(vantage_room_m(guide), AIM_INDOOR_ORBIT_M));

@@ -42,7 +42,7 @@ void follower_see(follower *f, vec3 point_m, vec3 camera_m, double time_s, bool 
         variance + sighting_variance_m2(offset_m) + (shown ? 0.0 : square(remembered_sigma_m));
     const vec3 surprise_m = vec3_sub(point_m, expected_m);
     const bool strays = level_length(level_of(surprise_m)) > stray_sigmas * sqrt(total);
-    if (!shown && (strays || fabs(surprise_m.z) > sudden_share * fabs(offset_m.z)))
+    if (!shown && (strays || surprise_m.z > sudden_share * fabs(offset_m.z)))
         return;
     if (strays) {
         if (++f->strays > MOST_STRAYS)

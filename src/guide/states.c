@@ -133,9 +133,10 @@ static bool is_calm(const alight_guide *guide)
     return guide->calm_s >= (watches ? watching_s : calm_after_person_s);
 }
 
+/* One that is cleared at last gets the time to be landed on. */
 static bool site_is_spent(const alight_guide *guide)
 {
-    return guide->site.id && guide->site.spent >= 1.0;
+    return guide->site.id && guide->site.spent >= (is_cleared(guide) ? 1.5 : 1.0);
 }
 
 static bool has_no_site(const alight_guide *guide)

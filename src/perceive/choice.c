@@ -159,9 +159,10 @@ alight_why choice_make(site_choice *choice, const outlook *now, const alight_tra
           same_point_share * now->limits->radius_m) &&
         !choice->held)
         choice->id = ++*last_id;
-    /* A vehicle of half the landing radius then stays in the air over the first disc. */
+    /* A vehicle of half the landing radius then stays in the air over the first disc, and the
+     * way from the old point lies in the new one. */
     if (!choice->held)
-        choice->slack_m = offer.radius_m - 0.5 * now->limits->radius_m;
+        choice->slack_m = fmin(offer.radius_m - 0.5 * now->limits->radius_m, now->limits->radius_m);
     choice->was_fine = offer.fine || (choice->held && choice->was_fine);
     site->id = choice->id;
     choice->on_pad = false;

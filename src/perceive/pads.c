@@ -44,7 +44,9 @@ static void ask_sheet(track *pad, const ground_frame *ground, const sheet *layer
         if (known->shown_twice != ALL_QUARTERS ||
             (known->why != ALIGHT_WHY_OBSTACLE && isnan(found.slope_deg.value)))
             return;
-        known->acquitted = found.depth_m < fine_depth_m;
+        const level_box top_m = {{-pad->radius_m, -pad->radius_m}, {pad->radius_m, pad->radius_m}};
+        known->acquitted = found.depth_m < fine_depth_m &&
+                           pad_ground_shows(pad, ground, layer, top_m) == ALL_QUARTERS;
     }
     known->why = ALIGHT_WHY_NONE;
     known->time_s = layer->time_s;
@@ -85,6 +87,7 @@ static void note_changes(track *pad, const ground_frame *ground, unsigned epoch,
 static void note_visit(pad_relief *known, int newest_serial, double time_s)
 {
     known->visited_serial = newest_serial + 2;
+    known->acquitted = false;
     if (known->why == ALIGHT_WHY_OBSTACLE && time_s - known->first_s < heralding_s)
         known->why = ALIGHT_WHY_NONE;
 }

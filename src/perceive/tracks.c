@@ -123,7 +123,8 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
     return nearest;
 }
 
-/* Far off and from low down, a pixel at the feet is a long way along the line of sight. */
+/* Far off and from low down, a pixel at the feet is a long way along the line of sight. So they
+ * rest at the nearest place that they were seen in, and one who comes nearer does not rest. */
 static bool is_at_rest(const track *t, vec3 point, const ground_frame *ground)
 {
     const vec3 sight = vec3_sub(point, ground_eye(ground)), moved = vec3_sub(point, t->rest);
@@ -131,7 +132,8 @@ static bool is_at_rest(const track *t, vec3 point, const ground_frame *ground)
     const double ranging_m = fmin(ranging_rad * square(away_m) / fabs(sight.z), worst_ranging_m);
     const double across_m = fabs(moved.x * sight.y - moved.y * sight.x) / away_m;
     const double moved_m = ground_distance(point, t->rest);
-    return moved_m < allowed_m || (across_m < allowed_m && moved_m < ranging_m);
+    const bool recedes = moved.x * sight.x + moved.y * sight.y > 0.0;
+    return moved_m < allowed_m || (recedes && across_m < allowed_m && moved_m < ranging_m);
 }
 
 static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)

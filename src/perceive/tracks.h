@@ -21,7 +21,8 @@ typedef struct {
     double depth_m;                   /* of the nearest look that found the fault */
     level_box where_m;                /* it is, from the pad's centre */
     unsigned shown_once, shown_twice; /* the quarters of that place, since */
-    bool acquitted; /* a fault was found gone by a close pass, and none was found since */
+    bool
+        acquitted; /* a close pass showed the pad and lifted a fault; none came since, nor anyone */
     estimate slope_deg;
     bool changed;        /* the ground there, in the last frame that had a place in the map, */
     level_box changed_m; /* where, */

@@ -239,13 +239,13 @@ static void a_fixed_camera_goes_round_a_pad_that_stays_vetoed(void **unused)
 {
     (void)unused;
     bench b = beside_a_flag(false, 3.0);
-    b.input.vehicle.east_m = -1.2;
+    b.input.vehicle.east_m = -0.8; /* as far out as the clear disc lets it be */
     b.input.vehicle.yaw_deg = 90.0;
     bench_veto(&b, ALIGHT_WHY_OBSTACLE);
     bench_run(&b, 9.0);
     for (int i = 0; i < 3; i++) {
         bench_run(&b, 1.0);
-        assert_true(b.out.north_mps > 0.7 && b.out.down_mps <= 0.0);
+        assert_true(b.out.north_mps > 0.47 && b.out.east_mps >= 0.0 && b.out.down_mps <= 0.0);
     }
     alight_guide_destroy(b.guide);
 }

@@ -195,14 +195,14 @@ static void someone_far_off_rests_through_jitter_in_range_but_not_across(void **
     r->step.height.height_m.value = 10;
     add_sheet(r, (vec3){0, 0, 0.4}, 0.3, 2);
     const struct {
-        double left_px, down_px;
+        double right_px, down_px;
         bool rests;
-    } moves[] = {{4, 0, true}, {0, 4, false}, {6, 0, false}};
-    for (int i = 0; i < 3; i++) {
+    } moves[] = {{4, 0, true}, {-4, 0, false}, {0, 4, false}, {7, 0, false}};
+    for (int i = 0; i < 4; i++) {
         r->pads.count = 0;
-        show_person(r, (alight_box){230, 121, 6, 6}, NULL);
+        show_person(r, (alight_box){226, 121, 6, 6}, NULL);
         const double first_s = r->pads.tracks[0].rest_s;
-        const alight_box moved = {230 - moves[i].left_px, 121 + moves[i].down_px, 6, 6};
+        const alight_box moved = {226 + moves[i].right_px, 121 + moves[i].down_px, 6, 6};
         assert_int_equal(show_person(r, moved, NULL), 1);
         assert_int_equal(r->pads.tracks[0].rest_s == first_s, moves[i].rests);
     }
