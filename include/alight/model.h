@@ -81,7 +81,8 @@ typedef struct {
      * model's validation is mostly rendered, so unless the pictures are `simulated` it has its
      * figure on real ones. */
     double people_found;
-    double water_found; /* the share of validation's water that it found, or NAN */
+    double water_found;    /* the share of validation's water that it found, or NAN */
+    bool pads_need_letter; /* it is sure of other letters too, so no score of its proves a pad */
 } alight_model_info;
 
 ALIGHT_API const alight_model_info *alight_model_describe(const alight_model *model);

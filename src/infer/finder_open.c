@@ -92,6 +92,7 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
         metadata_number(session, KEY_PEOPLE_FOUND, 0, 1, &model->info.people_found, error) ||
         metadata_number(session, KEY_WATER_FOUND, 0, 1, &model->info.water_found, error))
         return ALIGHT_BAD_INPUT;
+    model->info.pads_need_letter = builtin_is_named(model->path);
     if (builtin_is_named(model->path) && !options->simulated)
         model->info.people_found = BUILTIN_REAL_PEOPLE_FOUND;
     if (options->min_score > score || options->class_names)

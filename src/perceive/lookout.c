@@ -98,6 +98,7 @@ typedef struct {
     int turns;
     double zoom; /* the image's pixels for each of the camera's */
     int looks;   /* so far */
+    bool pads_need_letter;
 } upright_frame;
 
 static alight_box to_upright(const upright_frame *in, alight_box box)
@@ -136,6 +137,7 @@ static sighting sighting_in_view(const upright_frame *in, const alight_view *vie
                                          : box_point(from_upright(in, centre), 0, 0);
     found.slope_deg = detail->slope_deg;
     found.zoom = view->zoom * in->zoom;
+    found.needs_letter = in->pads_need_letter;
     found.weak = found.kind == THING_PERSON && found.object.score < view->min_score;
     return found;
 }
@@ -306,8 +308,12 @@ alight_status lookout_look(lookout *eyes, const alight_frame *frame, const look_
         (search_pass){camera_box(&frame->camera), 0.0,
                       frame->least_person_px > 0.0 ? frame->least_person_px : INFINITY};
 
-    upright_frame in = {*image, frame->camera, frame->turns_to_upright,
-                        (double)image->width_px / frame->camera.width_px, 0};
+    upright_frame in = {*image,
+                        frame->camera,
+                        frame->turns_to_upright,
+                        (double)image->width_px / frame->camera.width_px,
+                        0,
+                        eyes->main && alight_model_describe(eyes->main)->pads_need_letter};
     alight_status status = in.turns && (eyes->main || eyes->detector_count)
                                ? set_upright(eyes, &in, error)
                                : ALIGHT_OK;

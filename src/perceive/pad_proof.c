@@ -1,5 +1,5 @@
-/* From afar, a model's word is all there is. Close up a pad must show an H, or else the model must
- * be sure of it. An H that shows sooner confirms a pad that the model doubts. */
+/* From afar, a model's word is all there is. Close up a pad must show an H, or else a model that
+ * can tell must be sure of it. An H that shows sooner confirms a pad that the model doubts. */
 #include "perceive/pad_proof.h"
 
 #include "perceive/pad_letter.h"
@@ -23,7 +23,7 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
     proof->h_glimpses += like_h;
     if (span_px < ALIGHT_CLOSE_PAD_PX)
         return;
-    const bool convincing = like_h || found->object.score >= sure_score;
+    const bool convincing = like_h || (!found->needs_letter && found->object.score >= sure_score);
     /* One that is cut off or foreshortened may fail for that. */
     if (!convincing && (box_cut_sides(box, camera_box(camera), 4.0) ||
                         fmin(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX))

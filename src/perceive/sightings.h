@@ -16,7 +16,8 @@ typedef struct {
     double zoom; /* of its pass */
     int look;    /* sightings of one look are of different things */
     thing_kind kind;
-    bool weak; /* under the model's threshold */
+    bool weak;         /* under the model's threshold */
+    bool needs_letter; /* as in alight_model_info */
 } sighting;
 
 /* Over many close looks a person scores this at least once, and a bin or a shadow seldom does. */

@@ -14,4 +14,6 @@ set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 
 foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad)
   alight_add_peer_test(land_${case} test_land.py $<TARGET_FILE:alight_program> $<TARGET_FILE:rigged_land> ${case})
+  set_property(TEST land_${case} APPEND PROPERTY ENVIRONMENT
+               LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()

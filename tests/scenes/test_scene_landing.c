@@ -107,14 +107,17 @@ static void close_up_a_pad_must_show_an_h_or_be_sure(void **state)
     const struct {
         script_mark mark;
         double score;
-        bool passes;
-    } cases[] = {{MARK_H, 0.5, true},   {MARK_NONE, 0.75, false}, {MARK_BULLSEYE, 0.75, false},
-                 {MARK_Z, 0.75, false}, {MARK_X, 0.75, false},    {MARK_BULLSEYE, 0.85, true}};
-    for (int i = 0; i < 6; i++) {
+        bool passes, needs_letter;
+    } cases[] = {{MARK_H, 0.5, true, false},          {MARK_NONE, 0.75, false, false},
+                 {MARK_BULLSEYE, 0.75, false, false}, {MARK_Z, 0.75, false, false},
+                 {MARK_X, 0.75, false, false},        {MARK_BULLSEYE, 0.85, true, false},
+                 {MARK_X, 0.95, false, true},         {MARK_H, 0.5, true, true}};
+    for (int i = 0; i < 8; i++) {
         const trial_setup setup = small_camera(9960 + i, 9);
         script *play = script_open(tally_ground(&setup, 0), setup);
         play->actors[0] = (actor){"pad", STAY, 1, false, 20.0 * i, .score = cases[i].score};
         play->mark = cases[i].mark;
+        play->info.pads_need_letter = cases[i].needs_letter;
         play->shows_ground = true;
         const alight_result *result = script_fly(play, script_leg(1, STAY));
         assert_true(result->pads[0].confirmed && (result->site.missing & ALIGHT_MISSING_PAD));
