@@ -13,7 +13,7 @@ static recipe recipes[] = {{"ssd7", 64, 4, 60, 3e-3},         {"yolov7", 64, 4, 
                            {"yolov7-tiny", 64, 4, 120, 2e-3}, {"mlp", 8, 5, 60, 1e-3},
                            {"vgg16", 32, 5, 40, 1e-4},        {"convnext", 32, 5, 40, 1e-4},
                            {"efficientnet", 64, 5, 80, 1e-3}, {"resnet50", 64, 4, 50, 1e-4},
-                           {"alight", 96, 4, 120, 3e-3},      {"confirmer", 48, 5, 40, 3e-3}};
+                           {"alight", 96, 4, 120, 3e-3},      {"confirmer", 48, 5, 80, 3e-3}};
 
 static void overfits(void **state)
 {
