@@ -99,6 +99,11 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
 }
 
 /* Across the line of sight, which an error in the height does not change. */
+static double aside_m(vec3 point, vec3 eye, vec3 sight)
+{
+    return vec3_norm(vec3_cross(vec3_unit(vec3_sub(point, eye)), sight));
+}
+
 static track *find_earlier(track_book *book, const ground_frame *ground, thing_kind kind,
                            const track *found)
 {
@@ -107,14 +112,13 @@ static track *find_earlier(track_book *book, const ground_frame *ground, thing_k
     track *nearest = NULL;
     double least = 1.0;
     for (track *t = book->tracks; t < book->tracks + book->count; t++) {
-        const vec3 other = vec3_sub(t->point, eye);
-        if (t->shown || vec3_dot(other, sight) <= 0.0)
+        if (t->shown || vec3_dot(vec3_sub(t->point, eye), sight) <= 0.0)
             continue;
         const double walked_m = fmin(WALKING_MPS * (found->seen_s - t->seen_s), longest_stride_m);
         const double near_m = kind == THING_PERSON ? fmax(same_place_m, found->radius_m) + walked_m
                                                    : fmax(fmax(found->radius_m, t->radius_m),
                                                           same_place_rad * range_m);
-        const double apart = vec3_norm(vec3_cross(vec3_unit(other), sight)) / (near_m + t->slack_m);
+        const double apart = aside_m(t->point, eye, sight) / (near_m + t->slack_m);
         if (apart < least) {
             least = apart;
             nearest = t;
@@ -136,6 +140,16 @@ static bool is_at_rest(const track *t, vec3 point, const ground_frame *ground)
     return moved_m < allowed_m || (recedes && across_m < allowed_m && moved_m < ranging_m);
 }
 
+/* A track that is far too large catches other things, and must not lend them its proof. */
+static bool is_same_pad(const track *t, const track *found, bool only_in_part)
+{
+    if (only_in_part)
+        return t->proof.proven || found->seen_s - t->seen_s < pinned_memory_s;
+    const vec3 sight = vec3_sub(found->point, found->seen_from);
+    return aside_m(t->point, found->seen_from, sight) <
+           fmax(2.0 * found->radius_m, same_place_rad * vec3_norm(sight)) + t->slack_m;
+}
+
 static void renew(track *t, track found, const ground_frame *ground, bool only_in_part)
 {
     found.id = t->id;
@@ -147,14 +161,15 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     }
     found.first_s = t->first_s;
     found.relief = t->relief;
-    found.proof = t->proof;
+    const bool same_pad = is_same_pad(t, &found, only_in_part);
+    found.proof = same_pad ? t->proof : (pad_proof){0};
     found.large |= t->large;
     found.stepping_in |= t->stepping_in;
     found.faint &= t->faint;
     found.evidence += t->evidence;
     found.score += (t->score - found.score) * (1.0 - fmax(1.0 / ceil(found.evidence), 0.1));
     found.pinned_s = t->pinned_s;
-    if (only_in_part)
+    if (only_in_part && same_pad)
         found.radius_m = fmax(found.radius_m, t->radius_m);
     /* The middle of what shows of a pad is not its centre. */
     if (only_in_part && found.seen_s - t->pinned_s < pinned_memory_s) {
