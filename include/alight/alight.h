@@ -299,7 +299,7 @@ ALIGHT_API void alight_scanner_release_site(alight_scanner *scanner, bool avoid)
 /* What the map has under a straight flight from the camera. */
 typedef struct {
     /* NONE if all of it is clear. Otherwise what ends clear_m: OBSTACLE, or NO_PARALLAX for ground
-     * that is not measured, where anything may stand. */
+     * that is not measured or that the model sees foliage over, where anything may stand. */
     alight_why why;
     double clear_m;    /* the level distance for which it is measured, and keeps the margin */
     double top_down_m; /* the tallest measured thing along all of it, in the poses' frame */

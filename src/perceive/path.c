@@ -7,6 +7,8 @@ enum { ACROSS = 3, MOST_ALONG = 128 };
 enum { WITNESSES = 3 }; /* cells that must show a thing; fewer may be a false match */
 
 static const double least_covered_share = 0.3; /* of a square, by one sheet */
+static const double treetops_m = 25.0,
+                    nearest_leaves_m = 3.0; /* over the ground; under the camera */
 
 typedef struct {
     int count;   /* of rows of squares, from margin behind the camera */
@@ -65,8 +67,31 @@ static void drop_cells(const relief *ground, rigid strip_from_sheet, double unit
     }
 }
 
-alight_path path_survey(const ground_frame *ground, vec3 to_m, double margin_m)
+/* Leaves are seldom measured, and the ground under a crown may have been, from the side. The nearer
+ * a crown is to the camera's level, the further aside it seems to stand. */
+static void drop_foliage(const outlook *now, mat3 strip_from_now, double margin_m, strip *out)
 {
+    const ground_frame *ground = now->ground;
+    const mat3 ground_from_strip =
+        mat3_mul(ground->ground_from_now.rotation, mat3_transpose(strip_from_now));
+    const vec3 eye = ground_eye(ground);
+    const double height_m = ground->below.z - eye.z;
+    const double aside_m = margin_m * height_m / fmax(height_m - treetops_m, nearest_leaves_m);
+    for (int i = 0; i < out->count; i++) {
+        const double along_m = out->corner_m.x + (i + 0.5) * out->side_m.x;
+        const int reach = along_m > margin_m ? (int)fmax(aside_m / out->side_m.y, 1.0) : 1;
+        for (int k = -reach; k <= reach; k++) {
+            const vec3 ray_m =
+                mat3_apply(ground_from_strip, (vec3){along_m, k * out->side_m.y, height_m});
+            if (hazards_at(now->hazards, ground, vec3_add(eye, ray_m)) == ALIGHT_WHY_VEGETATION)
+                out->known[i][ACROSS / 2] = false;
+        }
+    }
+}
+
+alight_path path_survey(const outlook *now, vec3 to_m, double margin_m)
+{
+    const ground_frame *ground = now->ground;
     alight_path path = {ALIGHT_WHY_NO_PARALLAX, 0.0, NAN, NAN};
     const frame_view *view = ground ? ground->view : NULL;
     if (!view || isnan(view->metres_per_unit) || !(margin_m > 0.0))
@@ -91,6 +116,7 @@ alight_path path_survey(const ground_frame *ground, vec3 to_m, double margin_m)
         if (view_trusts(view, layer))
             drop_cells(&layer->ground, rigid_mul(strip_from_now, view_now_from_sheet(view, layer)),
                        view->metres_per_unit, &under);
+    drop_foliage(now, strip_from_now.rotation, margin_m, &under);
 
     path.why = ALIGHT_WHY_NONE;
     path.clear_m = length_m;

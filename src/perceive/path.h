@@ -2,9 +2,9 @@
 #ifndef ALIGHT_PERCEIVE_PATH_H
 #define ALIGHT_PERCEIVE_PATH_H
 
-#include "perceive/ground.h"
+#include "perceive/outlook.h"
 
-/* ground may be NULL. to_m is in the poses' frame; with a z of NAN the flight stays level. */
-alight_path path_survey(const ground_frame *ground, vec3 to_m, double margin_m);
+/* Its ground may be NULL. to_m is in the poses' frame; with a z of NAN the flight stays level. */
+alight_path path_survey(const outlook *now, vec3 to_m, double margin_m);
 
 #endif

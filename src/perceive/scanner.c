@@ -427,7 +427,7 @@ void alight_scanner_release_site(alight_scanner *scanner, bool avoid)
 alight_path alight_scanner_path(const alight_scanner *scanner, double north_m, double east_m,
                                 double down_m, double margin_m)
 {
-    return path_survey(scanner ? scanner->now.ground : NULL, (vec3){north_m, east_m, down_m},
+    return path_survey(scanner ? &scanner->now : &(outlook){0}, (vec3){north_m, east_m, down_m},
                        margin_m);
 }
 

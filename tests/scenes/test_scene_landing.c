@@ -214,6 +214,43 @@ static void a_path_is_clear_only_where_it_is_measured(void **state)
     script_close(play);
 }
 
+/* The ground under it is measured, and a crown just below the camera would show this far aside. */
+static void foliage_beside_the_way_ends_a_clear_path(void **state)
+{
+    (void)state;
+    trial_setup setup = tally_setup(9976, 14);
+    setup.start.north_m = -4;
+    script *play = script_open(tally_ground(&setup, 0), setup);
+    const alight_scanner *scanner = play->run.scanner;
+    const xyz zero_m = setup.telemetry.origin_m;
+    script_fly(play, script_leg(2, (xyz){4, 0, 0}));
+    assert_int_equal(alight_scanner_path(scanner, zero_m.x, zero_m.y + 5, NAN, 1).why,
+                     ALIGHT_WHY_NONE);
+    play->patches[0] = (script_patch){ALIGHT_HAZARD_VEGETATION, {4, 4, 0}, 1};
+    script_fly(play, script_leg(0.6, STAY));
+    const alight_path path = alight_scanner_path(scanner, zero_m.x, zero_m.y + 5, NAN, 1);
+    assert_true(path.why == ALIGHT_WHY_NO_PARALLAX && path.clear_m < 3);
+    assert_int_equal(alight_scanner_path(scanner, zero_m.x, zero_m.y - 5, NAN, 1).why,
+                     ALIGHT_WHY_NONE);
+    script_close(play);
+}
+
+/* A box far too large is one track with whatever is found inside it next. */
+static void a_pad_does_not_lend_its_proof_to_what_lies_beside_it(void **state)
+{
+    (void)state;
+    const trial_setup setup = tally_setup(9977, 9);
+    script *play = script_open(tally_ground(&setup, 0), setup);
+    play->actors[0] = (actor){"pad", STAY, 6, .score = 0.9};
+    const alight_result *result = script_fly(play, script_leg(1, STAY));
+    assert_true(result->pads[0].proven);
+    play->actors[0] = (actor){"pad", {2, 0, 0}, 0.4, .score = 0.5};
+    script_fly(play, script_leg(0.5, STAY));
+    assert_int_equal(result->pad_count, 1);
+    assert_false(result->pads[0].proven);
+    script_close(play);
+}
+
 /* In travel that moves the picture far more than the turns do. */
 static void the_pictures_give_the_turn(void **state)
 {
@@ -475,6 +512,8 @@ int main(void)
         cmocka_unit_test(a_flag_is_placed_in_the_air),
         cmocka_unit_test(a_tilted_camera_searches_at_a_given_height),
         cmocka_unit_test(a_path_is_clear_only_where_it_is_measured),
+        cmocka_unit_test(foliage_beside_the_way_ends_a_clear_path),
+        cmocka_unit_test(a_pad_does_not_lend_its_proof_to_what_lies_beside_it),
         cmocka_unit_test(the_pictures_give_the_turn),
         cmocka_unit_test(a_calm_hover_is_not_frozen_but_a_blind_descent_is),
         cmocka_unit_test(someone_who_steps_in_vetoes_at_once_and_an_alarm_passes),
