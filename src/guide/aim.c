@@ -3,7 +3,7 @@
 #include "guide/vantage.h"
 
 static const double height_gain_per_s = 1.0;
-static const double careful_mps = 0.34, careful_m = 3.8, braking_per_s = 0.55;
+static const double careful_mps = 0.3, careful_m = 3.8, braking_per_s = 0.55;
 static const double site_travel_m = 22.0, usual_pad_m = 0.7, pad_px = 20.0;
 
 static const double least_travel_m = 4.2;

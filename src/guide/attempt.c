@@ -34,7 +34,8 @@ static vec3 camera_m(const alight_sight *sight)
     return (vec3){sight->north_m, sight->east_m, sight->down_m};
 }
 
-/* A flag has one platform. If that was given up for vetoes, it is tried again once it has none. */
+/* There is seldom a second pad. One that was given up for vetoes is tried again once it has none.
+ */
 static bool has_recovered(const alight_guide *guide, const alight_mark *mark)
 {
     return mark->proven && mark->veto == ALIGHT_WHY_NONE && guide->vetoed_pad_id == mark->id;
@@ -50,7 +51,7 @@ static bool is_allowed(const alight_guide *guide, const alight_mark *mark)
     if (guide->options.target == ALIGHT_TARGET_FLAG &&
         !(vec2_distance(point_m, level_of(guide->flag.point_m)) < beside_flag_m))
         return false;
-    if (guide->vetoed_pad_id && !mark->proven)
+    if (guide->options.target == ALIGHT_TARGET_FLAG && guide->vetoed_pad_id && !mark->proven)
         return false;
     return mark_is_placed(mark) &&
            (!guide->options.control ||
@@ -255,10 +256,14 @@ void attempt_give_up(alight_guide *guide)
         guide->avoided_ids[guide->avoided_count] = site->id;
         guide->avoided_m[guide->avoided_count++] = level_of(memory_site_m(guide));
     }
-    if (guide->options.target == ALIGHT_TARGET_FLAG && site->proven &&
+    if (guide->options.target != ALIGHT_TARGET_SITE && site->proven &&
         site->refusal.why != ALIGHT_WHY_NOT_A_PAD && site->refusal.reason != ALIGHT_REASON_LOST &&
-        site->spent_vetoed > 0.5)
+        site->spent_vetoed > 0.5) {
+        const bool retried = guide->vetoed_pad_id != 0;
         guide->vetoed_pad_id = site->id;
+        guide->vetoed_pad_m = level_of(memory_site_m(guide));
+        guide->searched_s = retried ? guide->searched_s : 0.0;
+    }
     if (!site->on_pad && guide->leg > 0)
         guide->searched_s = 0.0;
     guide->tried++;

@@ -7,6 +7,7 @@
 
 static const double stale_motion_s = 0.5, stale_mode_s = 3.0;
 static const double lean_lag_s = 3.0, ground_lag_s = 1.0;
+static const double least_climb_m = 1.0;
 
 alight_vehicle alight_vehicle_unknown(void)
 {
@@ -50,6 +51,7 @@ static void follow_jump(alight_guide *guide, vec3 jump_m)
     guide->floor_down_m += jump_m.z;
     guide->ground_down_m += jump_m.z;
     guide->level_down_m += jump_m.z;
+    guide->vetoed_pad_m = vec2_add(guide->vetoed_pad_m, level_of(jump_m));
     for (int i = 0; i < guide->avoided_count; i++)
         guide->avoided_m[i] = vec2_add(guide->avoided_m[i], level_of(jump_m));
     guide->site.id = 0;
@@ -82,10 +84,19 @@ static void take_telemetry(alight_guide *guide, const alight_vehicle *v)
                                                    guide->step_s / (guide->step_s + lean_lag_s)));
 }
 
+/* A guess is much the same from any height, so in a climb it would lift the ground, and the ceiling
+ * with it. */
+static bool heeds_guess(const alight_guide *guide, const alight_sight *sight)
+{
+    const bool climbed = guide->options.control && guide->state != ALIGHT_STATE_STANDBY &&
+                         guide->home_m.z - sight->down_m > least_climb_m;
+    return !guide->ground_measured && (!climbed || isnan(guide->ground_down_m));
+}
+
 static void take_ground(alight_guide *guide, const alight_sight *sight)
 {
     const double down_m = sight->down_m + sight->height_m;
-    if (!isfinite(down_m) || (guide->ground_measured && !sight->height_measured))
+    if (!isfinite(down_m) || (!sight->height_measured && !heeds_guess(guide, sight)))
         return;
     const double step_s = sight->time_s - guide->sight.time_s;
     const bool afresh = !(step_s + guide->ground_down_m < INFINITY && step_s >= 0.0) ||

@@ -92,7 +92,8 @@ struct alight_guide {
     int tried, avoided_count;
     vec2 avoided_m[MOST_SITES];
     int avoided_ids[MOST_SITES];
-    int vetoed_pad_id; /* a proven one beside the flag that was given up for vetoes; or 0 */
+    int vetoed_pad_id; /* a proven one that was given up for vetoes; or 0 */
+    vec2 vetoed_pad_m;
     fault last_refusal;
 
     int leg;           /* of the search pattern */

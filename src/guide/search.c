@@ -3,13 +3,15 @@
 #include "guide/flag.h"
 #include "guide/vantage.h"
 
-static const double longest_search_s = 75.0, longest_indoors_s = 45.0, longest_by_flag_s = 15.0;
+static const double longest_search_s = 75.0, longest_indoors_s = 45.0, longest_nearby_s = 15.0;
 static const double look_around_dps = 40.0, widest_circle_m = 4.0;
 static const double glance_s = 6.0, glance_deg = 50.0, circling_deg = 25.0;
 
 static const double corner_m = 1.5;
 static const double treetops_m = 25.0, home_m = 2.0, blocked_mps = 0.3, blocked_s = 2.0;
-static const double lead_s = 2.5; /* for which it follows what it no longer sees */
+static const double under_trees_mps = 1.8;
+static const double guess_share = 0.5; /* by which a guessed height may be too great */
+static const double lead_s = 2.5;      /* for which it follows what it no longer sees */
 
 static bool looks_sideways(const alight_guide *guide)
 {
@@ -33,13 +35,16 @@ static vec2 corner_of(const alight_guide *guide, int leg)
 }
 
 /* A crown that reaches the vehicle's own level never enters a picture taken downward, and leaves
- * are seldom measured. So below the treetops it goes only as far as the ground is measured. */
+ * are seldom measured. So below the treetops it goes only as far as the ground is measured, and
+ * slowly enough to stop in the few metres from which the foot of a crown shows. */
 static double exploring_mps(const alight_guide *guide)
 {
-    if (guide->ground_down_m - guide->at_m.z > treetops_m)
+    const double doubt_m =
+        guide->ground_measured ? 0.0 : guess_share * (guide->ground_down_m - guide->home_m.z);
+    if (guide->ground_down_m - doubt_m - guide->at_m.z > treetops_m)
         return INFINITY;
     const bool near_home = vec2_distance(level_of(guide->at_m), level_of(guide->home_m)) < home_m;
-    return fmax(guide->sight.free_m - 0.3, near_home ? 1.0 : 0.0);
+    return between(guide->sight.free_m - 0.3, near_home ? 1.0 : 0.0, under_trees_mps);
 }
 
 static aim in_a_spiral(alight_guide *guide)
@@ -64,7 +69,7 @@ static aim in_a_spiral(alight_guide *guide)
 
 /* A camera that looks down is flown in a circle, which gives it parallax and shows it the ground on
  * all sides. One that looks ahead is turned. */
-static aim around_the_start(alight_guide *guide)
+static aim around(alight_guide *guide, vec2 centre_m)
 {
     const bool indoors = options_indoors(&guide->options);
     aim wanted = aim_at(guide, level_of(guide->at_m));
@@ -72,11 +77,16 @@ static aim around_the_start(alight_guide *guide)
         wanted.turn_dps = look_around_dps;
     else
         wanted =
-            aim_around(guide, level_of(guide->home_m),
+            aim_around(guide, centre_m,
                        indoors ? AIM_INDOOR_ORBIT_M : fmin(0.5 * track_m(guide), widest_circle_m));
-    guide->leg +=
-        !indoors && guide->searched_s > (looks_sideways(guide) ? 2.0 : 1.0) * AIM_LOOK_AROUND_S;
     return wanted;
+}
+
+static aim around_the_start(alight_guide *guide)
+{
+    guide->leg += !options_indoors(&guide->options) &&
+                  guide->searched_s > (looks_sideways(guide) ? 2.0 : 1.0) * AIM_LOOK_AROUND_S;
+    return around(guide, level_of(guide->home_m));
 }
 
 /* Glances to both sides of it, and then goes round it. Indoors it stays where it came to, since
@@ -102,6 +112,9 @@ static aim choose_pattern(alight_guide *guide)
 {
     if (guide->flag.reached)
         return by_the_flag(guide);
+    /* A pad that may come free is a better hope than a flight among trees. */
+    if (guide->vetoed_pad_id)
+        return around(guide, guide->vetoed_pad_m);
     return guide->leg == 0 ? around_the_start(guide) : in_a_spiral(guide);
 }
 
@@ -126,8 +139,8 @@ aim search_aim(alight_guide *guide)
 
 bool search_is_spent(const alight_guide *guide)
 {
-    if (guide->flag.reached)
-        return guide->searched_s > longest_by_flag_s;
+    if (guide->flag.reached || guide->vetoed_pad_id)
+        return guide->searched_s > longest_nearby_s;
     if (options_indoors(&guide->options))
         return guide->searched_s > longest_indoors_s;
     if (guide->searched_s > longest_search_s)

@@ -64,7 +64,7 @@ void bench_step(bench *b)
         sight->north_m = v->north_m;
         sight->east_m = v->east_m;
         sight->down_m = v->down_m;
-        sight->height_m = -v->down_m;
+        sight->height_m = b->guess_m > 0.0 ? b->guess_m : -v->down_m;
         sight->held_id = b->out.hold_id;
     }
     b->out = alight_guide_step(b->guide, &b->input);

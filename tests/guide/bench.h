@@ -10,6 +10,7 @@ typedef struct {
     alight_guide_input input;
     alight_guide_output out;
     bool has_pictures, has_telemetry;
+    double guess_m; /* the height that every frame gives; if 0, the true one */
 } bench;
 
 /* Offered, level and facing north, 3 m straight over a cleared pad at the origin. */

@@ -132,6 +132,25 @@ static void a_vetoed_platform_is_tried_again_and_no_look_alike_meanwhile(void **
     alight_guide_destroy(b.guide);
 }
 
+static void it_stays_by_a_vetoed_pad_and_tries_it_again(void **unused)
+{
+    (void)unused;
+    for (int clears = 0; clears < 2; clears++) {
+        bench b = bench_start(bench_in_control());
+        b.input.vehicle.down_m = -12.0;
+        bench_run(&b, 1.0);
+        bench_veto(&b, ALIGHT_WHY_PERSON);
+        bench_run(&b, alight_guide_defaults().max_hold_s + 13.0);
+        assert_state(b, SEARCH);
+        assert_true(hypot(b.out.way_north_m, b.out.way_east_m) < 4.1);
+        bench_veto(&b, clears ? ALIGHT_WHY_NONE : ALIGHT_WHY_PERSON);
+        bench_run(&b, 3.0);
+        assert_int_equal(b.out.hold_id, clears);
+        assert_int_equal(b.out.state == ALIGHT_STATE_HANDED_BACK, !clears);
+        alight_guide_destroy(b.guide);
+    }
+}
+
 static void a_pad_out_of_view_keeps_its_place_and_its_name(void **unused)
 {
     (void)unused;
@@ -275,6 +294,7 @@ int main(void)
         cmocka_unit_test(a_pad_that_is_not_proven_is_left_for_one_that_is),
         cmocka_unit_test(a_pad_that_is_not_proven_gets_less_patience),
         cmocka_unit_test(a_vetoed_platform_is_tried_again_and_no_look_alike_meanwhile),
+        cmocka_unit_test(it_stays_by_a_vetoed_pad_and_tries_it_again),
         cmocka_unit_test(a_pad_out_of_view_keeps_its_place_and_its_name),
         cmocka_unit_test(a_descent_to_a_pad_renews_half_of_the_patience),
         cmocka_unit_test(a_pad_that_seems_suddenly_further_is_believed_slowly),

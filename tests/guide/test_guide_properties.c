@@ -79,7 +79,9 @@ static void obey(bench *b)
     const double step_s = 1.0 / ALIGHT_GUIDE_RATE_HZ;
     v->north_m += step_s * (v->north_mps = b->out.north_mps);
     v->east_m += step_s * (v->east_mps = b->out.east_mps);
-    v->down_m = fmin(v->down_m + step_s * b->out.down_mps, -0.1);
+    /* In Land an autopilot sinks by itself. */
+    const double down_mps = v->mode == ALIGHT_MODE_LAND ? 0.25 : b->out.down_mps;
+    v->down_m = fmin(v->down_m + step_s * down_mps, -0.1);
     v->yaw_deg += step_s * b->out.yaw_rate_dps;
     v->on_ground = v->down_m >= -0.1;
 }

@@ -222,6 +222,27 @@ static void a_survey_sinks_only_by_a_measured_height(void **unused)
 }
 
 /* Only down to the survey's height, which is about 14 m here. */
+/* Over open water nothing is measured, and the guess is the same from any height. */
+static void a_guessed_height_does_not_lift_the_ceiling(void **unused)
+{
+    (void)unused;
+    alight_guide_options options = bench_in_control();
+    options.target = ALIGHT_TARGET_SITE;
+    options.ceiling_m = 30.0;
+    bench b = bench_start(options);
+    b.input.vehicle.down_m = -20.0;
+    b.input.sight = (alight_sight){.half_view = 0.525, .focal_px = 457.0, .clearance_m = NAN};
+    b.guess_m = 20.0;
+    for (int step = 0; step < 60 * ALIGHT_GUIDE_RATE_HZ; step++) {
+        bench_step(&b);
+        b.input.vehicle.north_m += b.out.north_mps / ALIGHT_GUIDE_RATE_HZ;
+        b.input.vehicle.down_m += b.out.down_mps / ALIGHT_GUIDE_RATE_HZ;
+    }
+    assert_float_equal(-b.input.vehicle.down_m, options.ceiling_m, 1.0);
+    assert_true(hypot(b.out.north_mps, b.out.east_mps) < 1.1);
+    alight_guide_destroy(b.guide);
+}
+
 static void someone_in_doubt_far_below_is_a_reason_to_look(void **unused)
 {
     (void)unused;
@@ -358,6 +379,7 @@ int main(void)
         cmocka_unit_test(land_is_withdrawn_if_the_link_drops_before_it_is_taken_up),
         cmocka_unit_test(a_short_gap_in_telemetry_does_not_end_a_long_hold),
         cmocka_unit_test(a_survey_sinks_only_by_a_measured_height),
+        cmocka_unit_test(a_guessed_height_does_not_lift_the_ceiling),
         cmocka_unit_test(someone_in_doubt_far_below_is_a_reason_to_look),
         cmocka_unit_test(a_takeover_is_final),
         cmocka_unit_test(a_failsafe_that_passes_does_not_offer_control),
