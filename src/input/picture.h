@@ -18,6 +18,7 @@ typedef struct {
     pixel_buffer scratch;
     bool full_size;  /* set by the caller: colour is not shrunk */
     bool no_grey;    /* likewise: only colour is wanted, and grey may be left empty */
+    int middle_px;   /* likewise: if not 0, all but a square of this side may be cut off evenly */
     int min_side_px; /* likewise, for a cut-out; 0 is ALIGHT_MIN_SIDE_PX */
 } picture;
 

@@ -90,20 +90,34 @@ static alight_status describe(j_decompress_ptr codec, void *result,
     return ALIGHT_OK;
 }
 
+static JDIMENSION margin_px(JDIMENSION side_px, int middle_px)
+{
+    return middle_px > 0 && (int)side_px > middle_px ? (side_px - (JDIMENSION)middle_px) / 2 : 0;
+}
+
 static void read_pixels(j_decompress_ptr codec, alight_pixel_format format, int divisor,
-                        pixel_buffer *out)
+                        int middle_px, pixel_buffer *out)
 {
     codec->out_color_space = format == ALIGHT_RGB8 ? JCS_RGB : JCS_GRAYSCALE;
     codec->scale_num = 1;
     codec->scale_denom = (unsigned)divisor;
     jpeg_start_decompress(codec);
-    uint8_t *pixels =
-        pixel_buffer_shape(out, (int)codec->output_width, (int)codec->output_height, format);
-    while (codec->output_scanline < codec->output_height) {
-        JSAMPROW row = pixels + codec->output_scanline * out->image.stride_bytes;
+    const JDIMENSION left_px = margin_px(codec->output_width, middle_px),
+                     top_px = margin_px(codec->output_height, middle_px),
+                     width_px = codec->output_width - 2 * left_px,
+                     height_px = codec->output_height - 2 * top_px;
+    JDIMENSION from_px = left_px, across_px = width_px; /* libjpeg widens these to whole blocks */
+    jpeg_crop_scanline(codec, &from_px, &across_px);
+    jpeg_skip_scanlines(codec, top_px);
+    uint8_t *pixels = pixel_buffer_shape(out, (int)across_px, (int)height_px, format);
+    while (codec->output_scanline < top_px + height_px) {
+        JSAMPROW row = pixels + (codec->output_scanline - top_px) * out->image.stride_bytes;
         jpeg_read_scanlines(codec, &row, 1);
     }
-    jpeg_finish_decompress(codec);
+    out->image.pixels += (size_t)(left_px - from_px) * (size_t)codec->output_components;
+    out->image.width_px = (int)width_px;
+    if (top_px == 0)
+        jpeg_finish_decompress(codec);
 }
 
 /* Luma alone, shrunk inside the inverse transform. */
@@ -115,7 +129,7 @@ static alight_status read_grey(j_decompress_ptr codec, void *result, alight_erro
     int divisor = 8;
     while (factor % divisor != 0)
         divisor /= 2;
-    read_pixels(codec, ALIGHT_GREY8, divisor, result);
+    read_pixels(codec, ALIGHT_GREY8, divisor, 0, result);
     return ALIGHT_OK;
 }
 
@@ -130,7 +144,7 @@ static alight_status read_colour(j_decompress_ptr codec, void *result, alight_er
     int divisor = 1;
     while (divisor < MIN(factor, 8))
         divisor *= 2;
-    read_pixels(codec, ALIGHT_RGB8, divisor, &out->colour);
+    read_pixels(codec, ALIGHT_RGB8, divisor, out->middle_px, &out->colour);
     return ALIGHT_OK;
 }
 

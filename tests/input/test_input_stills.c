@@ -1,3 +1,4 @@
+#include "input/still.h"
 #include "make_photo.h"
 
 #include <glib/gstdio.h>
@@ -41,6 +42,26 @@ TEST(a_large_jpeg_is_shrunk_while_decoding)
     assert_int_equal(frame.camera.width_px, width_px);
     assert_int_equal(frame.given.frame.image.width_px, width_px / 2);
     assert_upright(&frame, 2);
+}
+
+TEST(the_middle_of_a_jpeg_is_that_of_the_whole)
+{
+    for (int kind = 0; kind < 4; kind++) {
+        const char *path =
+            write_jpeg("a.jpg", (photo){402, 300, .grey = kind & 1, .interlaced = kind & 2});
+        still_header header;
+        picture whole = {.full_size = true}, part = {.full_size = true, .middle_px = 101};
+        assert_int_equal(still_read_header(path, &header, NULL), ALIGHT_OK);
+        assert_int_equal(still_decode(path, &header, true, &whole, NULL), ALIGHT_OK);
+        assert_int_equal(still_decode(path, &header, true, &part, NULL), ALIGHT_OK);
+        const alight_image *all = &whole.colour.image, *middle = &part.colour.image;
+        assert_true(middle->width_px == 102 && middle->height_px == 102);
+        for (size_t y = 0; y < 102; y++)
+            assert_memory_equal(middle->pixels + y * middle->stride_bytes,
+                                all->pixels + (y + 99) * all->stride_bytes + 450, 306);
+        picture_clear(&whole);
+        picture_clear(&part);
+    }
 }
 
 TEST(a_sliver_of_sixteen_bits_keeps_its_contrast)
@@ -210,6 +231,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(every_format_gives_the_same_picture),
         SCRATCH_TEST(a_large_jpeg_is_shrunk_while_decoding),
+        SCRATCH_TEST(the_middle_of_a_jpeg_is_that_of_the_whole),
         SCRATCH_TEST(a_sliver_of_sixteen_bits_keeps_its_contrast),
         SCRATCH_TEST(the_orientation_tag_leaves_the_sensors_pixels_alone),
         SCRATCH_TEST(a_picture_that_was_stood_up_is_laid_back),

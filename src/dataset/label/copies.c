@@ -78,9 +78,19 @@ static void write_part(copy_job *job, long task, bool reports, picture *pixels)
     }
 }
 
+/* The side of the square that holds every turned crop, and the blocks that their edges blend with.
+ */
+static int middle_px(const copy_set *copies)
+{
+    double widest = 1;
+    for (int i = 0; i < copies->rotations_deg.count; i++)
+        widest = fmax(widest, copy_turned_width(copies->rotations_deg.values[i]));
+    return (int)fmin(widest * copies->recipe.crop_px + 32, G_MAXINT);
+}
+
 static void work(copy_job *job, bool reports)
 {
-    picture pixels = {.full_size = true};
+    picture pixels = {.full_size = true, .no_grey = true, .middle_px = middle_px(job->copies)};
     for (long task = 0;
          !job->status && (task = job->next_task++) < (long)job->photos->count * job->parts;)
         write_part(job, task, reports, &pixels);

@@ -1,11 +1,16 @@
 #include "dataset/label/copy.h"
 
+double copy_turned_width(double rotation_deg)
+{
+    const double turn_rad = rotation_deg * G_PI / 180;
+    return fabs(cos(turn_rad)) + fabs(sin(turn_rad));
+}
+
 copy_plan copy_plan_for(const label_photo *photo, const copy_recipe *recipe, double rotation_deg,
                         double zoom)
 {
-    const double turn_rad = rotation_deg * G_PI / 180;
-    const double room_px = MIN(photo->still.width_px, photo->still.height_px) /
-                           (fabs(cos(turn_rad)) + fabs(sin(turn_rad)));
+    const double room_px =
+        MIN(photo->still.width_px, photo->still.height_px) / copy_turned_width(rotation_deg);
     const double side_px = zoom * fmin(recipe->crop_px, room_px);
     const double slant = isnan(photo->tilt_deg) ? 1 : pow(cos(photo->tilt_deg * G_PI / 180), -1.5);
     const double span_m = photo->height_m * slant * side_px / photo->focal_px;

@@ -30,6 +30,9 @@ typedef struct {
     double ground_m_per_px, adjusted_height_m;
 } copy_plan;
 
+/* Of a square whose side is 1. */
+double copy_turned_width(double rotation_deg);
+
 /* The crop shrinks to what fits inside the photo when turned. */
 copy_plan copy_plan_for(const label_photo *photo, const copy_recipe *recipe, double rotation_deg,
                         double zoom);
