@@ -57,7 +57,7 @@ bool xml_holds_name(const char *name)
     return xmlValidateNCName((const xmlChar *)name, 0) == 0;
 }
 
-bool xml_holds_text(const char *text)
+static bool xml_holds_text(const char *text)
 {
     if (!*text)
         return true;

@@ -12,9 +12,8 @@
  * called name and filename stay text. */
 json_t *xml_children_json(const xmlNode *element);
 
-/* Whether an element can have this name, or this text. */
+/* Whether an element can have this name. */
 bool xml_holds_name(const char *name);
-bool xml_holds_text(const char *text);
 
 /* Appends lines. The field's name must be one that XML holds. */
 void xml_put_field(GString *out, int depth, const dataset_field *field);

@@ -147,7 +147,8 @@ bool class_names_parse(class_names *list, const char *text)
     return parsed;
 }
 
-bool class_name_has_word(const char *text, const char *word)
+/* As a whole word, in any letter case, with or without a plural s. */
+static bool class_name_has_word(const char *text, const char *word)
 {
     const size_t length = strlen(word);
     for (const char *at = text; *at; at++) {

@@ -20,7 +20,4 @@ bool class_names_parse(class_names *list, const char *text);
 
 void class_names_clear(class_names *list);
 
-/* As a whole word, in any letter case, with or without a plural s. */
-bool class_name_has_word(const char *text, const char *word);
-
 #endif

@@ -4,7 +4,7 @@
 #include "face_score.h"
 
 #include "base/statistics.h"
-#include "sim/synth/frames.h"
+#include "scanned_flight.h"
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -90,33 +90,17 @@ static void fly(totals *sum, int flight, int frames_per_s)
     options.height_m = (recipe_range){heights_m[flight % 3], heights_m[flight % 3]};
     options.pitch_deg = (recipe_range){pitches_deg[flight % 5], pitches_deg[flight % 5]};
 
-    alight_error error;
-    alight_options limits = alight_options_defaults();
-    limits.builtin_model = false;
-    alight_scanner *scanner = NULL;
-    assert_int_equal(alight_scanner_create(&limits, &scanner, NULL), ALIGHT_OK);
-    synth_source *source = synth_open(&options, &error);
-    assert_non_null(source);
-    synth_worker *worker = synth_worker_new(source);
+    scanned_flight run = scanned_flight_open(&options, false);
     g_autoptr(GHashTable) scores = face_scores_new();
     for (long index = 0; index < options.count; index++) {
-        synth_frame frame = {0};
-        alight_frame input = {.camera = synth_flight_camera(source)};
-        alight_result result = {0};
-        if (synth_stage(worker, index, &frame, &error) || synth_render(worker, &frame, &error) ||
-            synth_pixels(worker, &input.image, &error))
-            fail_msg("%s", error.message);
-        input.pose = frame.telemetry;
-        assert_int_equal(alight_scanner_scan(scanner, &input, &result, NULL), ALIGHT_OK);
+        scanned_flight_take(&run, index);
         if (index % frames_per_s == 0)
-            score_faces(scores, &frame, scanner, &result);
+            score_faces(scores, &run.frame, run.scanner, &run.result);
         if (index >= frames_per_s)
-            score_height(sum, &frame, &result);
+            score_height(sum, &run.frame, &run.result);
     }
     add_faces(sum, scores);
-    synth_worker_free(worker);
-    synth_close(source);
-    alight_scanner_destroy(scanner);
+    scanned_flight_close(&run);
 }
 
 static void slopes_and_heights(void **state)

@@ -1,6 +1,6 @@
 /* The scanner's height from 100 to 400 m, with its built-in model, over simulated country.
  * ALIGHT_FLIGHTS=N flies more. */
-#include "sim/synth/frames.h"
+#include "scanned_flight.h"
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -40,27 +40,12 @@ static void fly(errors *first, errors *later, int flight, double height_m)
     options.flight.frames_per_s = SPEED_MPS * STEPS_PER_HEIGHT / height_m;
     options.height_m = (recipe_range){height_m, height_m};
 
-    alight_error error;
-    const alight_options limits = alight_options_defaults();
-    alight_scanner *scanner = NULL;
-    assert_int_equal(alight_scanner_create(&limits, &scanner, NULL), ALIGHT_OK);
-    synth_source *source = synth_open(&options, &error);
-    assert_non_null(source);
-    synth_worker *worker = synth_worker_new(source);
+    scanned_flight run = scanned_flight_open(&options, true);
     for (long index = 0; index < options.count; index++) {
-        synth_frame frame = {0};
-        alight_frame input = {.camera = synth_flight_camera(source)};
-        alight_result result = {0};
-        if (synth_stage(worker, index, &frame, &error) || synth_render(worker, &frame, &error) ||
-            synth_pixels(worker, &input.image, &error))
-            fail_msg("%s", error.message);
-        input.pose = frame.telemetry;
-        assert_int_equal(alight_scanner_scan(scanner, &input, &result, NULL), ALIGHT_OK);
-        score(index == 0 ? first : later, &frame, &result);
+        scanned_flight_take(&run, index);
+        score(index == 0 ? first : later, &run.frame, &run.result);
     }
-    synth_worker_free(worker);
-    synth_close(source);
-    alight_scanner_destroy(scanner);
+    scanned_flight_close(&run);
 }
 
 static void print_errors(const char *title, const errors *sum)

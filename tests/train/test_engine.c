@@ -43,8 +43,8 @@ static graph *every_op(void)
     x = graph_add(net, x, graph_apply_rate(net, y, GRAPH_DROP_PATH, 0.3));
     x = block(net, x, "down", (graph_filter){.channels = 6, .kernel = 3, .stride = 2, .groups = 2},
               GRAPH_LEAKY_RELU);
-    x = graph_concat(net,
-                     (int[]){x, graph_max_pool(net, x, 3, 1), graph_average_pool(net, x, 3, 1)}, 3);
+    x = graph_concat(net, (int[]){x, graph_max_pool(net, x, 3, 1), graph_max_pool(net, x, 5, 1)},
+                     3);
     y = block(net, graph_upsample(net, x, 2), "up", (graph_filter){.channels = 8}, GRAPH_RELU);
     y = graph_conv(net, y, "map", (graph_filter){.channels = 2, .kernel = 3, .bias = true});
     graph_add_output(net, y, "map");
@@ -350,7 +350,7 @@ static void mistakes_are_reported(void **state)
                      ALIGHT_BAD_INPUT);
     assert_int_equal(engine_forward(runner, &(engine_batch){.samples = 1}, &error),
                      ALIGHT_BAD_INPUT);
-    assert_int_equal(engine_resize(runner, 0, 1, 1, &error), ALIGHT_BAD_INPUT);
+    assert_int_equal(graph_resize(net, 0, 1, 1, &error), ALIGHT_BAD_INPUT);
     assert_non_null(strstr(error.message, "smaller than its kernel"));
     assert_true(isfinite(loss_of(runner, net, batch_of(ENGINE_EVALUATE))));
     engine_destroy(runner);

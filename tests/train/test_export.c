@@ -68,7 +68,7 @@ static graph *odd_layers(void)
     const int shared =
         conv(net, graph_add(net, image, graph_parameter(net, "a", 3, offsets)), "b", 3);
     int x = graph_add(net, graph_batch_norm(net, shared, "c", 1e-3, 0.1), shared);
-    x = graph_apply_rate(net, graph_average_pool(net, x, 3, 2), GRAPH_DROP_PATH, 0.5);
+    x = graph_apply_rate(net, graph_max_pool(net, x, 3, 2), GRAPH_DROP_PATH, 0.5);
     x = graph_add(net, conv(net, x, "d", 3), conv(net, graph_apply(net, x, GRAPH_RELU), "e", 1));
     x = graph_add(net, conv(net, x, "f", 1), conv(net, x, "g", 5));
     int vector = graph_apply(net, graph_apply(net, x, GRAPH_GLOBAL_AVERAGE), GRAPH_FLATTEN);

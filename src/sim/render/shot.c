@@ -10,13 +10,6 @@ rigid shot_pose(vec3 position, double heading_deg, double pitch_deg, double roll
                    position};
 }
 
-rigid shot_look_at(vec3 position, vec3 target, double roll_deg)
-{
-    const vec3 view = vec3_sub(target, position);
-    return shot_pose(position, atan2(view.x, view.y) / RAD_PER_DEG,
-                     atan2(-view.z, hypot(view.x, view.y)) / RAD_PER_DEG, roll_deg);
-}
-
 void light_set_hour(sim_light *light, double hour)
 {
     const double latitude = 35 * RAD_PER_DEG, angle = (hour - 12) * 15 * RAD_PER_DEG;

@@ -41,7 +41,6 @@ typedef struct {
 /* Heading is clockwise from north. Pitch is down from level: at 90 the camera looks straight down
  * with the heading at the top of the picture. Roll turns it clockwise about its view. */
 rigid shot_pose(vec3 position, double heading_deg, double pitch_deg, double roll_deg);
-rigid shot_look_at(vec3 position, vec3 target, double roll_deg);
 
 /* Moves the sun to a solar hour, 6 to 18, of an equinox at 35 degrees north. */
 void light_set_hour(sim_light *light, double hour);

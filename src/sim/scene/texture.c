@@ -52,7 +52,8 @@ static bool is_side(int side)
     return side > 0 && side <= TEXTURE_MAX_SIDE && (side & (side - 1)) == 0;
 }
 
-sim_texture *texture_from_texels(const texel *texels, int width, int height)
+/* From width * height texels, row by row. */
+static sim_texture *texture_from_texels(const texel *texels, int width, int height)
 {
     g_assert(is_side(width) && is_side(height));
     sim_texture *texture = g_new0(sim_texture, 1);

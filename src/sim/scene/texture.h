@@ -26,9 +26,6 @@ typedef struct {
     texel mean;
 } sim_texture;
 
-/* From width * height texels, row by row. */
-sim_texture *texture_from_texels(const texel *texels, int width, int height);
-
 /* Calls paint at each texel's centre, with u and v from 0 to 1. */
 typedef texel texture_painter(float u, float v, const void *context);
 sim_texture *texture_paint(int width, int height, texture_painter *paint, const void *context);

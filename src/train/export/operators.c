@@ -195,11 +195,8 @@ static const char *norm(const writer *w, const graph_node *node, const char *x)
 
 static const char *pool(const draft *file, const graph_node *node, const char *x)
 {
-    const bool average = node->op == GRAPH_AVERAGE_POOL;
-    Onnx__NodeProto *op = DRAFT_NODE(file, average ? "AveragePool" : "MaxPool", x);
+    Onnx__NodeProto *op = DRAFT_NODE(file, "MaxPool", x);
     set_window(file, op, node, false);
-    if (average)
-        draft_int(file, op, "count_include_pad", 1);
     return op->output[0];
 }
 
@@ -276,7 +273,6 @@ static const char *layer(const writer *w, int index)
     case GRAPH_LAYER_NORM:
         return norm(w, node, inputs[0]);
     case GRAPH_MAX_POOL:
-    case GRAPH_AVERAGE_POOL:
         return pool(w->file, node, inputs[0]);
     case GRAPH_UPSAMPLE:
         return upsample(w->file, node->stride, inputs[0]);

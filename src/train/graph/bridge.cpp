@@ -8,7 +8,6 @@ extern "C" {
 #include <ATen/Parallel.h>
 #include <ATen/ops/_fused_adam.h>
 #include <ATen/ops/_fused_adamw.h>
-#include <ATen/ops/avg_pool2d.h>
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/convolution.h>
@@ -144,8 +143,6 @@ Tensor apply(const bridge *torch, const graph_node &node, const bridge_operands 
             channels_to_back(x), x.size(1), get_vector(torch, with.weight), bias, node.epsilon));
     case GRAPH_MAX_POOL:
         return at::max_pool2d(x, kernel, stride, padding);
-    case GRAPH_AVERAGE_POOL:
-        return at::avg_pool2d(x, kernel, stride, padding);
     case GRAPH_GLOBAL_AVERAGE:
         return channels_to_front(channels_to_back(x).mean({1, 2}, true));
     case GRAPH_UPSAMPLE:

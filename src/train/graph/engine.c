@@ -64,9 +64,3 @@ const char *engine_description(const engine *runner)
 {
     return runner->description;
 }
-
-alight_status engine_resize(engine *runner, int input, int width, int height, alight_error *error)
-{
-    runner->can_go_back = false;
-    return graph_resize(runner->net, input, width, height, error);
-}

@@ -81,9 +81,6 @@ const float *engine_output(const engine *runner, int output);
  * is, or NULL where the loss ignores that output. Adds to the weights' gradients. */
 alight_status engine_backward(engine *runner, const float *const *gradients, alight_error *error);
 
-/* Later passes take this size at that input; see graph_resize(). */
-alight_status engine_resize(engine *runner, int input, int width, int height, alight_error *error);
-
 /* ---- The optimiser ---- */
 
 typedef enum {

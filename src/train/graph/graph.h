@@ -15,7 +15,6 @@ typedef enum {
     GRAPH_BATCH_NORM, /* with frozen weights it uses its running figures in training too */
     GRAPH_LAYER_NORM, /* over the channels, at every place */
     GRAPH_MAX_POOL,
-    GRAPH_AVERAGE_POOL,   /* padding counts as zeros */
     GRAPH_GLOBAL_AVERAGE, /* to channels x 1 x 1, not flat */
     GRAPH_UPSAMPLE,       /* nearest, by `stride` */
     GRAPH_CONCAT,         /* along the channels */

@@ -175,11 +175,6 @@ int graph_max_pool(graph *net, int x, int kernel, int stride)
     return add_window(net, x, GRAPH_MAX_POOL, kernel, stride);
 }
 
-int graph_average_pool(graph *net, int x, int kernel, int stride)
-{
-    return add_window(net, x, GRAPH_AVERAGE_POOL, kernel, stride);
-}
-
 int graph_upsample(graph *net, int x, int factor)
 {
     return add_window(net, x, GRAPH_UPSAMPLE, 1, factor);

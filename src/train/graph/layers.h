@@ -43,7 +43,6 @@ int graph_apply(graph *net, int x, graph_op op);
 int graph_apply_rate(graph *net, int x, graph_op op, double rate);
 
 int graph_max_pool(graph *net, int x, int kernel, int stride);
-int graph_average_pool(graph *net, int x, int kernel, int stride);
 int graph_upsample(graph *net, int x, int factor);
 
 int graph_add(graph *net, int a, int b);

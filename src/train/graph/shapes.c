@@ -127,7 +127,6 @@ const char *graph_infer_shape(const graph *net, int earlier, graph_node *node)
     case GRAPH_LAYER_NORM:
         return norm(net, node);
     case GRAPH_MAX_POOL:
-    case GRAPH_AVERAGE_POOL:
         return slide_window(node);
     case GRAPH_GLOBAL_AVERAGE:
         shape->width = shape->height = 1;
