@@ -1,9 +1,10 @@
 # Alight against its peers, on one core but for training. The top Makefile calls this as `make bench`.
-# ONLY="photos video model landing detect eval baselines memory train simulator" picks parts; ROUNDS is how often each side runs.
+# ONLY picks parts; ROUNDS is how often each side runs.
 BUILD ?= $(abspath ../build)
 DEPS ?= $(abspath ../.deps)
 CONDA ?= micromamba
-ONLY ?= photos video model landing detect eval baselines memory train simulator
+ONLY ?= photos video model landing large detect eval baselines convert label growth memory train \
+        simulator
 ROUNDS ?= 5
 PEERS := $(DEPS)/bench
 BLENDER := $(DEPS)/blender
@@ -17,13 +18,14 @@ export YOLO_CONFIG_DIR := $(PEERS)
 export MPLCONFIGDIR := $(PEERS)/matplotlib
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
-export PATH := $(DEPS)/build/bin:$(PATH)
+export POLARS_MAX_THREADS := 1
+export PATH := $(DEPS)/build/bin:$(PATH):$(PEERS)/bin
 
 .PHONY: bench
 .DELETE_ON_ERROR:
 
 SCAN_PARTS := $(filter-out simulator,$(ONLY))
-bench: $(if $(SCAN_PARTS),$(PEERS)/.ready) $(if $(filter model,$(ONLY)),$(YOLO)) \
+bench: $(if $(SCAN_PARTS),$(PEERS)/.ready) $(if $(filter model large,$(ONLY)),$(YOLO)) \
        $(if $(filter simulator,$(ONLY)),$(BLENDER)/.ready)
 ifneq ($(SCAN_PARTS),)
 	$(PEERS)/bin/python run.py --build $(BUILD) --yolo $(YOLO) --rounds $(ROUNDS) $(SCAN_PARTS)

@@ -11,6 +11,9 @@ dependencies:
   - numpy
   - pillow
   - pyyaml
+  - rasterio
+  - time
+  - tqdm
   # What ultralytics, onnxruntime and nncf import.
   - matplotlib-base
   - networkx

@@ -30,7 +30,7 @@ def _plain_lens(width_px: int, height_px: int, focal_px: float) -> Lens:
     return Lens(width_px, matrix, np.zeros(5))
 
 
-def _calibrated_lens(path: Path) -> Lens:
+def calibrated_lens(path: Path) -> Lens:
     fields = yaml.safe_load(path.read_text())
     return Lens(
         fields["image_width"],
@@ -69,7 +69,7 @@ def real(folder: Path) -> PhotoSet:
         name=folder.name,
         paths=paths,
         scan_arguments=[folder / "images", *(["--camera", camera] if camera.exists() else [])],
-        lens=_calibrated_lens(camera) if camera.exists() else _exif_lens(paths[0]),
+        lens=calibrated_lens(camera) if camera.exists() else _exif_lens(paths[0]),
         positions_m=[(place - places[0]) * metres for place in places],
         true_heights_m={row["image"]: float(row["height_m"]) for row in rows},
     )

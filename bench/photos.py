@@ -1,5 +1,6 @@
 """A photo, from file to result: `alight scan` against the OpenCV two-view script."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -26,11 +27,13 @@ def _run_peer(photos: PhotoSet, matcher: str) -> tuple[Cost, list[float]]:
     )
 
 
-def _compare(programs: Programs, photos: PhotoSet, rounds: int) -> None:
+def compare(
+    programs: Programs, photos: PhotoSet, rounds: int, matchers: Iterable[str] = two_view.MATCHERS
+) -> None:
     count = len(photos.paths)
     peer_rounds, our_runs, default_runs = [], [], []
     for _ in range(rounds):
-        peer_rounds.append({name: _run_peer(photos, name) for name in two_view.MATCHERS})
+        peer_rounds.append({name: _run_peer(photos, name) for name in matchers})
         our_runs.append(programs.scan([*photos.scan_arguments, "--model", "none"], count))
         default_runs.append(programs.scan(photos.scan_arguments, count))
     whole = median(cost for cost, _ in our_runs) / count
@@ -54,8 +57,8 @@ def run(programs: Programs, rounds: int, scratch: Path) -> None:
     print(f"\nPer photo. OpenCV {cv2.__version__}; its start and its EXIF reading are not counted.")
     if REAL_FLIGHTS.is_dir():
         for folder in sorted(REAL_FLIGHTS.iterdir()):
-            _compare(programs, photo_sets.real(folder), rounds)
+            compare(programs, photo_sets.real(folder), rounds)
     else:
         print(f"real flights skipped: {REAL_FLIGHTS} is absent")
     for width_px in (1024, 4000):
-        _compare(programs, photo_sets.rendered(programs, width_px, scratch / f"{width_px}"), rounds)
+        compare(programs, photo_sets.rendered(programs, width_px, scratch / f"{width_px}"), rounds)

@@ -4,11 +4,17 @@ import argparse
 import os
 import re
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import baselines
+import conversion
 import detection
+import growth
+import labelling
 import landing
+import large
 import memory
 import photos
 import scoring
@@ -18,16 +24,10 @@ from programs import Programs
 
 import model
 
-PARTS = ("photos", "video", "model", "landing", "detect", "eval", "baselines", "memory", "train")
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts",
-        nargs="+",
-        choices=PARTS,
-    )
+    parser.add_argument("parts", nargs="+")
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--yolo", type=Path, required=True)
     parser.add_argument("--rounds", type=int, required=True)
@@ -41,28 +41,33 @@ def main() -> None:
         f"Core {core} of {cpu[1] if cpu else os.uname().machine}, "
         f"load {os.getloadavg()[0]:.1f}. Medians of {options.rounds} rounds, taken in turn."
     )
-    programs = Programs(options.build)
-    with tempfile.TemporaryDirectory() as scratch:
-        if "photos" in options.parts:
-            photos.run(programs, options.rounds, Path(scratch))
-        if "video" in options.parts:
-            video.run(programs, cores, options.rounds, Path(scratch))
-        if "model" in options.parts:
-            model.run(programs, options.yolo, options.rounds, Path(scratch))
-        if "landing" in options.parts:
-            landing.run(programs, options.rounds, Path(scratch))
-        if "detect" in options.parts:
-            detection.run(programs, options.rounds, Path(scratch))
-        if "eval" in options.parts:
-            scoring.run(programs, options.rounds, Path(scratch))
-        if "baselines" in options.parts:
-            baselines.run(programs, options.rounds, Path(scratch))
-    if "memory" in options.parts:
-        memory.run(programs)
-    if "train" in options.parts:
+    programs, rounds = Programs(options.build), options.rounds
+
+    def train(scratch: Path) -> None:
         os.sched_setaffinity(0, cores)
-        with tempfile.TemporaryDirectory() as scratch:
-            training.run(programs, options.rounds, Path(scratch))
+        training.run(programs, rounds, scratch)
+
+    parts: dict[str, Callable[[Path], None]] = {
+        "photos": partial(photos.run, programs, rounds),
+        "video": partial(video.run, programs, cores, rounds),
+        "model": partial(model.run, programs, options.yolo, rounds),
+        "landing": partial(landing.run, programs, rounds),
+        "large": partial(large.run, programs, options.yolo),
+        "detect": partial(detection.run, programs, rounds),
+        "eval": partial(scoring.run, programs, rounds),
+        "baselines": partial(baselines.run, programs, rounds),
+        "convert": partial(conversion.run, programs, rounds),
+        "label": partial(labelling.run, programs, rounds),
+        "growth": partial(growth.run, programs),
+        "memory": lambda _: memory.run(programs),
+        "train": train,
+    }
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no part is called {min(unknown)}; there are {', '.join(parts)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, run in parts.items():
+            if name in options.parts:
+                run(Path(scratch))
 
 
 if __name__ == "__main__":

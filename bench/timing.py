@@ -16,6 +16,9 @@ class Cost:
     cpu_ms: float
     wall_ms: float
 
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.cpu_ms + other.cpu_ms, self.wall_ms + other.wall_ms)
+
     def __sub__(self, other: "Cost") -> "Cost":
         return Cost(self.cpu_ms - other.cpu_ms, self.wall_ms - other.wall_ms)
 

@@ -3,21 +3,11 @@
 import os
 from pathlib import Path
 
+import shuttle
 import whole_frame
-from programs import Programs, height_summary, read_rows, write_rows
-from timing import median, output_of, print_row
+from programs import Programs, height_summary
+from timing import median, print_row
 from whole_frame import FRAMES, Flight, Timing
-
-
-def _film(flight: Flight) -> list[object]:
-    """The arguments that scan an H.264 file of the flight."""
-    film, telemetry = flight.folder / "flight.mp4", flight.folder / "by-time.csv"
-    source = ["-r", 30, "-i", flight.folder / "images/%06d.jpg", "-pix_fmt", "yuv420p"]
-    output_of(["ffmpeg", "-v", "error", "-y", *source, "-c:v", "libopenh264", "-b:v", "4M", film])
-    lines = (flight.folder / "telemetry.csv").read_text().splitlines()
-    without_images = "\n".join(line.partition(",")[2] for line in lines)
-    write_rows(telemetry, [{**row} for row in read_rows(without_images)])
-    return [film, "--camera", flight.folder / "camera.yaml", "--telemetry", telemetry]
 
 
 def _on_cores(cores: set[int], programs: Programs, flight: Flight) -> Timing:
@@ -39,7 +29,7 @@ def _print_timings(name: str, runs: list[Timing]) -> None:
 def run(programs: Programs, cores: set[int], rounds: int, scratch: Path) -> None:
     print("\nPer 640x480 frame, simulated, with the built-in model.")
     for flight in whole_frame.render(programs, scratch):
-        arguments = _film(flight)
+        arguments = shuttle.film(flight, FRAMES, 4).scan_arguments
         alone, beside, program_runs = [], [], []
         for _ in range(rounds):
             alone.append(whole_frame.cost(programs, flight))
