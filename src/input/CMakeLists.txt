@@ -1,7 +1,7 @@
 pkg_check_modules(STILLS REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng libtiff-4>=4.5)
 pkg_check_modules(METADATA REQUIRED IMPORTED_TARGET GLOBAL libexif libxml-2.0 yaml-0.1 gmodule-no-export-2.0)
 pkg_check_modules(VIDEO_INPUT REQUIRED IMPORTED_TARGET GLOBAL
-                  libavformat>=60.16 libavcodec libavdevice libavutil libswscale)
+                  libavformat>=59.27 libavcodec libavdevice libavutil libswscale)
 
 file(GLOB input_sources CONFIGURE_DEPENDS *.c)
 add_library(alight_input STATIC ${input_sources})

@@ -42,7 +42,8 @@ int leave_scratch(void **state)
 
 const char *write_text(const char *path, const char *text)
 {
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     return path;
 }
 

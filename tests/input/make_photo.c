@@ -166,7 +166,7 @@ const char *write_jpeg(const char *path, photo spec)
     jpeg_finish_compress(&codec);
     jpeg_destroy_compress(&codec);
     assert_true(g_file_set_contents_full(path, (char *)file, (gssize)file_size,
-                                         G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+                                         G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     free(file);
     return path;
 }

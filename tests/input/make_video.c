@@ -1,5 +1,6 @@
 #include "make_video.h"
 
+#include "input/video/versions.h"
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/display.h>
@@ -67,10 +68,16 @@ const char *write_video(const char *path, clip spec)
     stream->avg_frame_rate = av_inv_q(codec->time_base);
     avcodec_parameters_from_context(stream->codecpar, codec);
     if (spec.clockwise_deg) {
-        const AVPacketSideData *side = av_packet_side_data_new(
-            &stream->codecpar->coded_side_data, &stream->codecpar->nb_coded_side_data,
-            AV_PKT_DATA_DISPLAYMATRIX, 9 * sizeof(int32_t), 0);
-        av_display_rotation_set((void *)side->data, spec.clockwise_deg);
+#if FFMPEG_BEFORE_6_1
+        void *matrix =
+            av_stream_new_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, 9 * sizeof(int32_t));
+#else
+        void *matrix = av_packet_side_data_new(&stream->codecpar->coded_side_data,
+                                               &stream->codecpar->nb_coded_side_data,
+                                               AV_PKT_DATA_DISPLAYMATRIX, 9 * sizeof(int32_t), 0)
+                           ->data;
+#endif
+        av_display_rotation_set(matrix, spec.clockwise_deg);
     }
     AVDictionary *options = NULL;
     av_dict_set(&options, "movflags", "faststart", 0);

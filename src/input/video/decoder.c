@@ -1,6 +1,7 @@
 #include "input/video/decoder.h"
 
 #include "input/picture.h"
+#include "input/video/versions.h"
 #include <libavdevice/avdevice.h>
 #include <libavutil/display.h>
 
@@ -82,12 +83,9 @@ static alight_status check_size(const AVStream *stream, alight_error *error)
 
 static alight_status read_rotation(video_decoder *decoder, alight_error *error)
 {
-    const AVCodecParameters *parameters = decoder->stream->codecpar;
-    const AVPacketSideData *side = av_packet_side_data_get(
-        parameters->coded_side_data, parameters->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    if (!side || side->size < 9 * sizeof(int32_t))
+    const int32_t *matrix = stream_display_matrix(decoder->stream);
+    if (!matrix)
         return ALIGHT_OK;
-    const int32_t *matrix = (const void *)side->data;
     if ((double)matrix[0] * matrix[4] < (double)matrix[1] * matrix[3])
         return REFUSE(error, "is stored as a mirror image; use the camera's original");
     const double anticlockwise_deg = av_display_rotation_get(matrix);
@@ -126,7 +124,8 @@ static alight_status open_codec(video_decoder *decoder, int threads, alight_erro
          * on the malformed side messages that many cameras write. */
         if (parameters->codec_id != AV_CODEC_ID_H264)
             decoder->codec->err_recognition = AV_EF_EXPLODE;
-        if (decoder->live) /* each thread of the other kind holds a frame back */
+        /* Each thread of the other kind holds a frame back, and FFmpeg 5.1 aborts if one fails. */
+        if (decoder->live || (FFMPEG_BEFORE_6_1 && decoder->codec->err_recognition))
             decoder->codec->thread_type = FF_THREAD_SLICE;
         if (avcodec_open2(decoder->codec, codec, NULL) >= 0)
             return ALIGHT_OK;
@@ -198,7 +197,7 @@ static bool is_suspect(video_decoder *decoder, const AVFrame *frame, double stam
 {
     if (isnan(decoder->suspect_from_s) || stamp_s < decoder->suspect_from_s)
         return false;
-    if (!(frame->flags & AV_FRAME_FLAG_KEY) || isnan(stamp_s) || stamp_s < decoder->suspect_until_s)
+    if (!frame_is_key(frame) || isnan(stamp_s) || stamp_s < decoder->suspect_until_s)
         return true;
     decoder->suspect_from_s = NAN;
     return false;

@@ -2,11 +2,18 @@
 #include "input/picture.h"
 #include "input/video/newest.h"
 
+#include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
 #include <libswscale/swscale.h>
 
 typedef struct {
+    int from_width_px, from_height_px, from_format, from_full_range;
+    int to_width_px, to_height_px, to_format;
+} scaling;
+
+typedef struct {
     struct SwsContext *scaler;
+    scaling job; /* what the scaler was made for */
     pixel_buffer converted, turned;
 } conversion;
 
@@ -60,19 +67,43 @@ static bool has_luma_plane(const AVFrame *frame)
            frame->linesize[0] > 0;
 }
 
+/* sws_getCachedContext takes no range, and FFmpeg 5.1 ignores a later one for deep pixels. */
+static bool prepare_scaler(conversion *work, scaling job)
+{
+    if (work->scaler && memcmp(&job, &work->job, sizeof job) == 0)
+        return true;
+    const struct {
+        const char *name;
+        int value;
+    } settings[] = {{"srcw", job.from_width_px},     {"srch", job.from_height_px},
+                    {"src_format", job.from_format}, {"src_range", job.from_full_range},
+                    {"dstw", job.to_width_px},       {"dsth", job.to_height_px},
+                    {"dst_format", job.to_format},   {"sws_flags", SWS_AREA}};
+    sws_freeContext(work->scaler);
+    work->scaler = sws_alloc_context();
+    work->job = job;
+    bool made = work->scaler != NULL;
+    for (size_t i = 0; made && i < G_N_ELEMENTS(settings); i++)
+        made = av_opt_set_int(work->scaler, settings[i].name, settings[i].value, 0) >= 0;
+    if (!made || sws_init_context(work->scaler, NULL, NULL) < 0)
+        g_clear_pointer(&work->scaler, sws_freeContext);
+    return work->scaler != NULL;
+}
+
 static bool convert(conversion *work, const AVFrame *frame, alight_pixel_format format, int factor,
                     alight_image *out)
 {
     const int width_px = frame->width / factor, height_px = frame->height / factor;
-    work->scaler = sws_getCachedContext(
-        work->scaler, frame->width, frame->height, frame->format, width_px, height_px,
-        format == ALIGHT_RGB8 ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_GRAY8, SWS_AREA, NULL, NULL, NULL);
-    if (!work->scaler)
+    const bool full_range = frame->color_range == AVCOL_RANGE_JPEG;
+    if (!prepare_scaler(work,
+                        (scaling){frame->width, frame->height, frame->format, full_range, width_px,
+                                  height_px,
+                                  format == ALIGHT_RGB8 ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_GRAY8}))
         return false;
     const int *matrix = sws_getCoefficients(frame->colorspace);
     const int unchanged = 1 << 16;
-    (void)sws_setColorspaceDetails(work->scaler, matrix, frame->color_range == AVCOL_RANGE_JPEG,
-                                   matrix, 1, 0, unchanged, unchanged);
+    (void)sws_setColorspaceDetails(work->scaler, matrix, full_range, matrix, 1, 0, unchanged,
+                                   unchanged);
     /* The scaler writes whole vectors, so rows are padded to hold them. */
     uint8_t *planes[4] = {
         pixel_buffer_shape(&work->converted, FFALIGN(width_px, 32), height_px, format)};
