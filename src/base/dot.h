@@ -9,10 +9,9 @@ static inline double dot(const double *a, const double *b, ptrdiff_t count)
 {
     enum { LANES = 16 };
     double sum = 0.0;
-    ptrdiff_t i = 0;
     if (count >= LANES) {
         double lanes[LANES] = {0};
-        for (; i + LANES <= count; i += LANES) {
+        for (ptrdiff_t i = 0; i + LANES <= count; i += LANES) {
 #pragma GCC unroll 4 /* unrolled whole, it would be vectorised across i instead */
             for (int lane = 0; lane < LANES; lane++)
                 lanes[lane] += a[i + lane] * b[i + lane];
@@ -20,7 +19,7 @@ static inline double dot(const double *a, const double *b, ptrdiff_t count)
         for (int lane = 0; lane < LANES / 4; lane++)
             sum += (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12]);
     }
-    for (; i < count; i++)
+    for (ptrdiff_t i = count - count % LANES; i < count; i++)
         sum += a[i] * b[i];
     return sum;
 }

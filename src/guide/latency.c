@@ -27,7 +27,7 @@ static void weigh(latency_meter *meter, const alight_guide_options *options)
     for (int i = 0; i < LATENCY_GUESSES; i++) {
         costs[i] = meter->guesses[i].cost +
                    0.5 * square((guess_s(i) - options->latency_s) / options->latency_sigma_s);
-        least = fmin(least, costs[i]);
+        least = costs[i] < least ? costs[i] : least; /* fmin crashes GCC 12 for Arm */
     }
     for (int i = 0; i < LATENCY_GUESSES; i++) {
         const double weight = exp(least - costs[i]);

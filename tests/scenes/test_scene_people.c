@@ -27,6 +27,7 @@ static bool true_box(const watch *w, alight_box *box)
     const viewpoint view = optics_viewpoint(&w->run.pictured);
     const alight_camera *lens = &w->run.setup.lens;
     double left = INFINITY, top = INFINITY, right = -INFINITY, bottom = -INFINITY;
+#pragma GCC unroll 8 /* GCC 12 for Arm crashes on vectorising it */
     for (int corner = 0; corner < 8; corner++) {
         const xyz part = {corner & 1 ? 0.25 : -0.25, corner & 2 ? 0.25 : -0.25,
                           corner & 4 ? -1.8 : 0};
