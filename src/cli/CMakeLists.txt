@@ -25,6 +25,7 @@ function(alight_add_sibling name)
   target_link_options(alight-${name} PRIVATE LINKER:--as-needed)
   set_target_properties(alight-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${sibling_dir})
   install(TARGETS alight-${name} DESTINATION ${sibling_dir})
+  set_property(GLOBAL APPEND PROPERTY ALIGHT_SIBLINGS ${name})
 endfunction()
 
 if(ALIGHT_DATA_TOOLS)

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/datasets.h"
+#include "cli/signals.h"
 #include "dataset/write.h"
 
 static const char summary[] =
@@ -101,5 +102,6 @@ int command_convert(char **argv)
         status = arguments.shared.common.answered ? EXIT_DONE : convert(&arguments);
     datasets_clear(&arguments.shared);
     datasets_free_texts(options);
+    signals_pass_on();
     return status;
 }

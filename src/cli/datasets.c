@@ -3,7 +3,6 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/signals.h"
 #include "report/text.h"
 
 bool datasets_parse(char **argv, command_syntax syntax, dataset_arguments *arguments)
@@ -82,7 +81,6 @@ alight_status datasets_begin(const dataset_arguments *arguments, staging *stage,
 int datasets_fail(const alight_error *error)
 {
     console_error("%s", error->message);
-    signals_pass_on();
     return EXIT_FAILED;
 }
 

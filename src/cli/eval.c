@@ -4,6 +4,7 @@
 #include "cli/datasets.h"
 #include "cli/eval_arguments.h"
 #include "cli/eval_table.h"
+#include "cli/signals.h"
 
 static int evaluate(const eval_arguments *arguments)
 {
@@ -33,5 +34,6 @@ int command_eval(char **argv)
     if (status == EXIT_DONE && !arguments.common.answered)
         status = evaluate(&arguments);
     eval_arguments_clear(&arguments);
+    signals_pass_on();
     return status;
 }

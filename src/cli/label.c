@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/label_arguments.h"
+#include "cli/signals.h"
 #include "dataset/label/offline.h"
 
 /* Neighbours with one reason share a line, so that a refused flight is not hundreds of them. */
@@ -67,5 +68,6 @@ int command_label(char **argv)
     if (label_arguments_parse(argv, &arguments))
         status = arguments.shared.common.answered ? EXIT_DONE : label(&arguments);
     label_arguments_clear(&arguments);
+    signals_pass_on();
     return status;
 }

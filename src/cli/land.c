@@ -13,6 +13,7 @@
 
 static int replay(land_arguments *arguments)
 {
+    signals_release(); /* there is no file to finish */
     replay_result result;
     alight_error error;
     const alight_status status =

@@ -15,9 +15,11 @@ static int run_sibling(char **argv)
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     g_autofree char *name = g_strconcat(ALIGHT_SIBLING_PREFIX, argv[0], NULL);
     g_autofree char *path = g_canonicalize_filename(name, folder);
+    signals_release(); /* or one that came now would be forgotten */
     execv(path, argv);
-    console_error("%s: cannot be started (%s); build and install Alight with ALIGHT_DATA_TOOLS on",
-                  path, g_strerror(errno));
+    console_error("%s: cannot be started (%s); build and install Alight with %s on", path,
+                  g_strerror(errno),
+                  g_str_equal(argv[0], "train") ? "ALIGHT_TRAIN" : "ALIGHT_DATA_TOOLS");
     return EXIT_FAILED;
 }
 
@@ -45,7 +47,10 @@ static void print_help(void)
         console_print("  %-9s%s\n", commands[i].name, commands[i].summary);
     console_print("\nExample:\n  alight scan photos/ --out out\n\n"
                   "`alight COMMAND --help` lists a command's options; "
-                  "`alight --version` gives the version.\n");
+                  "`alight --version` gives the version.\n\n"
+                  "Results go to standard output and progress to standard error, never in colour.\n"
+                  "Ctrl-C stops a command cleanly, and a second one at once.\n"
+                  "Exit status: 0 done, 1 failed or some input was refused, 2 wrong usage.\n");
 }
 
 static int dispatch(char **argv)

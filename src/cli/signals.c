@@ -10,19 +10,30 @@ static void on_signal(int number)
     caught = number;
 }
 
-void signals_catch(void)
+static void handle_stops(void (*handler)(int))
 {
     const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction once = {.sa_handler = on_signal,
+    const struct sigaction once = {.sa_handler = handler,
                                    .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
         struct sigaction before;
         if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* nohup */
             sigaction(stops[i], &once, NULL);
     }
+}
+
+void signals_catch(void)
+{
+    handle_stops(on_signal);
     /* A closed pipe and a file size limit become failed writes. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+void signals_release(void)
+{
+    handle_stops(SIG_DFL);
+    signals_pass_on();
 }
 
 bool signals_want_stop(void)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 void signals_catch(void);
+void signals_release(void); /* from here on the first one ends the program too */
 bool signals_want_stop(void);
 
 /* Ends the program by the signal that was caught, if any: only that stops a shell's loop too. */

@@ -1,7 +1,7 @@
 add_library(alight_cli_harness STATIC program.c survey.c)
 target_link_libraries(alight_cli_harness PUBLIC alight_test_support alight_report PkgConfig::CMOCKA)
 target_compile_definitions(alight_cli_harness
-                           PRIVATE ALIGHT_PROGRAM="$<TARGET_FILE:alight_program>"
+                           PRIVATE ALIGHT_PROGRAM="${run_alight_program}"
                                    ALIGHT_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 
 alight_add_test(report alight_cli_harness)

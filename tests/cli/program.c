@@ -33,6 +33,8 @@ static void prepare_child(gpointer data)
     const rlim_t limit = around->limit_bytes;
     if (around->terminal)
         dup2(around->terminal, STDERR_FILENO);
+    if (around->output)
+        dup2(around->output, STDOUT_FILENO);
     if (limit)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, limit});
     (void)signal(SIGINT, SIG_DFL); /* a shell's background job inherits it ignored */

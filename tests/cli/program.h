@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,6 +27,7 @@ const outcome *run(const char *arguments);
 typedef struct {
     long limit_bytes; /* caps each file written; 0 is no cap */
     int terminal;     /* a descriptor that takes standard error; 0 for none */
+    int output;       /* likewise for standard output */
 } surroundings;
 
 /* The two halves of run. */

@@ -11,9 +11,10 @@ add_executable(rigged_land rigged_land.c)
 target_link_libraries(rigged_land PRIVATE alight_cli_land)
 target_link_options(rigged_land PRIVATE LINKER:--wrap=alight_model_look,--wrap=alight_model_describe)
 set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+alight_runnable(rigged_land)
 
 foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad)
-  alight_add_peer_test(land_${case} test_land.py $<TARGET_FILE:alight_program> $<TARGET_FILE:rigged_land> ${case})
+  alight_add_peer_test(land_${case} test_land.py ${run_alight_program} ${run_rigged_land} ${case})
   set_property(TEST land_${case} APPEND PROPERTY ENVIRONMENT
                LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()
