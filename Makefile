@@ -15,17 +15,17 @@ export PATH := $(DEPS)/build/bin:$(PATH)
 
 # The trainer needs libtorch, a large download that `make demo` does without. TORCH names another
 # libtorch, such as the folder `torch` of a PyTorch wheel with CUDA.
-TRAIN ?= $(if $(filter-out demo,$(or $(MAKECMDGOALS),all))$(wildcard $(DEPS)/train/.ready),ON,OFF)
+TRAIN ?= $(if $(filter-out demo package test-arm,$(or $(MAKECMDGOALS),all))$(wildcard $(DEPS)/train/.ready),ON,OFF)
 TRAIN_DEPS := $(if $(filter ON,$(TRAIN)),$(DEPS)/train)
 PREFIXES := $(DEPS)/build$(TORCH:%=\;$(abspath $(TORCH)))$(TRAIN_DEPS:%=\;%)
 
-SOURCE_DIRS := $(wildcard include src tests examples bench model)
+SOURCE_DIRS := $(wildcard cmake include src tests examples bench model)
 C_FILES = $(shell find $(SOURCE_DIRS) -name '*.[ch]' -o -name '*.cpp')
 PYTHON_FILES = $(shell find $(SOURCE_DIRS) -name '*.py')
 CONFIGURE := -G Ninja -DCMAKE_PREFIX_PATH=$(PREFIXES) -DALIGHT_TRAIN=$(TRAIN) -DALIGHT_WERROR=$(WERROR) \
              -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python $(CMAKE_FLAGS)
 
-.PHONY: all demo test sanitize lint format install bench model clean FORCE
+.PHONY: all demo test sanitize lint format install package test-arm bench model clean FORCE
 
 all: $(BUILD)/build.ninja
 	cmake --build $(BUILD) -j $(JOBS)
@@ -72,6 +72,25 @@ format: $(DEPS)/lint/.ready
 
 install: all
 	cmake --install $(BUILD) --prefix '$(abspath $(PREFIX:~/%=$(HOME)/%))'
+
+# What flies, in a build of its own, packed with its libraries.
+FLIGHT := -DALIGHT_DATA_TOOLS=OFF
+package:
+	$(MAKE) BUILD=$(BUILD)/package TRAIN=OFF CMAKE_FLAGS='$(CMAKE_FLAGS) $(FLIGHT) -DALIGHT_TESTS=OFF'
+	cd $(BUILD)/package && cpack -D CPACK_ALIGHT_BUNDLE=ON
+
+# The tests that end soon enough under emulation. link_wires sets a baud rate that qemu 7.2 drops.
+ARM := $(BUILD)/aarch64
+ARM_TESTS ?= ^(core_|input_|infer_|guide_[^f]|link_[^w]|land_(camera|log|usage)|scene_(truth|ground|doubt)|detect_layouts|report|usage|example)
+test-arm: $(ARM)/root/.ready $(DEPS)/mavlink/.ready $(DEPS)/test/.ready
+	cmake -S . -B $(ARM) -G Ninja --toolchain cmake/aarch64.cmake -DCMAKE_SYSROOT=$(abspath $(ARM)/root) \
+	    $(FLIGHT) -DALIGHT_WERROR=$(WERROR) -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python
+	cmake --build $(ARM) -j $(JOBS)
+	ctest --test-dir $(ARM) --output-on-failure --no-tests=error -j $(JOBS) -R '$(ARM_TESTS)'
+
+$(ARM)/root/.ready: cmake/aarch64-root.sh $(DEPS)/build/.ready
+	$< $(abspath $(@D)) $(DEPS)/build
+	touch $@
 
 bench: all
 	$(MAKE) -C bench BUILD=$(abspath $(BUILD)) DEPS=$(DEPS) CONDA=$(CONDA)

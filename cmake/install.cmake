@@ -7,6 +7,7 @@ install(TARGETS alight EXPORT alight INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUD
 install(DIRECTORY include/alight TYPE INCLUDE)
 # For other runtimes.
 install(FILES model/alight.onnx model/confirmer.onnx DESTINATION ${CMAKE_INSTALL_DATADIR}/alight)
+install(FILES LICENSE TYPE DOC)
 install(EXPORT alight NAMESPACE alight:: FILE alight-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(alight-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/alight-config-version.cmake DESTINATION ${package_dir})
@@ -25,4 +26,12 @@ if(ALIGHT_PROGRAM)
     configure_file(\"${PROJECT_SOURCE_DIR}/share/alight-land.service.in\"
                    \"${PROJECT_BINARY_DIR}/alight-land.service\" @ONLY)")
   install(FILES ${PROJECT_BINARY_DIR}/alight-land.service DESTINATION lib/systemd/system)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/bundle.cmake)
+  include(CPack)
 endif()

@@ -1,7 +1,12 @@
-# Part of Alight's build, and also a project of its own that uses an installed libalight.
+# Part of Alight's build, and also a project of its own that uses libalight: an installed one, or with
+# -DALIGHT_GIT_URL=URL one that it fetches and builds.
 cmake_minimum_required(VERSION 3.25)
 project(alight_examples LANGUAGES C)
-if(NOT TARGET alight::alight)
+if(ALIGHT_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(alight GIT_REPOSITORY ${ALIGHT_GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(alight)
+elseif(NOT TARGET alight::alight)
   find_package(alight REQUIRED)
 endif()
 
