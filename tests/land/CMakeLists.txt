@@ -13,8 +13,10 @@ target_link_options(rigged_land PRIVATE LINKER:--wrap=alight_model_look,--wrap=a
 set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 alight_runnable(rigged_land)
 
-foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad)
+foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad
+             endurance)
   alight_add_peer_test(land_${case} test_land.py ${run_alight_program} ${run_rigged_land} ${case})
   set_property(TEST land_${case} APPEND PROPERTY ENVIRONMENT
                LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 endforeach()
+set_tests_properties(land_endurance PROPERTIES TIMEOUT 86400)

@@ -293,6 +293,39 @@ def full_disk():
     assert replay()[1]["cut_short"]
 
 
+def endurance():
+    """Advice for as long as ALIGHT_MINUTES says, with the pad coming and going. This one is timed."""
+    minutes = int(os.environ.get("ALIGHT_MINUTES", "0"))
+    if minutes < 10:
+        print("Skipped: set ALIGHT_MINUTES to 10 or more.")
+        sys.exit(77)
+    with Flight(ArduPilot, *KNOWN_PAD, "--range") as flight:
+        vehicle, beats_s, resident_kib = flight.vehicle, [], []
+
+        def wander(time_s):
+            north_m, east_m = 4 * math.sin(0.21 * time_s), 3 * math.sin(0.13 * time_s)
+            vehicle.position = [north_m, east_m, -5 - 3 * math.sin(0.05 * time_s)]
+            vehicle.attitude_deg = [4 * math.sin(time_s), 3 * math.cos(time_s), 5 * time_s]
+
+        flight.sway = wander
+        flight.offer()
+        advised = 0
+        for _ in range(minutes):
+            end_s = vehicle.now_s + 60
+            flight.until(lambda end_s=end_s: vehicle.now_s >= end_s)
+            beats_s += [beat.at_s for beat in vehicle.of_type("HEARTBEAT")]
+            advised += bool(vehicle.of_type("LANDING_TARGET"))
+            vehicle.heard.clear()
+            pages = Path(f"/proc/{flight.process.pid}/statm").read_text().split()[1]
+            resident_kib.append(int(pages) * resource.getpagesize() // 1024)
+        assert flight.end(signal.SIGTERM) == 0
+    gap_s, growth_kib = np.diff(beats_s).max(), max(resident_kib[5:]) - resident_kib[4]
+    log_mb = sum(path.stat().st_size for path in Path("alight-flights").iterdir()) / 1e6
+    print(f"{len(beats_s)} heartbeats, at most {gap_s:.2f} s apart; advice in {advised} minutes")
+    print(f"{log_mb:.0f} MB of logs; KiB resident at each minute: {resident_kib}")
+    assert gap_s < 1.5 and growth_kib < 1024 and advised > 0.8 * minutes
+
+
 def rocked_check(*options, mount_deg):
     """Held at arm's length, so that each tilt also moves the camera."""
     with Flight(ArduPilot, "--check", "--check-time", "110", *options) as flight:
