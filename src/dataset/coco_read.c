@@ -1,4 +1,5 @@
 /* Reads COCO's JSON one picture or box at a time. */
+#include "dataset/coco_writer.h"
 #include "dataset/ids.h"
 #include "dataset/json_cursor.h"
 #include "dataset/reader.h"
@@ -185,6 +186,8 @@ static alight_status read_member(coco_file *file, const json_token *name, const 
         return read_array(file, "annotation", read_box, error);
     json_token value;
     cursor_value(&file->cursor, &value);
+    if (token_is(name, COCO_VERSION_KEY) && !file->cursor.fault)
+        return file_check_version("a dataset", token_number(&value), COCO_VERSION, error);
     if (is_boxes) {
         *later = value.text;
     } else {

@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+/* The file's first member: the version of Alight's further fields. Other tools pass over it. */
+#define COCO_VERSION_KEY "alight_dataset"
+#define COCO_VERSION 1
+
 typedef struct coco_writer coco_writer;
 
 /* Borrows the stream and the classes until coco_writer_end. about becomes members of the top

@@ -142,10 +142,9 @@ static alight_status load(const char *path, json_t **file, alight_error *error)
     *file = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     if (!*file)
         return REFUSE(error, "line %d is not JSON (%s); correct it", fault.line, fault.text);
-    if (reader_number(json_object_get(*file, MIX_KEY)) != MIX_VERSION)
-        return REFUSE(error, "is not a mix of this version; give it \"" MIX_KEY "\": %d",
-                      MIX_VERSION);
-    if (check_keys(*file, (const char *[]){MIX_KEY, "parts", NULL}, error))
+    if (file_check_version("a mix", reader_number(json_object_get(*file, MIX_KEY)), MIX_VERSION,
+                           error) ||
+        check_keys(*file, (const char *[]){MIX_KEY, "parts", NULL}, error))
         return ALIGHT_BAD_INPUT;
     return json_array_size(json_object_get(*file, "parts")) > 0
                ? ALIGHT_OK

@@ -87,6 +87,17 @@ alight_status file_unwritable(const char *path, const char *cause, alight_error 
     return ALIGHT_IO_ERROR;
 }
 
+alight_status file_check_version(const char *kind, double version, int newest, alight_error *error)
+{
+    if (!(version >= 1) || version != floor(version))
+        return REFUSE(error, "is damaged, or is not %s: it states no version, such as %d", kind,
+                      newest);
+    if (version > newest)
+        return REFUSE(error, "is %s of version %g, and this reads up to %d; update Alight", kind,
+                      version, newest);
+    return ALIGHT_OK;
+}
+
 double text_number(const char *text)
 {
     if (!text || strpbrk(text, "xX"))

@@ -28,6 +28,9 @@ alight_status file_blame(const char *path, alight_error *error);
 /* The message for output that could not be written. Returns ALIGHT_IO_ERROR. */
 alight_status file_unwritable(const char *path, const char *cause, alight_error *error);
 
+/* Refuses a file of a version other than 1 to `newest`. kind is such as "a flight log". */
+alight_status file_check_version(const char *kind, double version, int newest, alight_error *error);
+
 /* The finite decimal number that is all of text but for spaces around it; else NAN. */
 double text_number(const char *text);
 

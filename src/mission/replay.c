@@ -84,10 +84,9 @@ static alight_status read_header(replay *run, alight_error *error)
     (void)read_line(run, &header, NULL);
     if (g_strcmp0(json_string_value(json_object_get(header, "format")), FLIGHT_LOG_FORMAT) != 0)
         return REFUSE(error, "is not a flight log; give the .jsonl file that `alight land` wrote");
-    const json_int_t version = json_integer_value(json_object_get(header, "version"));
-    if (version > FLIGHT_LOG_VERSION)
-        return REFUSE(error, "is a flight log of version %lld, and this reads %d; update Alight",
-                      version, FLIGHT_LOG_VERSION);
+    if (file_check_version("a flight log", json_number_value(json_object_get(header, "version")),
+                           FLIGHT_LOG_VERSION, error))
+        return ALIGHT_BAD_INPUT;
     const char *by = json_string_value(json_object_get(header, "alight"));
     g_strlcpy(run->result->recorded_by, by && g_str_is_ascii(by) ? by : "unknown",
               sizeof run->result->recorded_by);
@@ -98,8 +97,7 @@ static alight_status read_header(replay *run, alight_error *error)
         run->result->missing_fields += !has_column(run->inputs, field);
     alight_guide_options options = alight_guide_defaults();
     alight_options limits = alight_options_defaults();
-    if (version < 1 ||
-        !has_column(run->outputs, fields_find(alight_guide_output_fields(), "state")) ||
+    if (!has_column(run->outputs, fields_find(alight_guide_output_fields(), "state")) ||
         !read_settings(run, json_object_get(header, "options"), alight_guide_option_fields(),
                        &options) ||
         !read_settings(run, json_object_get(header, "limits"), alight_guide_limit_fields(),

@@ -200,7 +200,7 @@ TEST(damaged_and_foreign_models_are_refused)
          "1",
          "alight_format\x12\x01"
          "2",
-         "another version"},
+         "a model of version 2"},
         {"layer3.conv.weight:gains", "layer9.conv.weight:gains", "damaged"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {

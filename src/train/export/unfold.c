@@ -158,10 +158,9 @@ static GBytes *unfold_parsed(const Onnx__ModelProto *model, alight_error *error)
         if (g_str_equal(entry->key, KEY_FORMAT))
             format = entry->value;
     }
-    if (format && !g_str_equal(format, MODEL_FORMAT)) {
-        REFUSE(error, "another version of Alight wrote it; train from it with that version");
+    if (format &&
+        file_check_version("a model", text_number(format), (int)text_number(MODEL_FORMAT), error))
         return NULL;
-    }
     if (!format || model->n_training_info != 1 || !model->training_info[0]->initialization) {
         REFUSE(error, "it holds no weights to train from; give a model as `alight train` wrote it");
         return NULL;

@@ -126,9 +126,9 @@ static bool read_whole(const safetensors *file, const contents *all, run_state *
 static alight_status restore(train_run *run, const safetensors *file, alight_error *error)
 {
     g_auto(contents) all = contents_create(run);
-    if (text_number(safetensors_metadata(file, KEY_VERSION)) != RUN_FORMAT)
-        return REFUSE(error, "is not a checkpoint of this version of Alight; resume with the "
-                             "version that began the run");
+    if (file_check_version("a checkpoint", text_number(safetensors_metadata(file, KEY_VERSION)),
+                           RUN_FORMAT, error))
+        return ALIGHT_BAD_INPUT;
     if (g_strcmp0(safetensors_metadata(file, "run"), run->identity) != 0)
         return REFUSE(error, "belongs to another run than the " RUN_RECORD " beside it; put back "
                              "the one that was changed");

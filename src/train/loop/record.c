@@ -135,12 +135,14 @@ static alight_status settle_new(train_run *run, alight_error *error)
 static alight_status read_record(train_run *run, alight_error *error)
 {
     json_t *settings = NULL, *inherited = NULL;
-    int format = 0, threads = 0;
-    if (json_unpack(run->record, "{si si so so}", "train_format", &format, "threads", &threads,
-                    "settings", &settings, "inherited", &inherited) != 0 ||
-        format != RUN_FORMAT)
-        return REFUSE(error, "is not a training run of this version of Alight; resume with the "
-                             "version that began it, or give --out a new folder");
+    int threads = 0;
+    if (file_check_version("a training run",
+                           json_number_value(json_object_get(run->record, "train_format")),
+                           RUN_FORMAT, error))
+        return ALIGHT_BAD_INPUT;
+    if (json_unpack(run->record, "{si so so}", "threads", &threads, "settings", &settings,
+                    "inherited", &inherited) != 0)
+        return REFUSE(error, "is damaged; put back a copy that was not changed");
     if (settings_from_json(settings, &run->settings, error))
         return ALIGHT_BAD_INPUT;
     /* Every setting that has a preset must be there. */
