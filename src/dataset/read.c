@@ -3,6 +3,7 @@
 #include "dataset/names.h"
 #include "dataset/paths.h"
 #include "dataset/reader.h"
+#include "dataset/staging.h"
 
 #include <string.h>
 
@@ -107,6 +108,9 @@ static alight_status choose(dataset_reader *reader, const char *path, dataset_fo
 {
     *format = *format == FORMAT_DARKNET ? FORMAT_YOLO : *format;
     const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    g_autofree char *folder = is_folder ? g_strdup(path) : g_path_get_dirname(path);
+    if (staging_check_finished(folder, error))
+        return ALIGHT_BAD_INPUT;
     *file = is_folder ? own_file(path, *format) : g_strdup(path);
     if (!*file) {
         reader->folder = path;

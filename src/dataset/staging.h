@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* An empty file that lies in a folder for as long as it is not whole, and so outlasts a kill. */
+#define STAGING_MARK "alight-unfinished"
+
 /* Told how far the work is, on the thread that started it. Returning false stops the work. */
 typedef bool dataset_progress(double share, long done);
 
@@ -21,6 +24,9 @@ alight_status staging_begin(staging *stage, const char *folder, dataset_progress
 
 /* Gives the folder its files if status is ALIGHT_OK, or else removes them. Returns the outcome. */
 alight_status staging_end(staging *stage, alight_status status, alight_error *error);
+
+/* Refuses a folder that has the mark. */
+alight_status staging_check_finished(const char *folder, alight_error *error);
 
 /* Fails if the user has asked to stop. */
 alight_status staging_tick(const staging *stage, long done, long count, alight_error *error);

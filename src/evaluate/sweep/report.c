@@ -116,18 +116,6 @@ static void add_settings(page *sheet, const sweep_findings *findings)
     page_end(sheet);
 }
 
-static char *draft_path(const char *folder, const char *name)
-{
-    return g_build_filename(folder, CLAIM_UNFINISHED, name, NULL);
-}
-
-static alight_status publish(const char *folder, const char *name, alight_error *error)
-{
-    g_autofree char *draft = draft_path(folder, name);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return rename(draft, path) == 0 ? ALIGHT_OK : claim_fail(folder, name, error);
-}
-
 static alight_status write_page(const char *folder, const sweep_findings *findings,
                                 sweep_camera *camera, alight_error *error)
 {
@@ -144,19 +132,19 @@ static alight_status write_page(const char *folder, const sweep_findings *findin
     charts_curves(sheet, findings);
     alight_status status = gallery_add(sheet, findings, camera, error);
     add_settings(sheet, findings);
-    g_autofree char *draft = draft_path(folder, SWEEP_PAGE_NAME);
+    g_autofree char *draft = claim_draft(folder, SWEEP_PAGE_NAME);
     status = status ? status : page_save(sheet, draft, error);
-    return status ? status : publish(folder, SWEEP_PAGE_NAME, error);
+    return status ? status : claim_publish(folder, SWEEP_PAGE_NAME, error);
 }
 
 /* Takes the table. */
 static alight_status write_table(const char *folder, const char *name, table *cells,
                                  alight_error *error)
 {
-    g_autofree char *draft = draft_path(folder, name);
+    g_autofree char *draft = claim_draft(folder, name);
     const alight_status status = table_save_csv(cells, draft, error);
     table_free(cells);
-    return status ? status : publish(folder, name, error);
+    return status ? status : claim_publish(folder, name, error);
 }
 
 alight_status sweep_report(const char *folder, const sweep_findings *findings, sweep_camera *camera,

@@ -45,6 +45,22 @@ alight_status claim_close(const char *folder, const char *name, FILE *stream, al
     return status;
 }
 
+char *claim_draft(const char *folder, const char *name)
+{
+    char *draft = g_build_filename(folder, CLAIM_UNFINISHED, name, NULL);
+    g_autofree char *partial = partial_path(folder, name);
+    (void)remove(draft); /* what a kill left */
+    (void)remove(partial);
+    return draft;
+}
+
+alight_status claim_publish(const char *folder, const char *name, alight_error *error)
+{
+    g_autofree char *draft = g_build_filename(folder, CLAIM_UNFINISHED, name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return rename(draft, path) == 0 ? ALIGHT_OK : claim_fail(folder, name, error);
+}
+
 alight_status claim_save_json(const char *folder, const char *name, const json_t *value,
                               size_t flags, alight_error *error)
 {

@@ -27,6 +27,11 @@ alight_status claim_save_json(const char *folder, const char *name, const json_t
                               size_t flags, alight_error *error);
 json_t *claim_load_json(const char *folder, const char *name); /* NULL if it cannot be read */
 
+/* For a writer that takes a path and replaces nothing: a free one, which the caller frees. The
+ * second call then moves that file to its name. */
+char *claim_draft(const char *folder, const char *name);
+alight_status claim_publish(const char *folder, const char *name, alight_error *error);
+
 /* The message for a file that failed with errno. */
 alight_status claim_fail(const char *folder, const char *name, alight_error *error);
 

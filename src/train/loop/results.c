@@ -249,10 +249,12 @@ alight_status results_save(const train_run *run, const json_t *results, alight_e
 {
     g_autoptr(table) curves = curves_table(results);
     g_autoptr(page) sheet = make_page(run, results, curves);
-    g_autofree char *page_path = run_path(run, RUN_PAGE), *curves_path = run_path(run, RUN_CURVES);
+    const char *folder = run->request->folder;
+    g_autofree char *page_path = claim_draft(folder, RUN_PAGE);
+    g_autofree char *curves_path = claim_draft(folder, RUN_CURVES);
     alight_status status = page_save(sheet, page_path, error);
     status = status ? status : table_save_csv(curves, curves_path, error);
-    return status
-               ? status
-               : claim_save_json(run->request->folder, RUN_RESULTS, results, JSON_INDENT(1), error);
+    status = status ? status : claim_publish(folder, RUN_PAGE, error);
+    status = status ? status : claim_publish(folder, RUN_CURVES, error);
+    return status ? status : claim_save_json(folder, RUN_RESULTS, results, JSON_INDENT(1), error);
 }

@@ -76,15 +76,6 @@ static alight_status prepare(train_run *run, alight_error *error)
     return status || is_finished ? status : network_prepare(run, error);
 }
 
-/* A run that was cut off while it delivered does that again. */
-static void remove_products(const char *folder)
-{
-    static const char *const names[] = {RUN_MODEL,           RUN_INT8_MODEL, RUN_PAGE,
-                                        RUN_PAGE ".partial", RUN_CURVES,     RUN_CURVES ".partial"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        claim_remove(folder, names[i]);
-}
-
 static alight_status foresee_delivery(train_run *run, alight_error *error)
 {
     const alight_status status = deliver_rehearse(run, error);
@@ -131,8 +122,6 @@ static alight_status pick_up(train_run *run, alight_error *error)
     if (run_has(run, RUN_CHECKPOINT) && checkpoint_load(run, error))
         return ALIGHT_BAD_INPUT;
     run->earlier_s = run->state.clock.spent_s;
-    if (run->ranks->rank == 0)
-        remove_products(run->request->folder);
     run_note(run, "%s: %zu parameters; %d train, %d val, %d test samples; %s", run->settings.arch,
              graph_trainable_count(run->net), task_sample_count(run->task, SPLIT_TRAIN),
              task_sample_count(run->task, SPLIT_VAL), task_sample_count(run->task, SPLIT_TEST),
