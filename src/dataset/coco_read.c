@@ -37,7 +37,11 @@ static bool is_wanted(const coco_file *file, const json_token *value)
 static void gather(coco_file *file, const json_token *name, const json_token *value)
 {
     GStringChunk *texts = file->reader->texts;
-    if (!file->cursor.fault && is_wanted(file, value))
+    if (file->cursor.fault || !is_wanted(file, value))
+        return;
+    if (value->length > (size_t)DATASET_MAX_LABEL_MEGABYTES * 1000000)
+        file->reader->is_past_limits = true;
+    else
         reader_gather(file->reader, token_field(token_text(name, texts), value, texts));
 }
 

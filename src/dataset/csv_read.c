@@ -304,7 +304,7 @@ static alight_status read_rows(box_table *table, alight_error *error)
         const long line = table->cursor.lines_read + 1;
         const char *start = table->cursor.rest;
         if (!csv_next_row(&table->cursor, table->cells))
-            return ALIGHT_OK;
+            return csv_check_end(&table->cursor, error);
         if (is_blank_or_header(table))
             continue;
         int quotes = 0, image_index = 0;
@@ -323,7 +323,7 @@ static alight_status read_rows(box_table *table, alight_error *error)
 alight_status csv_read(dataset_reader *reader, alight_error *error)
 {
     g_autofree char *classes = g_build_filename(reader->folder, "classes.txt", NULL);
-    g_autofree char *text = reader_text(reader->file, error);
+    g_autofree char *text = reader_text(reader->file, DATASET_MAX_MEGABYTES, error);
     if (!text || reader_add_class_list(reader, classes, error))
         return ALIGHT_BAD_INPUT;
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
@@ -331,9 +331,9 @@ alight_status csv_read(dataset_reader *reader, alight_error *error)
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     box_table table = {
         .reader = reader, .headings = headings, .cells = cells, .image_by_name = images};
-    if (!csv_find_header(&table.cursor, text, is_key, headings) || headings->len > 1000) {
-        REFUSE(error, "has no header of up to 1000 columns that names the pictures; start it with "
-                      "image_name,x,y,w,h,angle");
+    if (!csv_find_header(&table.cursor, text, is_key, headings) || headings->len > DATASET_MAX_FIELDS) {
+        REFUSE(error, "has no header of up to %d columns that names the pictures; start it with "
+                      "image_name,x,y,w,h,angle", DATASET_MAX_FIELDS);
         return file_blame(reader->file, error);
     }
     g_autofree table_column *columns = g_new0(table_column, headings->len);

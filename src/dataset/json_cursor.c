@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_DEPTH = 512 };
+#define MAX_DEPTH 512
 
 static const char not_utf8[] = "UTF-8";
 
@@ -120,7 +120,7 @@ static void pass_nested(json_cursor *cursor)
         if (first != '[' && first != '{') {
             read_plain(cursor, &unused, false);
         } else if (depth == MAX_DEPTH) {
-            cursor_fail(cursor, "less nesting");
+            cursor_fail(cursor, "nesting of up to " G_STRINGIFY(MAX_DEPTH) " levels");
         } else if (cursor_enter(cursor, first)) {
             closings[depth++] = first == '[' ? ']' : '}';
             continue;

@@ -177,6 +177,13 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
         reader_begin(&reader);
         status = readers[options->format](&reader, error);
     }
+    if (reader.is_past_limits) {
+        REFUSE(error,
+               "has a picture, box or class with over %d fields, or a field of over %d MB; leave "
+               "those out",
+               DATASET_MAX_FIELDS, DATASET_MAX_LABEL_MEGABYTES);
+        status = file_blame(path, error);
+    }
     if (status == ALIGHT_OK && reader.set->image_count == 0) {
         if (fields_find(reader.set->fields, MIX_KEY))
             REFUSE(error, "is a mix, which only `alight train --data` reads; give one of its "

@@ -61,15 +61,15 @@ void reader_clear(dataset_reader *reader)
     g_clear_pointer(&reader->texts, g_string_chunk_free);
 }
 
-char *reader_text(const char *path, alight_error *error)
+char *reader_text(const char *path, int max_megabytes, alight_error *error)
 {
     struct stat facts;
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size == 0)
         return g_strdup("");
-    char *text = file_text(path, DATASET_MAX_MEGABYTES, error);
+    char *text = file_text(path, max_megabytes, error);
     byte_span bytes;
     g_autoptr(GMappedFile) file =
-        text && strstr(text, "\uFFFD") ? file_map(path, DATASET_MAX_MEGABYTES, &bytes, NULL) : NULL;
+        text && strstr(text, "\uFFFD") ? file_map(path, max_megabytes, &bytes, NULL) : NULL;
     if (file && !g_utf8_validate_len((const char *)bytes.data, bytes.size, NULL)) {
         REFUSE(error, "has bytes that are not UTF-8, so its names would be garbled; save it as "
                       "UTF-8 text");
@@ -86,7 +86,7 @@ alight_status reader_add_class_list(dataset_reader *reader, const char *path, al
         path = reader->options->classes_path;
     else if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
         return ALIGHT_OK;
-    g_autofree char *text = reader_text(path, error);
+    g_autofree char *text = reader_text(path, DATASET_MAX_NAMES_MEGABYTES, error);
     if (!text)
         return ALIGHT_BAD_INPUT;
     g_auto(GStrv) names = g_strsplit(g_strchomp(text), "\n", -1);
@@ -111,6 +111,9 @@ bool reader_is_label(const char *name)
 
 void reader_gather(dataset_reader *reader, dataset_field field)
 {
+    reader->is_past_limits = reader->is_past_limits || reader->fields->len == DATASET_MAX_FIELDS;
+    if (reader->is_past_limits)
+        return;
     if (field.kind != FIELD_NUMBER && reader_is_label(field.name)) {
         const double number = text_number(field.text);
         if (isnan(number) && !field_is_empty(&field))

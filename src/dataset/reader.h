@@ -7,7 +7,13 @@
 
 #include <jansson.h>
 
-enum { DATASET_MAX_MEGABYTES = 2000 };
+enum {
+    DATASET_MAX_MEGABYTES = 2000,     /* a file with all of the labels */
+    DATASET_MAX_LIST_MEGABYTES = 200, /* a list of a split's pictures */
+    DATASET_MAX_LABEL_MEGABYTES = 16, /* one picture's labels, or one field */
+    DATASET_MAX_NAMES_MEGABYTES = 4,  /* class names and settings */
+    DATASET_MAX_FIELDS = 1000         /* of one picture, box or class */
+};
 
 typedef struct {
     dataset *set;
@@ -20,6 +26,7 @@ typedef struct {
     GHashTable *sizes;   /* options->sizes_from's pictures, by stem */
     GArray *fields;      /* gathered for the next picture, box or class */
     GStringChunk *texts; /* for those fields to borrow from */
+    bool is_past_limits; /* a field was left out as too large, or as one too many */
 } dataset_reader;
 
 void reader_begin(dataset_reader *reader);
@@ -27,7 +34,7 @@ void reader_clear(dataset_reader *reader);
 
 /* As file_text, but an empty file is fine, other encodings are refused, and the message names the
  * file. */
-char *reader_text(const char *path, alight_error *error);
+char *reader_text(const char *path, int max_megabytes, alight_error *error);
 
 /* Adds the classes of --classes, or else of this file, if it is there. path may be NULL. */
 alight_status reader_add_class_list(dataset_reader *reader, const char *path, alight_error *error);

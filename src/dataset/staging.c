@@ -19,7 +19,7 @@ alight_status staging_fail(const staging *stage, const char *name, alight_error 
 static bool mark(const char *folder)
 {
     g_autofree char *path = g_build_filename(folder, STAGING_MARK, NULL);
-    g_autofd const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    g_autofd int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return file >= 0;
 }
 

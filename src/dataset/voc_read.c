@@ -69,7 +69,7 @@ static int add_image(dataset_reader *reader, json_t *top, const char *relative, 
 static json_t *parse(const char *path, alight_error *error)
 {
     byte_span bytes;
-    g_autoptr(GMappedFile) file = file_map(path, 100, &bytes, error);
+    g_autoptr(GMappedFile) file = file_map(path, DATASET_MAX_LABEL_MEGABYTES, &bytes, error);
     if (!file)
         return NULL;
     xmlDoc *document = xmlReadMemory((const char *)bytes.data, (int)bytes.size, NULL, NULL,
@@ -79,8 +79,8 @@ static json_t *parse(const char *path, alight_error *error)
     json_t *top = NULL;
     if (!root)
         REFUSE(error,
-               "line %d: is cut short, not XML or not in the encoding it states; save it "
-               "again",
+               "line %d: is cut short, not XML of up to 256 levels or not in the encoding it "
+               "states; save it again",
                failure ? failure->line : 1);
     else if (document->intSubset && document->intSubset->entities)
         REFUSE(error, "defines entities, which are not read; write their text out");
@@ -121,7 +121,7 @@ static alight_status read_split(dataset_reader *reader, dataset_split split, GHa
         g_strconcat(reader->folder, up, "/ImageSets/Main/", split_name(split), ".txt", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return ALIGHT_OK;
-    g_autofree char *text = reader_text(path, error);
+    g_autofree char *text = reader_text(path, DATASET_MAX_LIST_MEGABYTES, error);
     for (char *rest = text; rest;) {
         char *stem = strsep(&rest, "\n");
         if (*g_strstrip(stem) &&

@@ -67,7 +67,7 @@ alight_status yolo_config_read(const char *path, yolo_config *config, alight_err
     *config = (yolo_config){.names = g_ptr_array_new_with_free_func(g_free)};
     for (int i = 0; i < SPLIT_COUNT; i++)
         config->places[i] = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *text = path ? reader_text(path, error) : NULL;
+    g_autofree char *text = path ? reader_text(path, DATASET_MAX_NAMES_MEGABYTES, error) : NULL;
     if (!text)
         return path ? ALIGHT_BAD_INPUT : ALIGHT_OK;
     if (path_ends_in(path, ".data"))

@@ -81,7 +81,7 @@ static alight_status apply_list(dataset_reader *reader, yolo_layout *layout, con
                                 dataset_split split, alight_error *error)
 {
     g_autofree char *path = g_build_filename(layout->folder, relative, NULL);
-    g_autofree char *text = reader_text(path, error);
+    g_autofree char *text = reader_text(path, DATASET_MAX_LIST_MEGABYTES, error);
     if (!text)
         return ALIGHT_BAD_INPUT;
     char *state = NULL;

@@ -97,7 +97,7 @@ static alight_status read_labels(yolo_files *files, int image_index, const char 
                                  alight_error *error)
 {
     g_autofree char *path = g_build_filename(files->layout->folder, relative, NULL);
-    g_autofree char *text = reader_text(path, error);
+    g_autofree char *text = reader_text(path, DATASET_MAX_LABEL_MEGABYTES, error);
     char *rest = text;
     for (long number = 1; rest; number++)
         if (read_line(files, image_index, strsep(&rest, "\n"), error)) {

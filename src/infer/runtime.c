@@ -50,12 +50,16 @@ static alight_status check_file(const char *path, alight_error *error)
         {"\x89HDF", "a Keras file; export the model to ONNX"},
         {"version https:", "a Git LFS pointer; fetch the model with git lfs pull"},
     };
-    struct stat about;
+    struct stat about = {0};
     if (stat(path, &about) == 0 && (!S_ISREG(about.st_mode) || about.st_size == 0))
         return alight_fail(error, ALIGHT_BAD_INPUT, "is %s; give an ONNX file",
                            S_ISREG(about.st_mode)   ? "empty"
                            : S_ISDIR(about.st_mode) ? "a folder"
                                                     : "not a plain file");
+    if (about.st_size > INT32_MAX) /* protobuf's own limit */
+        return alight_fail(error, ALIGHT_BAD_INPUT,
+                           "the file has %lld MB; give one of at most 2147 MB",
+                           (long long)about.st_size / 1000000);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return alight_fail(error, ALIGHT_IO_ERROR, "cannot be opened: %s", strerror(errno));

@@ -2,8 +2,8 @@
 
 #include "geometry/camera.h"
 #include "input/xml.h"
+#include "input/yaml_text.h"
 #include <string.h>
-#include <yaml.h>
 
 typedef enum { WIDTH, HEIGHT, SIZE, MATRIX, DISTORTION, FISHEYE, MODEL, FIELD_COUNT } field;
 
@@ -48,6 +48,8 @@ static alight_status parse_yaml(char *text, fields *found, alight_error *error)
 {
     if (g_str_has_prefix(text, "%YAML")) /* OpenCV's "%YAML:1.0" is not YAML */
         *text = '#';
+    if (yaml_text_check_limits(text, error))
+        return ALIGHT_BAD_INPUT;
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
@@ -57,11 +59,11 @@ static alight_status parse_yaml(char *text, fields *found, alight_error *error)
     alight_status status = ALIGHT_OK;
     for (yaml_event_type_t type = YAML_NO_EVENT; type != YAML_STREAM_END_EVENT;) {
         yaml_event_t event;
-        if (mappings + lists > 16 || !yaml_parser_parse(&parser, &event)) {
+        if (!yaml_parser_parse(&parser, &event)) {
             status =
                 REFUSE(error, "line %zu is not YAML (%s); give a ROS or OpenCV calibration file",
                        parser.problem_mark.line + 1,
-                       parser.problem ? parser.problem : "nested too deeply");
+                       parser.problem);
             break;
         }
         type = event.type;
@@ -86,7 +88,7 @@ static alight_status parse_xml(const char *text, fields *found, alight_error *er
 {
     xmlDoc *document = xml_parse((byte_span){(const uint8_t *)text, strlen(text)}, 0);
     if (!document)
-        return REFUSE(error, "is not well-formed XML; give the file as OpenCV wrote it");
+        return REFUSE(error, "is not well-formed XML of up to 256 levels; give the file as OpenCV wrote it");
     for (xmlNode *key = xmlFirstElementChild(xmlDocGetRootElement(document)); key;
          key = xmlNextElementSibling(key)) {
         const xmlNode *value = key;

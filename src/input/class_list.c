@@ -28,7 +28,7 @@ static alight_status read_yaml(const char *text, GPtrArray *names, alight_error 
 }
 
 /* Adds the cells of a row that are not empty. */
-static void add_cells(const char *row, GPtrArray *names)
+static alight_status add_cells(const char *row, GPtrArray *names, alight_error *error)
 {
     csv_cursor cursor = {.rest = row, .separator = row[strcspn(row, ",;\t")]};
     cursor.separator = (char)(cursor.separator ? cursor.separator : ',');
@@ -37,6 +37,7 @@ static void add_cells(const char *row, GPtrArray *names)
         for (guint i = 0; i < cells->len; i++)
             if (*(char *)cells->pdata[i])
                 g_ptr_array_add(names, g_strdup(cells->pdata[i]));
+    return csv_check_end(&cursor, error);
 }
 
 /* "0 person", "1: bicycle" or "2,car". What stands above the first such line is a heading. */
@@ -52,8 +53,8 @@ static bool read_numbered(char **lines, GPtrArray *names, alight_error *error)
             continue;
         first = names->len ? first : number;
         const guint count = names->len;
-        if (number == first + (int)count)
-            add_cells(parts[2], names);
+        if (number == first + (int)count && add_cells(parts[2], names, error))
+            return false;
         if (names->len == count) {
             REFUSE(error, "\"%.40s\" is not class %d and its name; number the classes in order",
                    *line, first + (int)count);
@@ -79,7 +80,8 @@ static alight_status read_lines(const char *text, GPtrArray *names, alight_error
     if (lines->len > 1 && !read_numbered((char **)lines->pdata, names, error))
         return ALIGHT_BAD_INPUT;
     for (guint i = 0, numbered = names->len; !numbered && i < lines->len; i++) {
-        add_cells(lines->pdata[i], names);
+        if (add_cells(lines->pdata[i], names, error))
+            return ALIGHT_BAD_INPUT;
         if (lines->len > 1 && names->len != i + 1)
             return REFUSE(error, "\"%.40s\" is not one name; put each on a line of its own",
                           (char *)lines->pdata[i]);

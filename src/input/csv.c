@@ -1,6 +1,5 @@
 #include "input/csv.h"
 
-#include "input/files.h"
 #include <math.h>
 #include <string.h>
 
@@ -31,17 +30,27 @@ static char *next_cell(csv_cursor *cursor)
 
 bool csv_next_row(csv_cursor *cursor, GPtrArray *cells)
 {
-    if (!*cursor->rest)
+    if (!*cursor->rest || cursor->is_too_wide)
         return false;
     g_ptr_array_set_size(cells, 0);
     char ending = '\0';
     do {
+        cursor->is_too_wide = cells->len == CSV_MAX_CELLS;
+        if (cursor->is_too_wide)
+            return false;
         g_ptr_array_add(cells, next_cell(cursor));
         ending = *cursor->rest;
         cursor->rest += ending != '\0';
     } while (ending == cursor->separator);
     cursor->lines_read++;
     return true;
+}
+
+alight_status csv_check_end(const csv_cursor *cursor, alight_error *error)
+{
+    return cursor->is_too_wide ? REFUSE(error, "line %d has over %d cells; give a narrower table",
+                                        cursor->lines_read + 1, CSV_MAX_CELLS)
+                               : ALIGHT_OK;
 }
 
 void csv_tidy_name(char *name)
@@ -75,6 +84,8 @@ bool csv_find_header(csv_cursor *cursor, const char *text, bool (*is_key)(const 
             *cursor = (csv_cursor){.rest = text, .separator = *separator, .lines_read = skipped};
             if (csv_next_row(cursor, cells) && is_header(cells, is_key))
                 return true;
+            if (cursor->is_too_wide)
+                return false;
         }
         text = strchr(text, '\n');
         text = text ? text + 1 : NULL;

@@ -53,13 +53,20 @@ char *file_text(const char *path, int max_megabytes, alight_error *error)
     }
     char *text = g_utf8_make_valid((const char *)bytes.data, (gssize)bytes.size);
     char *out = text;
-    for (const char *in = text + (g_str_has_prefix(text, "\uFEFF") ? 3 : 0); *in; in++)
-        if (*in != '\r')
-            *out++ = *in;
-        else if (in[1] != '\n')
-            *out++ = '\n';
+    const long max_lines = (long)max_megabytes * FILE_LINES_PER_MEGABYTE;
+    long lines = 0;
+    for (const char *in = text + (g_str_has_prefix(text, "\uFEFF") ? 3 : 0); *in; in++) {
+        if (*in == '\r' && in[1] == '\n')
+            continue;
+        *out = (char)(*in == '\r' ? '\n' : *in);
+        lines += *out++ == '\n';
+    }
     *out = '\0';
-    return text;
+    if (lines <= max_lines)
+        return text;
+    g_free(text);
+    REFUSE(error, "the file has %ld lines; give one of at most %ld", lines, max_lines);
+    return NULL;
 }
 
 alight_status file_blame(const char *path, alight_error *error)
@@ -109,10 +116,11 @@ double text_number(const char *text)
 
 void text_numbers(const char *text, GArray *numbers)
 {
-    g_auto(GStrv) words = g_strsplit_set(text, ", \t\r\n", -1);
-    for (char **word = words; *word; word++)
-        if (**word) {
-            const double value = text_number(*word);
-            g_array_append_val(numbers, value);
-        }
+    static const char gaps[] = ", \t\r\n";
+    g_autofree char *words = g_strdup(text);
+    char *rest = NULL;
+    for (char *word = strtok_r(words, gaps, &rest); word; word = strtok_r(NULL, gaps, &rest)) {
+        const double value = text_number(word);
+        g_array_append_val(numbers, value);
+    }
 }

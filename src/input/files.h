@@ -18,6 +18,9 @@ alight_status file_check(const char *path, size_t *size_bytes, alight_error *err
 /* Only the pages that are looked at are read. The caller unrefs the result; NULL on failure. */
 GMappedFile *file_map(const char *path, int max_megabytes, byte_span *bytes, alight_error *error);
 
+/* Readers keep something for each line, however short, so a limit of size is one of lines too. */
+enum { FILE_LINES_PER_MEGABYTE = 25000 };
+
 /* Valid UTF-8 without a byte order mark, every line ending in '\n' alone. The caller frees it; NULL
  * on failure. */
 char *file_text(const char *path, int max_megabytes, alight_error *error);

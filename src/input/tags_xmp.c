@@ -94,6 +94,8 @@ static void read_sensefly_pose(GHashTable *properties, reading *pose)
 
 void tags_read_xmp(photo_tags *tags, byte_span packet)
 {
+    enum { MAX_BYTES = 4000000 }; /* an editor's history may follow the camera's fields */
+    packet.size = MIN(packet.size, MAX_BYTES);
     xmlDoc *document = packet.size ? xml_parse(packet, XML_PARSE_RECOVER) : NULL;
     if (!document)
         return;

@@ -202,9 +202,12 @@ static alight_status add_row(const table *in, const reading *row, telemetry_log 
 static alight_status read_table(table *in, const char *text, telemetry_log *log,
                                 alight_error *error)
 {
-    if (!find_header(in, text))
-        return REFUSE(error, "has no header with an image or time_s column; start it with a line "
-                             "such as time_s,lat,lon,alt_m");
+    if (!find_header(in, text)) {
+        if (csv_check_end(&in->cursor, error) == ALIGHT_OK)
+            REFUSE(error, "has no header with an image or time_s column; start it with a line "
+                          "such as time_s,lat,lon,alt_m");
+        return ALIGHT_BAD_INPUT;
+    }
     if (read_header(in, error))
         return ALIGHT_BAD_INPUT;
     if (in->image_cell >= 0)
@@ -218,6 +221,8 @@ static alight_status read_table(table *in, const char *text, telemetry_log *log,
             return ALIGHT_BAD_INPUT;
         any = true;
     }
+    if (csv_check_end(&in->cursor, error))
+        return ALIGHT_BAD_INPUT;
     g_array_sort(log->series, reading_compare_time);
     return any ? ALIGHT_OK : REFUSE(error, "has a header and no rows; export the log again");
 }

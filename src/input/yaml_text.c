@@ -2,18 +2,56 @@
 
 #include <string.h>
 
+enum { MAX_DEPTH = 16, MAX_MARKS = 100 };
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
+
+static void begin(yaml_parser_t *parser, const char *text)
+{
+    if (!yaml_parser_initialize(parser))
+        g_error("out of memory"); /* as any of GLib's allocations would end */
+    yaml_parser_set_input_string(parser, (const unsigned char *)text, strlen(text));
+}
+
+/* libyaml's time goes with the square of the depth and of the number of anchors, and an alias
+ * repeats text of any length. What is not YAML at all is left to the parser. */
+alight_status yaml_text_check_limits(const char *text, alight_error *error)
+{
+    g_auto(yaml_parser_t) parser = {0};
+    begin(&parser, text);
+    int depth = 0, marks = 0;
+    for (yaml_token_t token; yaml_parser_scan(&parser, &token) && token.type != YAML_NO_TOKEN;) {
+        const yaml_token_type_t type = token.type;
+        const size_t line = token.start_mark.line + 1;
+        yaml_token_delete(&token);
+        const bool opens =
+            type == YAML_BLOCK_SEQUENCE_START_TOKEN || type == YAML_BLOCK_MAPPING_START_TOKEN ||
+            type == YAML_FLOW_SEQUENCE_START_TOKEN || type == YAML_FLOW_MAPPING_START_TOKEN;
+        const bool closes = type == YAML_BLOCK_END_TOKEN || type == YAML_FLOW_SEQUENCE_END_TOKEN ||
+                            type == YAML_FLOW_MAPPING_END_TOKEN;
+        depth = MAX(depth + opens - closes, 0);
+        marks += type == YAML_ANCHOR_TOKEN || type == YAML_ALIAS_TOKEN ||
+                 type == YAML_TAG_DIRECTIVE_TOKEN;
+        if (depth > MAX_DEPTH)
+            return REFUSE(error, "line %zu is nested over %d levels deep; flatten it", line,
+                          MAX_DEPTH);
+        if (marks > MAX_MARKS)
+            return REFUSE(error, "has over %d anchors and aliases; write their values out",
+                          MAX_MARKS);
+    }
+    return ALIGHT_OK;
+}
+
 alight_status yaml_text_load(const char *text, yaml_document_t *document, alight_error *error)
 {
-    yaml_parser_t parser;
-    if (!yaml_parser_initialize(&parser))
-        return alight_fail(error, ALIGHT_NO_MEMORY, "out of memory; close other programs");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
-    const alight_status status = yaml_parser_load(&parser, document)
-                                     ? ALIGHT_OK
-                                     : REFUSE(error, "line %zu: is not YAML (%s); correct it",
-                                              parser.problem_mark.line + 1, parser.problem);
-    yaml_parser_delete(&parser);
-    return status;
+    if (yaml_text_check_limits(text, error))
+        return ALIGHT_BAD_INPUT;
+    g_auto(yaml_parser_t) parser = {0};
+    begin(&parser, text);
+    return yaml_parser_load(&parser, document)
+               ? ALIGHT_OK
+               : REFUSE(error, "line %zu: is not YAML (%s); correct it",
+                        parser.problem_mark.line + 1, parser.problem);
 }
 
 const char *yaml_text_scalar(yaml_document_t *document, int index)

@@ -5,7 +5,10 @@
 #include "input/files.h"
 #include <yaml.h>
 
-/* After success, the caller deletes the document. */
+/* Refuses a text that is nested too deeply, or has too many anchors and aliases. */
+alight_status yaml_text_check_limits(const char *text, alight_error *error);
+
+/* Checks those limits. After success, the caller deletes the document. */
 alight_status yaml_text_load(const char *text, yaml_document_t *document, alight_error *error);
 
 /* NULL if the node is no scalar. */

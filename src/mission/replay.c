@@ -43,6 +43,9 @@ static alight_status read_line(replay *run, json_t **value, alight_error *error)
         const bool whole = strchr(text, '\n') != NULL;
         if (whole && !text[strspn(text, " \t\r\n")])
             continue;
+        if (!whole && strlen(run->text) == sizeof run->text - 1)
+            return REFUSE(error, "line %ld is over 64 kB long; give the log as it was written",
+                          run->line);
         *value = json_loads(text, 0, NULL);
         return *value || (!whole && only_zeros_follow(run->stream)) ? ALIGHT_OK
                                                                     : refuse_line(run, error);

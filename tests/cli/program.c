@@ -35,6 +35,13 @@ static void prepare_child(gpointer data)
         dup2(around->terminal, STDERR_FILENO);
     if (limit)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){limit, limit});
+    if (around->memory_mb) {
+        setrlimit(RLIMIT_CPU, &(struct rlimit){20, 20});
+#ifndef __SANITIZE_ADDRESS__ /* which maps terabytes, and is given the cap as an option */
+        const rlim_t memory = (rlim_t)around->memory_mb << 20;
+        setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
+#endif
+    }
     (void)signal(SIGINT, SIG_DFL); /* a shell's background job inherits it ignored */
 }
 
@@ -59,7 +66,9 @@ static GSubprocess *launch(const char *path, const char *arguments, surroundings
 
 GSubprocess *start(const char *arguments, surroundings around)
 {
-    return launch(ALIGHT_PROGRAM, arguments, around, "");
+    g_autofree char *cap =
+        g_strdup_printf(":quarantine_size_mb=16:hard_rss_limit_mb=%d", around.memory_mb);
+    return launch(ALIGHT_PROGRAM, arguments, around, around.memory_mb ? cap : "");
 }
 
 GSubprocess *start_under_mpi(const char *launcher_arguments)

@@ -26,6 +26,7 @@ const outcome *run(const char *arguments);
 typedef struct {
     long limit_bytes; /* caps each file written; 0 is no cap */
     int terminal;     /* a descriptor that takes standard error; 0 for none */
+    int memory_mb;    /* caps its memory, and its CPU time to 20 s; 0 is no cap */
 } surroundings;
 
 /* The two halves of run. */

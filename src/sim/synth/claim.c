@@ -8,6 +8,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+enum { MAX_JSON_MEGABYTES = 1000 }; /* the results of a million epochs */
+
 alight_status claim_fail(const char *folder, const char *name, alight_error *error)
 {
     const char *cause = g_strerror(errno);
@@ -73,7 +75,9 @@ alight_status claim_save_json(const char *folder, const char *name, const json_t
 json_t *claim_load_json(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return json_load_file(path, 0, NULL);
+    byte_span bytes;
+    g_autoptr(GMappedFile) file = file_map(path, MAX_JSON_MEGABYTES, &bytes, NULL);
+    return file ? json_loadb((const char *)bytes.data, bytes.size, 0, NULL) : NULL;
 }
 
 /* The first key of a whose value b does not share; NULL if none. */
