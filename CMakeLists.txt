@@ -7,6 +7,7 @@ option(ALIGHT_TRAIN "Build train, which needs libtorch and a C++ compiler" ${ALI
 option(ALIGHT_TESTS "Build the tests" ${ALIGHT_PROGRAM})
 option(ALIGHT_WERROR "Treat compiler warnings as errors" OFF)
 option(ALIGHT_SANITIZE "Build with ASan and UBSan" OFF)
+option(ALIGHT_FUZZ "Build the fuzz targets for libFuzzer; needs Clang and ALIGHT_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -34,6 +35,9 @@ if(ALIGHT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(ALIGHT_FUZZ)
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
 endif()
 
 if(ALIGHT_PROGRAM)

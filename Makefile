@@ -52,6 +52,19 @@ test: all $(DEPS)/test/.ready
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS='$(CMAKE_FLAGS) -DALIGHT_SANITIZE=ON'
 
+# libFuzzer comes with the linter's Clang, which is shown the other environments' headers and libraries.
+FUZZ ?= $(notdir $(wildcard tests/fuzz/seeds/*))
+FUZZ_SECONDS ?= 600
+FUZZ_GCC = $$(dirname $$($(DEPS)/train/bin/c++ -print-libgcc-file-name))
+.PHONY: fuzz
+fuzz: $(DEPS)/build/.ready $(DEPS)/mavlink/.ready $(DEPS)/train/.ready $(DEPS)/lint/.ready
+	CC=$(LINT)/clang CXX=$(DEPS)/train/bin/c++ cmake -S . -B $(BUILD)/fuzz $(CONFIGURE) \
+	    -DALIGHT_WERROR=OFF -DALIGHT_SANITIZE=ON -DALIGHT_FUZZ=ON -DCMAKE_C_FLAGS_RELEASE=-O1 \
+	    -DCMAKE_C_FLAGS="--gcc-install-dir=$(FUZZ_GCC) -isystem $(DEPS)/build/include" \
+	    -DCMAKE_EXE_LINKER_FLAGS='-L$(DEPS)/build/lib -Wl,-rpath,$(DEPS)/build/lib'
+	cmake --build $(BUILD)/fuzz -j $(JOBS) --target $(FUZZ:%=fuzz_%)
+	printf '%s\n' $(FUZZ) | xargs -n 1 -P $(JOBS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
 # Narrow it with C_FILES="a.c b.h" (clang-format) and TIDY=src/cli (a pattern for clang-tidy).
 # clang-tidy is shown the headers that the environments' compilers find without being told.
 TIDY_CXX := -extra-arg=-idirafter$(DEPS)/train/include \
