@@ -167,6 +167,9 @@ alight_status dataset_write(dataset *set, dataset_format format, bool copy_pictu
             dataset_need_size(image, error))
             return ALIGHT_BAD_INPUT;
     }
+    /* A field of this name is one that names no split, such as "holdout". */
+    for (int i = 0; writer.has_splits && i < set->image_count; i++)
+        writer_free_names(&writer, set->images[i].fields, (const char *[]){"split", NULL});
     rename_pictures(&writer);
     if (format != FORMAT_COCO && format != FORMAT_YOLO)
         rename_classes(&writer);

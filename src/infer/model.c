@@ -13,6 +13,7 @@
 #include <strings.h>
 
 enum { MIN_INPUT_PX = 8, MAX_INPUT_PX = 8192, MAX_BATCH = 1024, USUAL_INPUT_PX = 640 };
+enum { MAX_OUTPUT_VALUES = 1000000000 };
 
 const char *const model_task_names[] = {
     [ALIGHT_TASK_DETECT] = "detect",   [ALIGHT_TASK_SLOPE] = "slope",
@@ -96,6 +97,22 @@ static alight_status find_picture_input(alight_model *model, alight_error *error
     return ALIGHT_OK;
 }
 
+/* The layouts multiply sides that the file merely states. */
+static alight_status check_outputs(const alight_model *model, alight_error *error)
+{
+    const session_ports *outputs = session_outputs(model->session);
+    for (int i = 0; i < outputs->count; i++) {
+        double values = 1;
+        for (int axis = 0; axis < outputs->shapes[i].rank; axis++)
+            values *= fmax((double)outputs->shapes[i].dims[axis], 1);
+        if (values > MAX_OUTPUT_VALUES)
+            return alight_fail(error, ALIGHT_BAD_INPUT,
+                               "states an output of %.3g values; give one of at most %d", values,
+                               MAX_OUTPUT_VALUES);
+    }
+    return ALIGHT_OK;
+}
+
 /* For a file that says nothing of its size. Only YOLOv3 has two inputs. */
 static int usual_side_px(const alight_model *model, const char *layout_name)
 {
@@ -151,7 +168,7 @@ static alight_status prepare(alight_model *model, const alight_model_options *op
     const char *own_layout = session_metadata(model->session, KEY_LAYOUT);
     const char *layout_name = own_layout ? own_layout : options->layout;
     if (read_task(model, error) || find_picture_input(model, error) ||
-        choose_size(model, layout_name, options, error))
+        check_outputs(model, error) ||        choose_size(model, layout_name, options, error))
         return ALIGHT_BAD_INPUT;
     if (own_layout && options->layout && strcasecmp(own_layout, options->layout) != 0)
         return alight_fail(error, ALIGHT_BAD_INPUT,

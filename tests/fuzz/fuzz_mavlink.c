@@ -115,7 +115,8 @@ alight_status fuzz_one(byte_span input, alight_error *error)
     only_port = (link_port){.rights = (link_rights)(*input.data % (LINK_LAUNCH + 1))};
     alight_guide_options guiding = alight_guide_defaults();
     guiding.control = guiding.take_off = guiding.tilting = true; /* more than the link may allow */
-    const alight_options scanning = alight_options_defaults();
+    alight_options scanning = alight_options_defaults();
+    scanning.builtin_model = false;
     const link_options options = {
         .rights = only_port.rights, .send_range = true, .tilting = true, .on_news = on_news};
     alight_pilot *pilot = NULL;

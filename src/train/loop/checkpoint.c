@@ -123,6 +123,21 @@ static bool read_whole(const safetensors *file, const contents *all, run_state *
     return json_unpack(stored, STATE_FORMAT, STATE_MEMBERS(&state->)) == 0;
 }
 
+/* A checksum says nothing of a file that was edited with care. */
+static bool is_usable(const run_state *state)
+{
+    const json_int_t most_steps = (json_int_t)1e15; /* the settings allow no more */
+    const size_t count = json_array_size(state->validations);
+    for (size_t i = 0; i < count; i++) {
+        const size_t figures =
+            json_object_size(json_object_get(json_array_get(state->validations, i), "score"));
+        if (figures < 1 || figures > TASK_MAX_FIGURES)
+            return false;
+    }
+    return state->step >= 0 && state->step <= most_steps && json_is_array(state->losses) &&
+           json_is_array(state->validations) && state->best >= -1 && state->best < (int)count;
+}
+
 static alight_status restore(train_run *run, const safetensors *file, alight_error *error)
 {
     g_auto(contents) all = contents_create(run);
@@ -135,6 +150,9 @@ static alight_status restore(train_run *run, const safetensors *file, alight_err
     if (!read_whole(file, &all, &run->state))
         return REFUSE(error, "is damaged: its checksum does not match; put back a copy, or delete "
                              "it to begin the run again");
+    if (!is_usable(&run->state))
+        return REFUSE(error, "its step or its validations make no sense; put back a copy that was "
+                             "not changed");
     for (int i = 0; i < all.part_count; i++)
         if (engine_set(run->runner, all.parts[i], all.tensors[i].values, error))
             return ALIGHT_BAD_INPUT;
