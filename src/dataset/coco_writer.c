@@ -51,7 +51,8 @@ coco_writer *coco_writer_begin(FILE *stream, const dataset_class *classes, int c
     if (!boxes)
         return NULL;
     coco_writer *writer = g_new(coco_writer, 1);
-    GString *line = g_string_new("{\"" COCO_VERSION_KEY "\":" G_STRINGIFY(COCO_VERSION) ",\"categories\":[");
+    GString *line =
+        g_string_new("{\"" COCO_VERSION_KEY "\":" G_STRINGIFY(COCO_VERSION) ",\"categories\":[");
     *writer = (coco_writer){.stream = stream, .boxes = boxes, .classes = classes, .line = line};
     for (int i = 0; i < class_count; i++) {
         put_id(line, i ? ",\n{\"id\":" : "\n{\"id\":", classes[i].fields, i + 1);

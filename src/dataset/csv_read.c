@@ -222,6 +222,9 @@ static alight_status read_origin(const box_table *table, box_origin *origin, ali
     if (*origin && given && *origin != given)
         return REFUSE(error, "the table itself says otherwise than --origin; leave that out");
     *origin = *origin ? *origin : given;
+    if (!*origin && *cell(table, table->at[COLUMN_ORIGIN]))
+        return REFUSE(error, "origin is \"%.40s\"; give corner or centre, there or as --origin",
+                      cell(table, table->at[COLUMN_ORIGIN]));
     return *origin ? ALIGHT_OK
                    : REFUSE(error, "x and y may be a box's top left corner or its centre; give "
                                    "--origin corner or --origin centre");
@@ -331,9 +334,12 @@ alight_status csv_read(dataset_reader *reader, alight_error *error)
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     box_table table = {
         .reader = reader, .headings = headings, .cells = cells, .image_by_name = images};
-    if (!csv_find_header(&table.cursor, text, is_key, headings) || headings->len > DATASET_MAX_FIELDS) {
-        REFUSE(error, "has no header of up to %d columns that names the pictures; start it with "
-                      "image_name,x,y,w,h,angle", DATASET_MAX_FIELDS);
+    if (!csv_find_header(&table.cursor, text, is_key, headings) ||
+        headings->len > DATASET_MAX_FIELDS) {
+        REFUSE(error,
+               "has no header of up to %d columns that names the pictures; start it with "
+               "image_name,x,y,w,h,angle",
+               DATASET_MAX_FIELDS);
         return file_blame(reader->file, error);
     }
     g_autofree table_column *columns = g_new0(table_column, headings->len);

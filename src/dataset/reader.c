@@ -45,6 +45,8 @@ void reader_begin(dataset_reader *reader)
     reader->texts = g_string_chunk_new(1 << 12);
     reader->roots = g_ptr_array_new_with_free_func(g_free);
     find_roots(reader);
+    reader->listings =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     reader->sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const dataset *other = reader->options->sizes_from;
     for (int i = 0; other && i < other->image_count; i++)
@@ -56,6 +58,7 @@ void reader_clear(dataset_reader *reader)
     dataset_destroy(reader->set);
     g_clear_pointer(&reader->tree, g_ptr_array_unref);
     g_clear_pointer(&reader->roots, g_ptr_array_unref);
+    g_clear_pointer(&reader->listings, g_hash_table_unref);
     g_clear_pointer(&reader->sizes, g_hash_table_unref);
     g_clear_pointer(&reader->fields, g_array_unref);
     g_clear_pointer(&reader->texts, g_string_chunk_free);
@@ -162,18 +165,44 @@ static char *picture_at(const char *path)
     return NULL;
 }
 
+/* A folder's names by their keys; NULL where several share one. */
+static GHashTable *list_by_key(const char *folder)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        char *key = file_name_key(name);
+        g_hash_table_insert(names, key, g_hash_table_contains(names, key) ? NULL : g_strdup(name));
+    }
+    return names;
+}
+
+/* Windows and macOS take a.jpg for A.JPG, so labels that were made there may say either. */
+static char *picture_like(const dataset_reader *reader, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!g_hash_table_contains(reader->listings, folder))
+        g_hash_table_insert(reader->listings, g_strdup(folder), list_by_key(folder));
+    GHashTable *names = g_hash_table_lookup(reader->listings, folder);
+    g_autofree char *key = file_name_key(path);
+    const char *name = path_is_picture(path) ? g_hash_table_lookup(names, key) : NULL;
+    g_autofree char *other = name ? g_build_filename(folder, name, NULL) : NULL;
+    return other ? picture_at(other) : NULL;
+}
+
 char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split)
 {
     g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');
     const bool absolute = *relative == '/' || (*relative && relative[1] == ':');
     char *found = *relative == '/' ? picture_at(relative) : NULL;
-    for (guint i = 0; !found && i < reader->roots->len; i++)
-        for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
-            g_autofree char *path = g_build_filename(
-                g_ptr_array_index(reader->roots, i), in_split ? split_name(split) : "",
-                absolute ? path_leaf(relative) : relative, NULL);
-            found = picture_at(path);
-        }
+    for (int exact = 1; exact >= 0; exact--)
+        for (guint i = 0; !found && i < reader->roots->len; i++)
+            for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
+                g_autofree char *path = g_build_filename(
+                    g_ptr_array_index(reader->roots, i), in_split ? split_name(split) : "",
+                    absolute ? path_leaf(relative) : relative, NULL);
+                found = exact ? picture_at(path) : picture_like(reader, path);
+            }
     return found;
 }
 

@@ -19,14 +19,15 @@ typedef struct {
     dataset *set;
     const dataset_read_options *options;
     dataset_notes *notes;
-    const char *folder;  /* the dataset's */
-    const char *file;    /* the one that was named or chosen, or NULL */
-    GPtrArray *tree;     /* the files under folder, if no file was named */
-    GPtrArray *roots;    /* folders that may hold the pictures */
-    GHashTable *sizes;   /* options->sizes_from's pictures, by stem */
-    GArray *fields;      /* gathered for the next picture, box or class */
-    GStringChunk *texts; /* for those fields to borrow from */
-    bool is_past_limits; /* a field was left out as too large, or as one too many */
+    const char *folder;   /* the dataset's */
+    const char *file;     /* the one that was named or chosen, or NULL */
+    GPtrArray *tree;      /* the files under folder, if no file was named */
+    GPtrArray *roots;     /* folders that may hold the pictures */
+    GHashTable *listings; /* of the folders in which a picture was missed, by path */
+    GHashTable *sizes;    /* options->sizes_from's pictures, by stem */
+    GArray *fields;       /* gathered for the next picture, box or class */
+    GStringChunk *texts;  /* for those fields to borrow from */
+    bool is_past_limits;  /* a field was left out as too large, or as one too many */
 } dataset_reader;
 
 void reader_begin(dataset_reader *reader);
@@ -53,7 +54,8 @@ double reader_number(const json_t *value);
 /* The fields gathered so far, which are forgotten. They last until the next is gathered. */
 dataset_fields reader_take_fields(dataset_reader *reader);
 
-/* Where the picture of this name is, or NULL. The name may lack its extension. */
+/* Where the picture of this name is, or NULL. The name may lack its extension, and
+ * differ in letter case or in the form of its accents. */
 char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split);
 
 /* These two take the gathered fields, of which "group", "split", "iscrowd" and "difficult" become

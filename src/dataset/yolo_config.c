@@ -21,7 +21,7 @@ static void read_darknet(const char *text, yolo_config *config)
             continue;
         *value++ = '\0';
         add_place(config, g_strstrip(*line), g_strstrip(value));
-        if (g_str_equal(*line, "names") && !config->names_file)
+        if (g_ascii_strcasecmp(*line, "names") == 0 && !config->names_file)
             config->names_file = g_strdelimit(g_strdup(value), "\\", '/');
     }
 }
@@ -34,7 +34,8 @@ static alight_status read_settings(yaml_document_t *document, yolo_config *confi
         return REFUSE(error, "has no settings; give a file with train, val and names");
     for (const yaml_node_pair_t *pair = top->data.mapping.pairs.start;
          pair < top->data.mapping.pairs.top; pair++) {
-        const char *key = yaml_text_scalar(document, pair->key);
+        const char *written = yaml_text_scalar(document, pair->key);
+        g_autofree char *key = written ? g_ascii_strdown(written, -1) : NULL;
         const yaml_node_t *value = yaml_document_get_node(document, pair->value);
         if (!key)
             continue;

@@ -168,7 +168,7 @@ static alight_status prepare(alight_model *model, const alight_model_options *op
     const char *own_layout = session_metadata(model->session, KEY_LAYOUT);
     const char *layout_name = own_layout ? own_layout : options->layout;
     if (read_task(model, error) || find_picture_input(model, error) ||
-        check_outputs(model, error) ||        choose_size(model, layout_name, options, error))
+        check_outputs(model, error) || choose_size(model, layout_name, options, error))
         return ALIGHT_BAD_INPUT;
     if (own_layout && options->layout && strcasecmp(own_layout, options->layout) != 0)
         return alight_fail(error, ALIGHT_BAD_INPUT,

@@ -48,7 +48,7 @@ static alight_status parse_yaml(char *text, fields *found, alight_error *error)
 {
     if (g_str_has_prefix(text, "%YAML")) /* OpenCV's "%YAML:1.0" is not YAML */
         *text = '#';
-    if (yaml_text_check_limits(text, error))
+    if (yaml_text_check(text, error))
         return ALIGHT_BAD_INPUT;
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
@@ -62,8 +62,7 @@ static alight_status parse_yaml(char *text, fields *found, alight_error *error)
         if (!yaml_parser_parse(&parser, &event)) {
             status =
                 REFUSE(error, "line %zu is not YAML (%s); give a ROS or OpenCV calibration file",
-                       parser.problem_mark.line + 1,
-                       parser.problem);
+                       parser.problem_mark.line + 1, parser.problem);
             break;
         }
         type = event.type;
@@ -88,7 +87,8 @@ static alight_status parse_xml(const char *text, fields *found, alight_error *er
 {
     xmlDoc *document = xml_parse((byte_span){(const uint8_t *)text, strlen(text)}, 0);
     if (!document)
-        return REFUSE(error, "is not well-formed XML of up to 256 levels; give the file as OpenCV wrote it");
+        return REFUSE(
+            error, "is not well-formed XML of up to 256 levels; give the file as OpenCV wrote it");
     for (xmlNode *key = xmlFirstElementChild(xmlDocGetRootElement(document)); key;
          key = xmlNextElementSibling(key)) {
         const xmlNode *value = key;

@@ -19,9 +19,11 @@ static alight_status read_yaml(const char *text, GPtrArray *names, alight_error 
     const yaml_node_t *top = yaml_document_get_root_node(&document), *list = top;
     if (top && top->type == YAML_MAPPING_NODE)
         for (const yaml_node_pair_t *pair = top->data.mapping.pairs.start;
-             pair < top->data.mapping.pairs.top; pair++)
-            if (g_strcmp0(yaml_text_scalar(&document, pair->key), "names") == 0)
+             pair < top->data.mapping.pairs.top; pair++) {
+            const char *key = yaml_text_scalar(&document, pair->key);
+            if (key && g_ascii_strcasecmp(key, "names") == 0)
                 list = yaml_document_get_node(&document, pair->value);
+        }
     const alight_status status = list ? yaml_text_names(&document, list, names, error) : ALIGHT_OK;
     yaml_document_delete(&document);
     return status;

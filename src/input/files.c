@@ -94,6 +94,14 @@ alight_status file_unwritable(const char *path, const char *cause, alight_error 
     return ALIGHT_IO_ERROR;
 }
 
+char *file_name_key(const char *path)
+{
+    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(path, -1), "\\", '/');
+    const char *slash = strrchr(valid, '/');
+    g_autofree char *folded = g_utf8_casefold(slash ? slash + 1 : valid, -1);
+    return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT);
+}
+
 alight_status file_check_version(const char *kind, double version, int newest, alight_error *error)
 {
     if (!(version >= 1) || version != floor(version))

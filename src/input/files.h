@@ -31,6 +31,10 @@ alight_status file_blame(const char *path, alight_error *error);
 /* The message for output that could not be written. Returns ALIGHT_IO_ERROR. */
 alight_status file_unwritable(const char *path, const char *cause, alight_error *error);
 
+/* The last part of a path written on any system, with case and accents in one form. The caller
+ * frees it. */
+char *file_name_key(const char *path);
+
 /* Refuses a file of a version other than 1 to `newest`. kind is such as "a flight log". */
 alight_status file_check_version(const char *kind, double version, int newest, alight_error *error);
 

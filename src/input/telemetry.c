@@ -169,15 +169,6 @@ static alight_status read_row(table *in, reading *row, alight_error *error)
     return ALIGHT_OK;
 }
 
-/* The last part of a path written on any system, with case and accents in one form. */
-static char *image_key(const char *path)
-{
-    g_autofree char *valid = g_strdelimit(g_utf8_make_valid(path, -1), "\\", '/');
-    const char *slash = strrchr(valid, '/');
-    g_autofree char *folded = g_utf8_casefold(slash ? slash + 1 : valid, -1);
-    return g_utf8_normalize(folded, -1, G_NORMALIZE_DEFAULT);
-}
-
 static alight_status add_row(const table *in, const reading *row, telemetry_log *log,
                              alight_error *error)
 {
@@ -187,7 +178,7 @@ static alight_status add_row(const table *in, const reading *row, telemetry_log 
         return REFUSE(error, "line %d has no image or time_s; fill it in, or remove the row",
                       in->line);
     if (*image &&
-        !g_hash_table_insert(log->by_image, image_key(image), g_memdup2(row, sizeof *row)))
+        !g_hash_table_insert(log->by_image, file_name_key(image), g_memdup2(row, sizeof *row)))
         return REFUSE(error, "line %d is a second row for %.100s; keep one", in->line, image);
     if (isnan(time_s))
         return ALIGHT_OK;
@@ -247,7 +238,7 @@ void telemetry_clear(telemetry_log *log)
 
 const reading *telemetry_for_image(const telemetry_log *log, const char *path)
 {
-    g_autofree char *key = image_key(path);
+    g_autofree char *key = file_name_key(path);
     const reading *row = g_hash_table_lookup(log->by_image, key);
     char *dot = strrchr(key, '.');
     if (row || !dot)

@@ -14,8 +14,8 @@ static void begin(yaml_parser_t *parser, const char *text)
 }
 
 /* libyaml's time goes with the square of the depth and of the number of anchors, and an alias
- * repeats text of any length. What is not YAML at all is left to the parser. */
-alight_status yaml_text_check_limits(const char *text, alight_error *error)
+ * repeats text of any length. Other faults are left to the parser. */
+alight_status yaml_text_check(const char *text, alight_error *error)
 {
     g_auto(yaml_parser_t) parser = {0};
     begin(&parser, text);
@@ -39,12 +39,16 @@ alight_status yaml_text_check_limits(const char *text, alight_error *error)
             return REFUSE(error, "has over %d anchors and aliases; write their values out",
                           MAX_MARKS);
     }
+    /* libyaml's own words for this do not name the tab. */
+    if (parser.error == YAML_SCANNER_ERROR && *parser.buffer.pointer == '\t')
+        return REFUSE(error, "line %zu is indented with a tab, which YAML forbids; use spaces",
+                      parser.problem_mark.line + 1);
     return ALIGHT_OK;
 }
 
 alight_status yaml_text_load(const char *text, yaml_document_t *document, alight_error *error)
 {
-    if (yaml_text_check_limits(text, error))
+    if (yaml_text_check(text, error))
         return ALIGHT_BAD_INPUT;
     g_auto(yaml_parser_t) parser = {0};
     begin(&parser, text);

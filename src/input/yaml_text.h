@@ -5,10 +5,10 @@
 #include "input/files.h"
 #include <yaml.h>
 
-/* Refuses a text that is nested too deeply, or has too many anchors and aliases. */
-alight_status yaml_text_check_limits(const char *text, alight_error *error);
+/* Refuses a text that is nested too deeply, has too many anchors, or is indented with tabs. */
+alight_status yaml_text_check(const char *text, alight_error *error);
 
-/* Checks those limits. After success, the caller deletes the document. */
+/* Checks that first. After success, the caller deletes the document. */
 alight_status yaml_text_load(const char *text, yaml_document_t *document, alight_error *error);
 
 /* NULL if the node is no scalar. */

@@ -32,6 +32,38 @@ TEST(ultralytics_layouts)
     }
 }
 
+TEST(pictures_are_found_as_windows_and_macos_find_them)
+{
+    write_site_photo("in/images/A.JPG", 0, 1, NULL);
+    write_site_photo("in/images/cafe\u0301.jpg", 0, 1, NULL);
+    write_site_photo("in/images/TWIN.jpg", 0, 1, NULL);
+    write_site_photo("in/images/Twin.jpg", 0, 1, NULL);
+    write_site_photo("in/images/B.jpg", 0, 1, NULL);
+    write_site_photo("in/b.jpg", 0, 1, NULL);
+    write_site_photo("in/images/c_1.jpg", 0, 1, NULL);
+    put_file("in/labels.csv",
+             "image,k\na.jpg,1\ncaf\u00E9.jpg,1\ntwin.jpg,1\nb.jpg,1\nc-1.jpg,1\n");
+    g_autoptr(dataset) set = must_read("in", plain, NULL);
+    assert_string_equal(image_named(set, "a.jpg")->path, "in/images/A.JPG");
+    assert_string_equal(image_named(set, "caf\u00E9.jpg")->path, "in/images/cafe\u0301.jpg");
+    assert_string_equal(image_named(set, "b.jpg")->path, "in/./b.jpg");
+    assert_null(image_named(set, "twin.jpg")->path);
+    assert_null(image_named(set, "c-1.jpg")->path);
+}
+
+TEST(settings_and_tables_as_people_type_them)
+{
+    write_site_photo("a/images/p.jpg", 0, 1, NULL);
+    put_file("a/labels/p.txt", middle_half);
+    put_file("a/data.yaml", "Train: images\nNames: [flag, pad]\n");
+    g_autoptr(dataset) set = must_read("a", plain, NULL);
+    assert_string_equal(set->classes[1].name, "pad");
+    put_file("a/data.yaml", "names:\n\t0: flag\n");
+    assert_unreadable("a", plain, "a/data.yaml", "line 2 is indented with a tab");
+    put_file("b.csv", "image,x,y,w,h,origin\np.jpg,1,2,3,4,middle\n");
+    assert_unreadable("b.csv", plain, "b.csv", "origin is \"middle\"");
+}
+
 TEST(darknet_lists_and_pictures_in_another_folder)
 {
     put_file("a/voc.names", "flag\npad\n");
@@ -207,6 +239,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(ultralytics_layouts),
+        SCRATCH_TEST(pictures_are_found_as_windows_and_macos_find_them),
+        SCRATCH_TEST(settings_and_tables_as_people_type_them),
         SCRATCH_TEST(darknet_lists_and_pictures_in_another_folder),
         SCRATCH_TEST(a_folder_called_train_does_not_change_a_split),
         SCRATCH_TEST(labelimg_yolo_follows_exif_orientation_and_keeps_outlines),

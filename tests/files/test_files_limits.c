@@ -15,7 +15,8 @@ enum { MEMORY_MB = 400 };
 #define EVAL "eval --truth '" ALIGHT_KEPT "/coco' --predictions "
 #define REPLAY "land --replay "
 #define LOG_HEADER                                                                                 \
-    "{\"format\":\"alight-flight\",\"version\":1,\"options\":{},\"limits\":{},\"out\":[\"state\"]}\n"
+    "{\"format\":\"alight-flight\",\"version\":1,\"options\":{},\"limits\":{},\"out\":[\"state\"]" \
+    "}\n"
 
 /* The command ends with the first part of the file's path. */
 static void expect_refusal(const char *command, const char *file, const char *cause)

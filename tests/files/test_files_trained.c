@@ -103,8 +103,9 @@ static void weights_past_the_limits_are_refused(G_GNUC_UNUSED void **state)
         assert_true(
             g_file_set_contents("w.safetensors", start_bytes->str, (gssize)start_bytes->len, NULL));
         assert_int_equal(truncate("w.safetensors", (off_t)cases[i].file_bytes), 0);
-        const outcome *ran = finish(start("train --from w.safetensors --threads 1 --out o --data " DATA,
-                                          (surroundings){.memory_mb = 1000}));
+        const outcome *ran =
+            finish(start("train --from w.safetensors --threads 1 --out o --data " DATA,
+                         (surroundings){.memory_mb = 1000}));
         expect_text(ran->err, cases[i].cause);
         assert_int_equal(ran->status, 1);
     }

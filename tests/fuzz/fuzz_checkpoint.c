@@ -15,7 +15,8 @@ static void make_network(void)
     const int input = graph_input(net, "in", (graph_shape){.channels = 2, .height = 1, .width = 1});
     graph_add_output(net, graph_linear(net, input, "head", 1), "out");
     graph_initialise(net, 1);
-    const engine_options options = {.device = ENGINE_CPU, .precision = ENGINE_FLOAT32, .threads = 1};
+    const engine_options options = {
+        .device = ENGINE_CPU, .precision = ENGINE_FLOAT32, .threads = 1};
     REQUIRE(engine_create(net, &options, &runner, NULL) == ALIGHT_OK);
 }
 

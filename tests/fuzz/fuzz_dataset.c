@@ -4,10 +4,20 @@
 #include "dataset/write.h"
 #include "fuzz.h"
 
-static const char *const names[] = {
-    "a.json",      "a.csv",        "a.xml",     "mix.json",          "data.yaml",
-    "obj.data",    "classes.txt",  "train.txt", "Annotations/a.xml", "ImageSets/Main/val.txt",
-    "obj.names",   "labels/a.txt", "labels/val/b.txt", NULL};
+static const char *const names[] = {"a.json",
+                                    "a.csv",
+                                    "a.xml",
+                                    "mix.json",
+                                    "data.yaml",
+                                    "obj.data",
+                                    "classes.txt",
+                                    "train.txt",
+                                    "Annotations/a.xml",
+                                    "ImageSets/Main/val.txt",
+                                    "obj.names",
+                                    "labels/a.txt",
+                                    "labels/val/b.txt",
+                                    NULL};
 
 /* NULL if a name is none of those. */
 static const char *unpack(byte_span input)

@@ -156,7 +156,8 @@ static alight_status detect(alight_model *model, const alight_image *image, alig
         const alight_box box = objects[i].box;
         REQUIRE(objects[i].class_name && isfinite(objects[i].score));
         REQUIRE(box.x_px >= 0 && box.width_px >= 0 && box.x_px + box.width_px <= WIDTH_PX + 0.01);
-        REQUIRE(box.y_px >= 0 && box.height_px >= 0 && box.y_px + box.height_px <= HEIGHT_PX + 0.01);
+        REQUIRE(box.y_px >= 0 && box.height_px >= 0 &&
+                box.y_px + box.height_px <= HEIGHT_PX + 0.01);
     }
     return ALIGHT_OK;
 }
