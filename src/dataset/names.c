@@ -13,14 +13,14 @@ char *name_confined(const char *name)
     GString *confined = g_string_new(NULL);
     for (char **part = parts; *part; part++) {
         char *kept = g_strstrip(*part);
+        const size_t length = strlen(kept);
+        if (length > MAX_PART_BYTES)
+            kept = g_strchug(g_utf8_find_next_char(kept + length - MAX_PART_BYTES, NULL));
         if (!kept[strspn(kept, ".")])
             continue;
         for (char *at = kept; *at; at++)
             if (g_ascii_iscntrl(*at) || (at == kept && *at == '.'))
                 *at = '_';
-        const size_t length = strlen(kept);
-        if (length > MAX_PART_BYTES)
-            kept = g_utf8_find_next_char(kept + length - MAX_PART_BYTES, NULL);
         g_string_append(g_string_append(confined, confined->len ? "/" : ""), kept);
     }
     return g_string_free(confined->len ? confined : g_string_append(confined, "picture"), FALSE);

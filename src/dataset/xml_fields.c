@@ -84,11 +84,6 @@ static void put_leaf(GString *out, int depth, const char *name, const char *type
     put_tag(out, 0, "</", name, ">\n");
 }
 
-void xml_put_text(GString *out, int depth, const char *name, const char *text)
-{
-    put_leaf(out, depth, name, ">", text);
-}
-
 static bool nests(json_t *value)
 {
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
@@ -135,6 +130,15 @@ static void put_value(GString *out, int depth, const char *name, json_t *value, 
 }
 
 /* NOLINTEND(misc-no-recursion) */
+
+void xml_put_text(GString *out, int depth, const char *name, const char *text)
+{
+    json_auto_t *unfit = xml_holds_text(text) ? NULL : json_string(text);
+    if (unfit)
+        put_value(out, depth, name, unfit, false);
+    else
+        put_leaf(out, depth, name, ">", text);
+}
 
 void xml_put_field(GString *out, int depth, const dataset_field *field)
 {

@@ -19,7 +19,7 @@ bool xml_holds_text(const char *text);
 /* Appends lines. The field's name must be one that XML holds. */
 void xml_put_field(GString *out, int depth, const dataset_field *field);
 
-/* As xml_put_field, for text that XML holds and that needs no type. */
+/* As xml_put_field, for text that is read as text whatever it spells. */
 void xml_put_text(GString *out, int depth, const char *name, const char *text);
 
 #endif

@@ -90,6 +90,20 @@ static alight_status write_darknet_settings(const dataset_writer *writer, GStrin
     return status ? status : staging_write(writer->stage, "obj.data", text, error);
 }
 
+/* As JSON has it, but YAML also forbids what cannot be printed. */
+static void put_quoted(GString *text, const char *name)
+{
+    g_autoptr(GString) json = g_string_new(NULL);
+    spell_quoted(json, name);
+    for (const char *at = json->str; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        if (g_unichar_isprint(letter))
+            g_string_append_unichar(text, letter);
+        else
+            g_string_append_printf(text, "\\U%08X", letter);
+    }
+}
+
 static alight_status write_yaml(const dataset_writer *writer, GString *const *lists,
                                 alight_error *error)
 {
@@ -105,7 +119,7 @@ static alight_status write_yaml(const dataset_writer *writer, GString *const *li
     g_string_append(text, writer->set->class_count ? "names:\n" : "names: []\n");
     for (int i = 0; i < writer->set->class_count; i++) {
         g_string_append_printf(text, "  %d: ", i);
-        spell_quoted(text, writer->set->classes[i].name);
+        put_quoted(text, writer->set->classes[i].name);
         g_string_append_c(text, '\n');
     }
     return staging_write(writer->stage, "data.yaml", text, error);

@@ -1,3 +1,3 @@
-foreach(name solvers geometry pixels)
+foreach(name solvers geometry pixels properties)
   alight_add_test(core_${name})
 endforeach()

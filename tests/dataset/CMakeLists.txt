@@ -3,7 +3,7 @@ target_include_directories(dataset_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(dataset_fixtures PRIVATE ALIGHT_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 target_link_libraries(dataset_fixtures PUBLIC alight_label input_fixtures)
 
-foreach(topic copies dem formats heights layouts mix splits)
+foreach(topic copies dem formats heights layouts mix properties splits)
   alight_add_test(dataset_${topic} dataset_fixtures)
 endforeach()
 alight_add_test(dataset_commands dataset_fixtures alight_cli_harness)
