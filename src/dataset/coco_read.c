@@ -1,4 +1,5 @@
 /* Reads COCO's JSON one picture or box at a time. */
+#include "dataset/coco_writer.h"
 #include "dataset/ids.h"
 #include "dataset/json_cursor.h"
 #include "dataset/reader.h"
@@ -36,7 +37,11 @@ static bool is_wanted(const coco_file *file, const json_token *value)
 static void gather(coco_file *file, const json_token *name, const json_token *value)
 {
     GStringChunk *texts = file->reader->texts;
-    if (!file->cursor.fault && is_wanted(file, value))
+    if (file->cursor.fault || !is_wanted(file, value))
+        return;
+    if (value->length > (size_t)DATASET_MAX_LABEL_MEGABYTES * 1000000)
+        file->reader->is_past_limits = true;
+    else
         reader_gather(file->reader, token_field(token_text(name, texts), value, texts));
 }
 
@@ -185,6 +190,8 @@ static alight_status read_member(coco_file *file, const json_token *name, const 
         return read_array(file, "annotation", read_box, error);
     json_token value;
     cursor_value(&file->cursor, &value);
+    if (token_is(name, COCO_VERSION_KEY) && !file->cursor.fault)
+        return file_check_version("a dataset", token_number(&value), COCO_VERSION, error);
     if (is_boxes) {
         *later = value.text;
     } else {

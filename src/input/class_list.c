@@ -19,16 +19,18 @@ static alight_status read_yaml(const char *text, GPtrArray *names, alight_error 
     const yaml_node_t *top = yaml_document_get_root_node(&document), *list = top;
     if (top && top->type == YAML_MAPPING_NODE)
         for (const yaml_node_pair_t *pair = top->data.mapping.pairs.start;
-             pair < top->data.mapping.pairs.top; pair++)
-            if (g_strcmp0(yaml_text_scalar(&document, pair->key), "names") == 0)
+             pair < top->data.mapping.pairs.top; pair++) {
+            const char *key = yaml_text_scalar(&document, pair->key);
+            if (key && g_ascii_strcasecmp(key, "names") == 0)
                 list = yaml_document_get_node(&document, pair->value);
+        }
     const alight_status status = list ? yaml_text_names(&document, list, names, error) : ALIGHT_OK;
     yaml_document_delete(&document);
     return status;
 }
 
 /* Adds the cells of a row that are not empty. */
-static void add_cells(const char *row, GPtrArray *names)
+static alight_status add_cells(const char *row, GPtrArray *names, alight_error *error)
 {
     csv_cursor cursor = {.rest = row, .separator = row[strcspn(row, ",;\t")]};
     cursor.separator = (char)(cursor.separator ? cursor.separator : ',');
@@ -37,6 +39,7 @@ static void add_cells(const char *row, GPtrArray *names)
         for (guint i = 0; i < cells->len; i++)
             if (*(char *)cells->pdata[i])
                 g_ptr_array_add(names, g_strdup(cells->pdata[i]));
+    return csv_check_end(&cursor, error);
 }
 
 /* "0 person", "1: bicycle" or "2,car". What stands above the first such line is a heading. */
@@ -52,8 +55,8 @@ static bool read_numbered(char **lines, GPtrArray *names, alight_error *error)
             continue;
         first = names->len ? first : number;
         const guint count = names->len;
-        if (number == first + (int)count)
-            add_cells(parts[2], names);
+        if (number == first + (int)count && add_cells(parts[2], names, error))
+            return false;
         if (names->len == count) {
             REFUSE(error, "\"%.40s\" is not class %d and its name; number the classes in order",
                    *line, first + (int)count);
@@ -79,7 +82,8 @@ static alight_status read_lines(const char *text, GPtrArray *names, alight_error
     if (lines->len > 1 && !read_numbered((char **)lines->pdata, names, error))
         return ALIGHT_BAD_INPUT;
     for (guint i = 0, numbered = names->len; !numbered && i < lines->len; i++) {
-        add_cells(lines->pdata[i], names);
+        if (add_cells(lines->pdata[i], names, error))
+            return ALIGHT_BAD_INPUT;
         if (lines->len > 1 && names->len != i + 1)
             return REFUSE(error, "\"%.40s\" is not one name; put each on a line of its own",
                           (char *)lines->pdata[i]);

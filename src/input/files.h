@@ -18,6 +18,9 @@ alight_status file_check(const char *path, size_t *size_bytes, alight_error *err
 /* Only the pages that are looked at are read. The caller unrefs the result; NULL on failure. */
 GMappedFile *file_map(const char *path, int max_megabytes, byte_span *bytes, alight_error *error);
 
+/* Readers keep something for each line, however short, so a limit of size is one of lines too. */
+enum { FILE_LINES_PER_MEGABYTE = 25000 };
+
 /* Valid UTF-8 without a byte order mark, every line ending in '\n' alone. The caller frees it; NULL
  * on failure. */
 char *file_text(const char *path, int max_megabytes, alight_error *error);
@@ -27,6 +30,13 @@ alight_status file_blame(const char *path, alight_error *error);
 
 /* The message for output that could not be written. Returns ALIGHT_IO_ERROR. */
 alight_status file_unwritable(const char *path, const char *cause, alight_error *error);
+
+/* The last part of a path written on any system, with case and accents in one form. The caller
+ * frees it. */
+char *file_name_key(const char *path);
+
+/* Refuses a file of a version other than 1 to `newest`. kind is such as "a flight log". */
+alight_status file_check_version(const char *kind, double version, int newest, alight_error *error);
 
 /* The finite decimal number that is all of text but for spaces around it; else NAN. */
 double text_number(const char *text);
