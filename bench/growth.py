@@ -61,7 +61,7 @@ def _jobs(programs: Programs, scratch: Path) -> dict[str, tuple[int, Job]]:
         "convert, boxes": (300_000, convert),
         "eval, detections": (100_000, evaluate),
         "sweep, frames": (35, words(sweep + " --empty 0 --bearing 1:{}:1")),
-        "train, steps": (50, words(training + " --epoch-steps {}")),
+        "train, steps": (50, words(training + " --split-by random --epoch-steps {}")),
         "fly, trials of 5 s": (
             2,
             lambda n: ["fly", "--seed", 9616, "--max-flight", 5, "--trials", n],

@@ -186,7 +186,8 @@ aim descent_survey(alight_guide *guide)
 static double inspection_m(const alight_guide *guide, double radius_m)
 {
     const double fitting_m =
-        (guide->limits.radius_m + 1.1 * radius_m) / between(guide->sight.half_view, 0.1, 1.5);
+        (guide->limits.radius_m + options_margin_m(&guide->options) + 1.1 * radius_m) /
+        between(guide->sight.half_view, 0.1, 1.5);
     const double share = between(0.85 - 0.02 * memory_state_s(guide), 0.5, 1.0);
     return fmax(fmax(share * vantage_relief_m(guide), fitting_m), vantage_pad_m(guide));
 }

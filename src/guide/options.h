@@ -20,4 +20,10 @@ bool options_looks_ahead(const alight_guide_options *options);
 /* Under a low ceiling there are walls too, and no room to roam. */
 bool options_indoors(const alight_guide_options *options);
 
+/* What is asked of bare ground beyond the landing radius, since a touchdown is not exact. */
+static inline double options_margin_m(const alight_guide_options *options)
+{
+    return options->target == ALIGHT_TARGET_SITE ? 0.15 : 0.0;
+}
+
 #endif

@@ -49,6 +49,7 @@ alight_status alight_pilot_create(const alight_guide_options *options,
     if (status == ALIGHT_OK) {
         alight_options wanted = *scanning;
         wanted.pads_only = wanted.pads_only || options->target != ALIGHT_TARGET_SITE;
+        wanted.radius_m += options_margin_m(options);
         status = alight_scanner_create(&wanted, &pilot->scanner, error);
     }
     if (status != ALIGHT_OK) {

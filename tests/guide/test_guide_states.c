@@ -160,6 +160,24 @@ static void land_is_asked_for_at_the_commit_height_and_is_final(void **unused)
     alight_guide_destroy(b.guide);
 }
 
+static void a_tight_site_is_committed_to_only_from_its_centre(void **unused)
+{
+    (void)unused;
+    for (int roomy = 0; roomy < 2; roomy++) {
+        alight_guide_options options = bench_in_control();
+        options.target = ALIGHT_TARGET_SITE;
+        bench b = bench_start(options);
+        b.input.sight.pads[0].id = 0;
+        b.input.sight.site_on_pad = false;
+        b.input.sight.site.radius_m = roomy ? 3.0 : 1.7;
+        b.input.vehicle.north_m = 0.2;
+        b.input.vehicle.down_m = -options.commit_height_m;
+        bench_run(&b, 3.0);
+        expect(&b, roomy ? ALIGHT_STATE_LAND : ALIGHT_STATE_DESCEND, ALIGHT_REASON_NONE);
+        alight_guide_destroy(b.guide);
+    }
+}
+
 static void a_touchdown_before_the_commit_height_still_asks_for_land(void **unused)
 {
     (void)unused;
@@ -375,6 +393,7 @@ int main(void)
         cmocka_unit_test(the_reserve_ends_a_hold_but_not_the_last_metres),
         cmocka_unit_test(dead_senses_stop_it_and_then_hand_back),
         cmocka_unit_test(land_is_asked_for_at_the_commit_height_and_is_final),
+        cmocka_unit_test(a_tight_site_is_committed_to_only_from_its_centre),
         cmocka_unit_test(a_touchdown_before_the_commit_height_still_asks_for_land),
         cmocka_unit_test(land_is_withdrawn_if_the_link_drops_before_it_is_taken_up),
         cmocka_unit_test(a_short_gap_in_telemetry_does_not_end_a_long_hold),
