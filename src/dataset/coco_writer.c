@@ -3,6 +3,7 @@
 #include "dataset/spelling.h"
 
 #include <errno.h>
+#include <math.h>
 
 struct coco_writer {
     FILE *stream;
@@ -81,7 +82,8 @@ static void add_box(coco_writer *writer, const dataset_image *image, const datas
         spell_number(g_string_append(line, i ? "," : ",\"bbox\":["), numbers[i]);
     g_string_append(line, box->crowd ? "],\"iscrowd\":1" : "],\"iscrowd\":0");
     if (!fields_find(box->fields, "area"))
-        spell_number(g_string_append(line, ",\"area\":"), numbers[2] * numbers[3]);
+        spell_number(g_string_append(line, ",\"area\":"),
+                     rint(numbers[2] * numbers[3] * 1e6) / 1e6);
     if (box->difficult)
         g_string_append(line, ",\"difficult\":1");
     put_fields_and_close(line, box->fields);

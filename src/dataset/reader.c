@@ -165,12 +165,20 @@ static char *picture_at(const char *path)
     return NULL;
 }
 
-/* A folder's names by their keys; NULL where several share one. */
-static GHashTable *list_by_key(const char *folder)
+/* A folder's pictures by their keys; NULL where several share one, or the folder is unlistable. */
+static GHashTable *pictures_in(const dataset_reader *reader, const char *folder)
 {
-    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GHashTable *names = g_hash_table_lookup(reader->listings, folder);
+    if (names)
+        return names;
+    names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_hash_table_insert(reader->listings, g_strdup(folder), names);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (!listing && g_file_test(folder, G_FILE_TEST_IS_DIR))
+        g_hash_table_insert(names, g_strdup(""), NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (!path_is_picture(name))
+            continue;
         char *key = file_name_key(name);
         g_hash_table_insert(names, key, g_hash_table_contains(names, key) ? NULL : g_strdup(name));
     }
@@ -178,30 +186,32 @@ static GHashTable *list_by_key(const char *folder)
 }
 
 /* Windows and macOS take a.jpg for A.JPG, so labels that were made there may say either. */
-static char *picture_like(const dataset_reader *reader, const char *path)
+static char *picture_in(GHashTable *names, const char *folder, const char *name, bool exact)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!g_hash_table_contains(reader->listings, folder))
-        g_hash_table_insert(reader->listings, g_strdup(folder), list_by_key(folder));
-    GHashTable *names = g_hash_table_lookup(reader->listings, folder);
-    g_autofree char *key = file_name_key(path);
-    const char *name = path_is_picture(path) ? g_hash_table_lookup(names, key) : NULL;
-    g_autofree char *other = name ? g_build_filename(folder, name, NULL) : NULL;
-    return other ? picture_at(other) : NULL;
+    g_autofree char *key = exact ? NULL : file_name_key(name);
+    name = exact ? name : g_hash_table_lookup(names, key);
+    g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
+    return path ? picture_at(path) : NULL;
 }
 
 char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split)
 {
     g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');
+    const char *leaf = path_leaf(relative);
     const bool absolute = *relative == '/' || (*relative && relative[1] == ':');
     char *found = *relative == '/' ? picture_at(relative) : NULL;
+    g_autofree char *within = absolute || leaf == relative ? NULL : g_path_get_dirname(relative);
     for (int exact = 1; exact >= 0; exact--)
         for (guint i = 0; !found && i < reader->roots->len; i++)
             for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
-                g_autofree char *path = g_build_filename(
-                    g_ptr_array_index(reader->roots, i), in_split ? split_name(split) : "",
-                    absolute ? path_leaf(relative) : relative, NULL);
-                found = exact ? picture_at(path) : picture_like(reader, path);
+                const char *root = g_ptr_array_index(reader->roots, i);
+                g_autofree char *deeper =
+                    in_split || within
+                        ? g_build_filename(root, in_split ? split_name(split) : "", within, NULL)
+                        : NULL;
+                GHashTable *names = pictures_in(reader, deeper ? deeper : root);
+                if (g_hash_table_size(names) > 0)
+                    found = picture_in(names, deeper ? deeper : root, leaf, exact);
             }
     return found;
 }

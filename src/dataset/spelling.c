@@ -52,6 +52,15 @@ static void spell_value(GString *out, const json_t *value)
 
 void spell_quoted(GString *out, const char *text)
 {
+    const char *end = text;
+    while (g_ascii_isprint(*end) && *end != '"' && *end != '\\')
+        end++;
+    if (!*end) { /* as nearly every name is */
+        g_string_append_c(out, '"');
+        g_string_append_len(out, text, end - text);
+        g_string_append_c(out, '"');
+        return;
+    }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_t *value = json_string_nocheck(valid);
     spell_value(out, value);

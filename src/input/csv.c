@@ -5,13 +5,17 @@
 
 static char *next_cell(csv_cursor *cursor)
 {
-    GString *cell = g_string_new(NULL);
     const char *at = cursor->rest;
     while (*at == ' ')
         at++;
-    bool quoted = *at == '"';
-    const bool exact = quoted && cursor->keeps_quoted_spaces;
-    for (at += quoted; *at && (quoted || (*at != cursor->separator && *at != '\n')); at++) {
+    if (*at != '"') {
+        const size_t length = strcspn(at, (char[]){cursor->separator, '\n', '\0'});
+        cursor->rest = at + length;
+        return g_strstrip(g_strndup(at, length));
+    }
+    GString *cell = g_string_new(NULL);
+    bool quoted = true;
+    for (at++; *at && (quoted || (*at != cursor->separator && *at != '\n')); at++) {
         if (quoted && *at == '"') {
             quoted = at[1] == '"';
             if (!quoted)
@@ -25,7 +29,7 @@ static char *next_cell(csv_cursor *cursor)
         g_string_prepend_c(cell, '"');
     cursor->rest = at;
     char *text = g_string_free(cell, FALSE);
-    return exact && at[-1] == '"' ? text : g_strstrip(text);
+    return cursor->keeps_quoted_spaces && at[-1] == '"' ? text : g_strstrip(text);
 }
 
 bool csv_next_row(csv_cursor *cursor, GPtrArray *cells)

@@ -1,5 +1,7 @@
 #include "input/files.h"
 
+#include "input/json_number.h"
+
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -115,7 +117,13 @@ alight_status file_check_version(const char *kind, double version, int newest, a
 
 double text_number(const char *text)
 {
-    if (!text || strpbrk(text, "xX"))
+    if (!text)
+        return NAN;
+    const char *text_end = text + strlen(text);
+    double plain = NAN;
+    if (json_number_read(text, text_end, &plain) == text_end && isfinite(plain))
+        return plain;
+    if (strpbrk(text, "xX"))
         return NAN;
     char *end = NULL;
     const double value = g_ascii_strtod(text, &end);

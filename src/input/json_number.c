@@ -1,4 +1,4 @@
-#include "dataset/json_number.h"
+#include "input/json_number.h"
 
 #include <glib.h>
 #include <math.h>
