@@ -52,18 +52,31 @@ test: all $(DEPS)/test/.ready
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CMAKE_FLAGS='$(CMAKE_FLAGS) -DALIGHT_SANITIZE=ON'
 
-# libFuzzer comes with the linter's Clang, which is shown the other environments' headers and libraries.
+# libFuzzer and ThreadSanitizer come with the linter's Clang, which is shown the build's libraries.
+# $(call with_clang,FOLDER,C FLAGS) configures a folder for it.
+.PHONY: fuzz races
+fuzz races: $(DEPS)/build/.ready $(DEPS)/mavlink/.ready $(DEPS)/train/.ready $(DEPS)/lint/.ready
+with_clang = CC=$(LINT)/clang CXX=$(DEPS)/train/bin/c++ \
+    LDFLAGS='-L$(DEPS)/build/lib -Wl,-rpath,$(DEPS)/build/lib,-rpath-link,$(DEPS)/build/lib' \
+    cmake -S . -B $(BUILD)/$1 $(CONFIGURE) \
+    -DALIGHT_WERROR=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 -DCMAKE_C_FLAGS="$2 -isystem $(DEPS)/build/include \
+    --gcc-install-dir=$$(dirname $$($(DEPS)/train/bin/c++ -print-libgcc-file-name))"
+
 FUZZ ?= $(notdir $(wildcard tests/fuzz/seeds/*))
 FUZZ_SECONDS ?= 600
-FUZZ_GCC = $$(dirname $$($(DEPS)/train/bin/c++ -print-libgcc-file-name))
-.PHONY: fuzz
-fuzz: $(DEPS)/build/.ready $(DEPS)/mavlink/.ready $(DEPS)/train/.ready $(DEPS)/lint/.ready
-	CC=$(LINT)/clang CXX=$(DEPS)/train/bin/c++ cmake -S . -B $(BUILD)/fuzz $(CONFIGURE) \
-	    -DALIGHT_WERROR=OFF -DALIGHT_SANITIZE=ON -DALIGHT_FUZZ=ON -DCMAKE_C_FLAGS_RELEASE=-O1 \
-	    -DCMAKE_C_FLAGS="--gcc-install-dir=$(FUZZ_GCC) -isystem $(DEPS)/build/include" \
-	    -DCMAKE_EXE_LINKER_FLAGS='-L$(DEPS)/build/lib -Wl,-rpath,$(DEPS)/build/lib'
+fuzz:
+	$(call with_clang,fuzz) -DALIGHT_SANITIZE=ON -DALIGHT_FUZZ=ON
 	cmake --build $(BUILD)/fuzz -j $(JOBS) --target $(FUZZ:%=fuzz_%)
 	printf '%s\n' $(FUZZ) | xargs -n 1 -P $(JOBS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
+
+RACES ?= speed_threads input_live out_folder land_camera land_log land_landing land_person \
+         dataset_commands eval_inputs eval_models synth_program fly_program sweep_program
+races: $(DEPS)/test/.ready
+	$(call with_clang,races,-fsanitize=thread -D_GNU_SOURCE= -include $(CURDIR)/tests/support/glib_races.h) \
+	    -DALIGHT_TRAIN=OFF
+	cmake --build $(BUILD)/races -j $(JOBS)
+	TSAN_OPTIONS='halt_on_error=1 exitcode=99 suppressions=$(CURDIR)/tests/support/races.supp' \
+	    ctest --test-dir $(BUILD)/races --output-on-failure -R '^($(subst $() ,|,$(RACES)))$$'
 
 # Narrow it with C_FILES="a.c b.h" (clang-format) and TIDY=src/cli (a pattern for clang-tidy).
 # clang-tidy is shown the headers that the environments' compilers find without being told.
