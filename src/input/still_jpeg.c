@@ -109,15 +109,19 @@ static void read_pixels(j_decompress_ptr codec, alight_pixel_format format, int 
     JDIMENSION from_px = left_px, across_px = width_px; /* libjpeg widens these to whole blocks */
     jpeg_crop_scanline(codec, &from_px, &across_px);
     jpeg_skip_scanlines(codec, top_px);
-    uint8_t *pixels = pixel_buffer_shape(out, (int)across_px, (int)height_px, format);
-    while (codec->output_scanline < top_px + height_px) {
-        JSAMPROW row = pixels + (codec->output_scanline - top_px) * out->image.stride_bytes;
+    uint8_t *pixels =
+        pixel_buffer_shape(out, (int)across_px, (int)height_px + (top_px > 0), format);
+    for (JSAMPROW row = pixels; codec->output_scanline < codec->output_height;
+         row += out->image.stride_bytes) {
+        /* Lost bytes show only at the end, and a skip to the very end would decode nothing. */
+        if (codec->output_scanline == top_px + height_px)
+            jpeg_skip_scanlines(codec, top_px - 1);
         jpeg_read_scanlines(codec, &row, 1);
     }
+    jpeg_finish_decompress(codec);
     out->image.pixels += (size_t)(left_px - from_px) * (size_t)codec->output_components;
     out->image.width_px = (int)width_px;
-    if (top_px == 0)
-        jpeg_finish_decompress(codec);
+    out->image.height_px = (int)height_px;
 }
 
 /* Luma alone, shrunk inside the inverse transform. */

@@ -50,7 +50,8 @@ TEST(the_middle_of_a_jpeg_is_that_of_the_whole)
         const char *path =
             write_jpeg("a.jpg", (photo){402, 300, .grey = kind & 1, .interlaced = kind & 2});
         still_header header;
-        picture whole = {.full_size = true}, part = {.full_size = true, .middle_px = 101};
+        picture whole = {.full_size = true},
+                part = {.full_size = true, .no_grey = true, .middle_px = 101};
         assert_int_equal(still_read_header(path, &header, NULL), ALIGHT_OK);
         assert_int_equal(still_decode(path, &header, true, &whole, NULL), ALIGHT_OK);
         assert_int_equal(still_decode(path, &header, true, &part, NULL), ALIGHT_OK);
@@ -59,6 +60,8 @@ TEST(the_middle_of_a_jpeg_is_that_of_the_whole)
         for (size_t y = 0; y < 102; y++)
             assert_memory_equal(middle->pixels + y * middle->stride_bytes,
                                 all->pixels + (y + 99) * all->stride_bytes + 450, 306);
+        assert_int_equal(still_decode(cut_short(path, 0.97), &header, true, &part, NULL),
+                         ALIGHT_BAD_INPUT);
         picture_clear(&whole);
         picture_clear(&part);
     }
