@@ -212,6 +212,9 @@ char *reader_find_picture(const dataset_reader *reader, const char *name, datase
                 GHashTable *names = pictures_in(reader, deeper ? deeper : root);
                 if (g_hash_table_size(names) > 0)
                     found = picture_in(names, deeper ? deeper : root, leaf, exact);
+                if (found && !exact)
+                    notes_remark(reader->notes,
+                                 "pictures found under another letter case or spelling");
             }
     return found;
 }
