@@ -108,13 +108,20 @@ static aim by_the_flag(const alight_guide *guide)
     return wanted;
 }
 
+/* A pad that may come free is a better hope than a flight among trees. */
+static aim by_the_vetoed_pad(alight_guide *guide)
+{
+    aim wanted = around(guide, guide->vetoed_pad_m);
+    wanted.speed_mps = fmin(wanted.speed_mps, exploring_mps(guide));
+    return wanted;
+}
+
 static aim choose_pattern(alight_guide *guide)
 {
     if (guide->flag.reached)
         return by_the_flag(guide);
-    /* A pad that may come free is a better hope than a flight among trees. */
     if (guide->vetoed_pad_id)
-        return around(guide, guide->vetoed_pad_m);
+        return by_the_vetoed_pad(guide);
     return guide->leg == 0 ? around_the_start(guide) : in_a_spiral(guide);
 }
 

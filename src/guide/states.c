@@ -238,8 +238,9 @@ static bool may_commit(const alight_guide *guide)
     const vec2 velocity_mps = {guide->vehicle.north_mps, guide->vehicle.east_mps};
     const vec2 off_m = vec2_sub(level_of(memory_site_m(guide)), level_of(guide->at_m));
     const double spare_m = guide->site.radius_m - guide->limits.radius_m;
-    const double allowed_m = guide->site.on_pad ? fmin(0.025 + 0.02 * guide->hovered_s, 0.15)
-                                                : between(0.5 * spare_m, 0.075, 0.3);
+    const double first_m = guide->site.on_pad ? 0.025 : between(0.5 * spare_m, 0.075, 0.3);
+    const double most_m = guide->site.on_pad ? 0.15 : between(spare_m, 0.15, 0.3);
+    const double allowed_m = fmin(first_m + 0.02 * guide->hovered_s, most_m);
     return is_cleared(guide) &&
            memory_height_m(guide) <= guide->options.commit_height_m + commit_slack_m &&
            vec2_distance(off_m, vec2_scale(velocity_mps, 0.25)) < allowed_m;

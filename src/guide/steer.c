@@ -95,7 +95,10 @@ static double down_mps(const alight_guide *guide, const aim *wanted)
     const double height_m = options_indoors(options) && !isnan(guide->floor_down_m)
                                 ? guide->floor_down_m - guide->at_m.z
                                 : memory_height_m(guide);
-    const double climb_mps = between(options->ceiling_m - height_m, 0.0, options->max_climb_mps);
+    /* A site that is placed by guesses rises with the vehicle. */
+    const double highest_m =
+        guide->ground_measured ? height_m : fmax(height_m, guide->ground_down_m - guide->at_m.z);
+    const double climb_mps = between(options->ceiling_m - highest_m, 0.0, options->max_climb_mps);
     return between(wanted->down_mps, -climb_mps,
                    guide->state == ALIGHT_STATE_HOLD ? 0.0 : aim_fastest_sink_mps(guide));
 }

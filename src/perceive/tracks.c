@@ -162,7 +162,7 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     found.first_s = t->first_s;
     found.relief = t->relief;
     const bool same_pad = is_same_pad(t, &found, only_in_part);
-    found.proof = same_pad ? t->proof : (pad_proof){0};
+    found.proof = same_pad || t->proof.refuted ? t->proof : (pad_proof){0};
     found.large |= t->large;
     found.stepping_in |= t->stepping_in;
     found.faint &= t->faint;

@@ -261,6 +261,24 @@ static void a_guessed_height_does_not_lift_the_ceiling(void **unused)
     alight_guide_destroy(b.guide);
 }
 
+static void nor_does_a_pad_that_is_placed_by_guesses(void **unused)
+{
+    (void)unused;
+    alight_guide_options options = bench_in_control();
+    options.ceiling_m = 15.0;
+    bench b = bench_start(options);
+    b.input.vehicle.down_m = -(b.guess_m = 8.0);
+    b.input.sight.height_measured = false;
+    bench_veto(&b, ALIGHT_WHY_PERSON);
+    for (int step = 0; step < 30 * ALIGHT_GUIDE_RATE_HZ; step++) {
+        b.input.sight.pads[0].down_m = b.input.vehicle.down_m + b.guess_m;
+        bench_step(&b);
+        b.input.vehicle.down_m += b.out.down_mps / ALIGHT_GUIDE_RATE_HZ;
+    }
+    assert_float_equal(-b.input.vehicle.down_m, options.ceiling_m, 1.0);
+    alight_guide_destroy(b.guide);
+}
+
 static void someone_in_doubt_far_below_is_a_reason_to_look(void **unused)
 {
     (void)unused;
@@ -399,6 +417,7 @@ int main(void)
         cmocka_unit_test(a_short_gap_in_telemetry_does_not_end_a_long_hold),
         cmocka_unit_test(a_survey_sinks_only_by_a_measured_height),
         cmocka_unit_test(a_guessed_height_does_not_lift_the_ceiling),
+        cmocka_unit_test(nor_does_a_pad_that_is_placed_by_guesses),
         cmocka_unit_test(someone_in_doubt_far_below_is_a_reason_to_look),
         cmocka_unit_test(a_takeover_is_final),
         cmocka_unit_test(a_failsafe_that_passes_does_not_offer_control),
