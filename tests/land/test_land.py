@@ -6,6 +6,7 @@ import contextlib
 import json
 import math
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -300,7 +301,7 @@ def endurance():
         print("Skipped: set ALIGHT_MINUTES to 10 or more.")
         sys.exit(77)
     with Flight(ArduPilot, *KNOWN_PAD, "--range") as flight:
-        vehicle, beats_s, resident_kib = flight.vehicle, [], []
+        vehicle, beats_s, own_kib = flight.vehicle, [], []
 
         def wander(time_s):
             north_m, east_m = 4 * math.sin(0.21 * time_s), 3 * math.sin(0.13 * time_s)
@@ -316,13 +317,14 @@ def endurance():
             beats_s += [beat.at_s for beat in vehicle.of_type("HEARTBEAT")]
             advised += bool(vehicle.of_type("LANDING_TARGET"))
             vehicle.heard.clear()
-            pages = Path(f"/proc/{flight.process.pid}/statm").read_text().split()[1]
-            resident_kib.append(int(pages) * resource.getpagesize() // 1024)
+            # The kernel may drop idle pages of files, which would hide a leak.
+            status = Path(f"/proc/{flight.process.pid}/status").read_text()
+            own_kib.append(sum(map(int, re.findall(r"(?:RssAnon|VmSwap):\s+(\d+)", status))))
         assert flight.end(signal.SIGTERM) == 0
-    gap_s, growth_kib = np.diff(beats_s).max(), max(resident_kib[5:]) - resident_kib[4]
+    gap_s, growth_kib = np.diff(beats_s).max(), max(own_kib[5:]) - own_kib[4]
     log_mb = sum(path.stat().st_size for path in Path("alight-flights").iterdir()) / 1e6
     print(f"{len(beats_s)} heartbeats, at most {gap_s:.2f} s apart; advice in {advised} minutes")
-    print(f"{log_mb:.0f} MB of logs; KiB resident at each minute: {resident_kib}")
+    print(f"{log_mb:.0f} MB of logs; KiB of its own at each minute: {own_kib}")
     assert gap_s < 1.5 and growth_kib < 1024 and advised > 0.8 * minutes
 
 
