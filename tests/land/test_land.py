@@ -295,7 +295,7 @@ def full_disk():
 
 
 def endurance():
-    """Advice for as long as ALIGHT_MINUTES says, with the pad coming and going. This one is timed."""
+    """Advice for ALIGHT_MINUTES, with the pad coming and going. This one is timed."""
     minutes = int(os.environ.get("ALIGHT_MINUTES", "0"))
     if minutes < 10:
         print("Skipped: set ALIGHT_MINUTES to 10 or more.")
