@@ -186,12 +186,33 @@ static GHashTable *pictures_in(const dataset_reader *reader, const char *folder)
 }
 
 /* Windows and macOS take a.jpg for A.JPG, so labels that were made there may say either. */
-static char *picture_in(GHashTable *names, const char *folder, const char *name, bool exact)
+static char *picture_in(const dataset_reader *reader, const char *folder, const char *name,
+                        bool exact)
 {
+    GHashTable *names = pictures_in(reader, folder);
+    if (g_hash_table_size(names) == 0)
+        return NULL;
     g_autofree char *key = exact ? NULL : file_name_key(name);
     name = exact ? name : g_hash_table_lookup(names, key);
     g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
     return path ? picture_at(path) : NULL;
+}
+
+/* In each root's folder for the split, and then in the root. within may be NULL. */
+static char *picture_under_roots(const dataset_reader *reader, dataset_split split,
+                                 const char *within, const char *leaf, bool exact)
+{
+    char *found = NULL;
+    for (guint i = 0; !found && i < reader->roots->len; i++)
+        for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
+            const char *root = g_ptr_array_index(reader->roots, i);
+            g_autofree char *deeper =
+                in_split || within
+                    ? g_build_filename(root, in_split ? split_name(split) : "", within, NULL)
+                    : NULL;
+            found = picture_in(reader, deeper ? deeper : root, leaf, exact);
+        }
+    return found;
 }
 
 char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split)
@@ -199,23 +220,14 @@ char *reader_find_picture(const dataset_reader *reader, const char *name, datase
     g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');
     const char *leaf = path_leaf(relative);
     const bool absolute = *relative == '/' || (*relative && relative[1] == ':');
-    char *found = *relative == '/' ? picture_at(relative) : NULL;
     g_autofree char *within = absolute || leaf == relative ? NULL : g_path_get_dirname(relative);
-    for (int exact = 1; exact >= 0; exact--)
-        for (guint i = 0; !found && i < reader->roots->len; i++)
-            for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
-                const char *root = g_ptr_array_index(reader->roots, i);
-                g_autofree char *deeper =
-                    in_split || within
-                        ? g_build_filename(root, in_split ? split_name(split) : "", within, NULL)
-                        : NULL;
-                GHashTable *names = pictures_in(reader, deeper ? deeper : root);
-                if (g_hash_table_size(names) > 0)
-                    found = picture_in(names, deeper ? deeper : root, leaf, exact);
-                if (found && !exact)
-                    notes_remark(reader->notes,
-                                 "pictures found under another letter case or spelling");
-            }
+    char *found = *relative == '/' ? picture_at(relative) : NULL;
+    found = found ? found : picture_under_roots(reader, split, within, leaf, true);
+    if (found)
+        return found;
+    found = picture_under_roots(reader, split, within, leaf, false);
+    if (found)
+        notes_remark(reader->notes, "pictures found under another letter case or spelling");
     return found;
 }
 

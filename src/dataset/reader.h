@@ -23,7 +23,7 @@ typedef struct {
     const char *file;     /* the one that was named or chosen, or NULL */
     GPtrArray *tree;      /* the files under folder, if no file was named */
     GPtrArray *roots;     /* folders that may hold the pictures */
-    GHashTable *listings; /* of the folders in which a picture was missed, by path */
+    GHashTable *listings; /* of the folders that were searched for a picture, by path */
     GHashTable *sizes;    /* options->sizes_from's pictures, by stem */
     GArray *fields;       /* gathered for the next picture, box or class */
     GStringChunk *texts;  /* for those fields to borrow from */

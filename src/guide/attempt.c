@@ -259,10 +259,10 @@ void attempt_give_up(alight_guide *guide)
     if (guide->options.target != ALIGHT_TARGET_SITE && site->proven &&
         site->refusal.why != ALIGHT_WHY_NOT_A_PAD && site->refusal.reason != ALIGHT_REASON_LOST &&
         site->spent_vetoed > 0.5) {
-        const bool retried = guide->vetoed_pad_id != 0;
+        if (!guide->vetoed_pad_id) /* the wait beside it is not renewed by a retry */
+            guide->searched_s = 0.0;
         guide->vetoed_pad_id = site->id;
         guide->vetoed_pad_m = level_of(memory_site_m(guide));
-        guide->searched_s = retried ? guide->searched_s : 0.0;
     }
     if (!site->on_pad && guide->leg > 0)
         guide->searched_s = 0.0;

@@ -71,6 +71,8 @@ static void drop_cells(const relief *ground, rigid strip_from_sheet, double unit
  * a crown is to the camera's level, the further aside it seems to stand. */
 static void drop_foliage(const outlook *now, mat3 strip_from_now, double margin_m, strip *out)
 {
+    if (now->hazards->hazard_count == 0)
+        return;
     const ground_frame *ground = now->ground;
     const mat3 ground_from_strip =
         mat3_mul(ground->ground_from_now.rotation, mat3_transpose(strip_from_now));
