@@ -69,7 +69,7 @@ fuzz:
 	cmake --build $(BUILD)/fuzz -j $(JOBS) --target $(FUZZ:%=fuzz_%)
 	printf '%s\n' $(FUZZ) | xargs -n 1 -P $(JOBS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
-RACES ?= speed_threads input_live land_camera land_log land_landing land_person \
+RACES ?= speed_threads input_live input_video printing out_folder land_camera land_log land_landing land_person \
          dataset_commands eval_inputs eval_models synth_program fly_program sweep_program
 races: $(DEPS)/test/.ready
 	$(call with_clang,races,-fsanitize=thread -D_GNU_SOURCE= -include $(CURDIR)/tests/support/glib_races.h) \
@@ -103,7 +103,7 @@ install: all
 FLIGHT := -DALIGHT_DATA_TOOLS=OFF
 package:
 	$(MAKE) BUILD=$(BUILD)/package TRAIN=OFF CMAKE_FLAGS='$(CMAKE_FLAGS) $(FLIGHT) -DALIGHT_TESTS=OFF'
-	cd $(BUILD)/package && cpack -D CPACK_ALIGHT_BUNDLE=ON
+	cd $(BUILD)/package && cpack -D CPACK_ALIGHT_BUNDLE=$(DEPS)/build
 
 # The tests that end soon enough under emulation. link_wires sets a baud rate that qemu 7.2 drops.
 ARM := $(BUILD)/aarch64

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 import conversion
@@ -30,6 +31,7 @@ def _jobs(programs: Programs, scratch: Path) -> dict[str, tuple[int, Job]]:
     options = "--size 640x480 --height 30 --speed 6 --seed 9614"
     survey = shuttle.render(programs, scratch / "survey", f"{options} --count 20 --fps 0.5")
     flight = shuttle.render(programs, scratch / "flight", f"{options} --count 60")
+    film = cache(partial(shuttle.film, flight, megabits_per_s=4))
 
     def label(count: int) -> list[object]:
         side_cells = labelling.TILE_CELLS * round((count / 20) ** 0.5 * 8)
@@ -54,8 +56,8 @@ def _jobs(programs: Programs, scratch: Path) -> dict[str, tuple[int, Job]]:
     sweep = "sweep --model builtin --character hiker --pose prone --sun 35 --height 10 --radius 10"
     return {
         "scan, photos": (100, lambda n: ["scan", *shuttle.photos(survey, n).scan_arguments]),
-        "scan, video frames": (300, lambda n: ["scan", *shuttle.film(flight, n, 4).scan_arguments]),
-        "detect, video frames": (301, lambda n: ["detect", shuttle.film(flight, n, 4).path]),
+        "scan, video frames": (300, lambda n: ["scan", *film(n).scan_arguments]),
+        "detect, video frames": (300, lambda n: ["detect", film(n).path]),
         "synth, frames": (20, words("synth roofs --size 320x240 --seed 9615 --count {}")),
         "label, photos": (20, label),
         "convert, boxes": (300_000, convert),

@@ -13,6 +13,7 @@ from timing import against_goal, print_row, time_call, time_command
 
 GOAL = 0.5
 FILM_FRAMES = 150
+FILM_TILES = 8 * 5  # of 640 pixels, that share a quarter
 
 
 def _decode_and_shrink(path: Path) -> None:
@@ -45,6 +46,9 @@ def _compare_film(programs: Programs, yolo_int8: Path, scratch: Path) -> None:
     for name, more in ("alight detect", []), ("  --tile off", ["--tile", "off"]):
         cost = time_command([*detect, *more])[0] / FILM_FRAMES
         print_row(name, cost, against_goal(cost, peer, GOAL))
+        if not more:
+            tiled = peer + yolo.fastest()[0] * FILM_TILES
+            print_row("  OpenCV, and YOLO26n on its tiles", tiled, against_goal(cost, tiled, GOAL))
 
 
 def run(programs: Programs, yolo_int8: Path, scratch: Path) -> None:

@@ -22,6 +22,9 @@ class Cost:
     def __sub__(self, other: "Cost") -> "Cost":
         return Cost(self.cpu_ms - other.cpu_ms, self.wall_ms - other.wall_ms)
 
+    def __mul__(self, count: int) -> "Cost":
+        return Cost(self.cpu_ms * count, self.wall_ms * count)
+
     def __truediv__(self, count: int) -> "Cost":
         return Cost(self.cpu_ms / count, self.wall_ms / count)
 

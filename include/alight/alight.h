@@ -108,6 +108,8 @@ typedef struct {
     /* Optional, for video. The camera's rate of turn at exposure, about its own axes. With it the
      * scanner measures a rolling shutter and undoes it, which a camera without a gimbal needs. */
     double spin_radps[3];
+    /* Optional. Change it when the poses' local frame jumps: all places are then forgotten. */
+    int resets;
 } alight_frame;
 
 /* The scanner shrinks a picture by this whole factor before it measures. A decoder that can shrink

@@ -25,7 +25,7 @@ typedef struct {
     double camera_forward_m, camera_right_m, camera_down_m;
     bool tilting;           /* the mount's pitch follows the output's mount_pitch_deg */
     double commit_height_m; /* of the camera over the ground; below it a landing is finished */
-    double ceiling_m;       /* never climbs higher above the ground; under 8 means indoors */
+    double ceiling_m;       /* never climbs higher over what is below; under 8 means indoors */
     double search_radius_m; /* never goes farther from where it took control */
     double max_speed_mps, max_climb_mps, max_sink_mps;
     double max_hold_s;      /* waits this long at one site; longer outlasts more passers-by */
@@ -212,7 +212,7 @@ ALIGHT_API alight_guide_output alight_guide_step(alight_guide *guide,
 typedef enum { ALIGHT_FIELD_DOUBLE, ALIGHT_FIELD_INT, ALIGHT_FIELD_BOOL } alight_field_type;
 
 typedef struct {
-    const char *name; /* as in C, such as "sight.pad.id"; NULL ends a list */
+    const char *name; /* as in C, such as "sight.pads[0].id"; NULL ends a list */
     size_t offset;
     alight_field_type type; /* an enum is an int */
 } alight_field;

@@ -3,6 +3,17 @@
 #include "cli/console.h"
 #include "input/listing.h"
 
+/* GLib would take the next option for the value. */
+static const char *lacking_value(char **argv, const GOptionEntry *options)
+{
+    for (; argv[0] && argv[1] && !g_str_equal(*argv, "--"); argv++)
+        for (const GOptionEntry *each = options; each->long_name; each++)
+            if (each->arg != G_OPTION_ARG_NONE && g_str_has_prefix(argv[0], "--") &&
+                g_str_equal(argv[0] + 2, each->long_name) && g_str_has_prefix(argv[1], "--"))
+                return *argv;
+    return NULL;
+}
+
 bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments *common)
 {
     enum { MAX_THREADS = 1024 };
@@ -23,6 +34,11 @@ bool arguments_parse(char **argv, const command_syntax *syntax, common_arguments
     g_option_context_add_main_entries(context, syntax->options, NULL);
     g_option_context_add_main_entries(context, options, NULL);
 
+    const char *bare = lacking_value(argv, syntax->options);
+    if (bare) {
+        console_error("%s is followed by another option; give it its value", bare);
+        return false;
+    }
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse_strv(context, &words, &error)) {

@@ -85,10 +85,11 @@ static void print_summary(const trials_summary *summary)
 }
 
 /* The figures are printed even if the page cannot be written. */
-static alight_status publish(fly_outputs *outputs, const trial_result *results, alight_error *error)
+static alight_status publish(fly_outputs *outputs, const trial_result *results, int count,
+                             alight_error *error)
 {
     const fly_arguments *arguments = outputs->arguments;
-    trials_summary summary = summary_make(&arguments->settings, results, arguments->count);
+    trials_summary summary = summary_make(&arguments->settings, results, count);
     json_t *figures = summary_json(&summary);
     alight_status status = ALIGHT_OK;
     g_autofree char *report = NULL;
@@ -130,14 +131,16 @@ static alight_status fly_and_publish(const fly_arguments *arguments, trials_plan
                                    outputs.folder.path ? film : NULL, &outputs};
     plan.watcher = &watcher;
     trial_result *results = g_new0(trial_result, plan.count);
-    status = status ? status : trials_fly(&plan, results, error);
-    const bool is_flown = status == ALIGHT_OK;
-    if (is_flown && leads)
-        status = publish(&outputs, results, error);
+    int flown = 0;
+    status = status ? status : trials_fly(&plan, results, &flown, error);
+    if (flown > 0 && leads) {
+        const alight_status published = publish(&outputs, results, flown, status ? NULL : error);
+        status = status ? status : published;
+    }
     g_free(results);
     if (!outputs.folder.path)
         return status;
-    outputs.folder.has_frames = is_flown; /* or it would leave an empty list */
+    outputs.folder.has_frames = flown > 0; /* or it would leave an empty list */
     const alight_status closed = results_close(&outputs.folder, true, status ? NULL : error);
     return status ? status : closed;
 }
@@ -152,7 +155,10 @@ static alight_status fly(const fly_arguments *arguments, const rank_group *ranks
         scanning[i] = arguments->limits;
         status = status ? status : scan_models_open(&arguments->models, true, &scanning[i], error);
     }
-    g_autofree char *shortfall = status || ranks->rank ? NULL : scan_models_shortfall(scanning);
+    g_autofree char *shortfall =
+        status || ranks->rank
+            ? NULL
+            : scan_models_cannot_land(scanning, true, arguments->settings.guiding.target);
     if (shortfall)
         console_note(shortfall);
     status = ranks_agree(ranks, status, error);

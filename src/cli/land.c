@@ -1,4 +1,5 @@
 /* `alight land`: a flight, the check before it, or its replay. */
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/land_arguments.h"
@@ -36,13 +37,16 @@ static int fly_or_check(land_arguments *arguments)
     alight_error error;
     const bool simulated = live_camera_is_simulated(plan->video);
     alight_status status = scan_models_open(&arguments->models, simulated, &plan->scanning, &error);
-    g_autofree char *shortfall = scan_models_shortfall(&plan->scanning);
-    plan->model_clears_pads = scan_models_rule_out_people(&plan->scanning);
-    if (!shortfall && !plan->model_clears_pads)
-        shortfall = g_strdup("Clearing a site needs a model of the task `all` that knows people.");
+    g_autofree char *shortfall =
+        scan_models_cannot_land(&plan->scanning, simulated, plan->guiding.target);
     plan->model_shortfall = shortfall;
-    if (status == ALIGHT_OK && shortfall && (plan->guiding.control || !plan->model_clears_pads))
+    if (status == ALIGHT_OK && shortfall) {
         console_error("%s", shortfall);
+        if (plan->guiding.control && !arguments->check)
+            status = alight_fail(&error, ALIGHT_BAD_INPUT,
+                                 "--guide would take control and never land; give a --model that "
+                                 "can clear the target, or leave out --guide");
+    }
     if (status == ALIGHT_OK)
         status = (arguments->check ? mission_check : mission_fly)(plan, &outcome, &error);
     if (status == ALIGHT_OK)

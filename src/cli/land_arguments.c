@@ -17,8 +17,8 @@ static const char examples[] =
     "Examples:\n"
     "  alight land --link /dev/serial0:921600 --video /dev/video0 --camera camera.yaml --check\n"
     "  alight land --link /dev/serial0:921600 --video /dev/video0 --camera camera.yaml\n"
-    "  alight land --link udpin:14550 --video rtsp://192.168.1.9/down --fov 70 --guide --target "
-    "site\n"
+    "  alight land --link udpin:14550 --video rtsp://192.168.1.9/down --fov 70 --guide --model "
+    "my.onnx\n"
     "  alight land --link udpin:14540 --video sim:pad --guide\n"
     "  alight land --replay alight-flights/20270102T101500Z.jsonl\n\n"
     "Exit status: 0 done, 1 failed, handed back or differs, 2 wrong usage.";

@@ -60,9 +60,12 @@ static int dispatch(char **argv)
         console_error("no command given; try `alight scan PHOTOS` or `alight --help`");
         return EXIT_USAGE;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_str_equal(word, commands[i].name))
             return commands[i].run(argv);
+        if (g_str_equal(word, "help") && g_strcmp0(argv[1], commands[i].name) == 0)
+            return commands[i].run((char *[]){argv[1], "--help", NULL});
+    }
     if (g_str_equal(word, "--version")) {
         console_print("alight %s\n", alight_version());
     } else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, word)) {

@@ -108,7 +108,7 @@ static int scan(const scan_arguments *arguments)
     const bool complete = status == ALIGHT_OK && frame_loop_run(&run.loop, scan_frame, &run);
     console_hide_progress();
     scan_table_end(&run.table, run.loop.refusals);
-    g_autofree char *shortfall = run.has_sites ? scan_models_shortfall(&run.options) : NULL;
+    g_autofree char *shortfall = run.has_sites ? scan_models_shortfall(&run.options, false) : NULL;
     if (shortfall)
         frame_loop_remark(&run.loop, shortfall);
     const bool saved = !run.report || close_report(&run, complete);

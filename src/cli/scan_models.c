@@ -76,38 +76,54 @@ alight_status scan_models_open(const model_arguments *arguments, bool simulated,
     return status;
 }
 
-char *scan_models_shortfall(const alight_options *options)
+/* The one that searches for people, or NULL. */
+static const alight_model *searcher(const alight_options *options)
 {
-    for (int i = 0; i < ALIGHT_MAX_MODELS; i++) {
-        const alight_model *model = options->models[i];
-        if (!lookout_knows(model, THING_PERSON) ||
-            alight_model_describe(model)->task != ALIGHT_TASK_ALL)
-            continue;
-        const bool people = !lookout_rules_out_people(model);
-        if (!people && lookout_rules_out_water(model))
-            continue;
-        const alight_model_info *info = alight_model_describe(model);
-        const double found = people ? info->people_found : info->water_found;
-        g_autofree char *record = isnan(found)
-                                      ? g_strdup("states no figure for these settings")
-                                      : g_strdup_printf("found %.0f %%", floor(100 * found + 1e-6));
-        return g_strdup_printf("Clearing %s needs a model that found %.0f %% of %s in "
-                               "validation; this one %s.",
-                               people ? "a site" : "bare ground",
-                               100 *
-                                   (people ? ALIGHT_LEAST_PEOPLE_FOUND : ALIGHT_LEAST_WATER_FOUND),
-                               people ? "people" : "water", record);
-    }
+    for (int i = 0; i < ALIGHT_MAX_MODELS; i++)
+        if (lookout_knows(options->models[i], THING_PERSON) &&
+            alight_model_describe(options->models[i])->task == ALIGHT_TASK_ALL)
+            return options->models[i];
     return NULL;
 }
 
-bool scan_models_rule_out_people(const alight_options *options)
+char *scan_models_shortfall(const alight_options *options, bool simulated)
 {
+    const alight_model *model = searcher(options);
+    const bool people = !lookout_rules_out_people(model);
+    if (!model || (!people && lookout_rules_out_water(model)))
+        return NULL;
+    const alight_model_info *info = alight_model_describe(model);
+    const double found = people ? info->people_found : info->water_found;
+    g_autofree char *record =
+        isnan(found) ? g_strdup("states no such figure, or --min-score or --names voids it")
+                     : g_strdup_printf("found %.0f %%", floor(100 * found + 1e-6));
+    return g_strdup_printf("Clearing %s needs a model that found %.0f %% of %s in %spictures that "
+                           "it was not trained on; this one %s.",
+                           people ? "a site" : "bare ground",
+                           100 * (people ? ALIGHT_LEAST_PEOPLE_FOUND : ALIGHT_LEAST_WATER_FOUND),
+                           people ? "people" : "water", simulated ? "" : "real ", record);
+}
+
+static bool any_knows(const alight_options *options, thing_kind kind)
+{
+    bool known = false;
     for (int i = 0; i < ALIGHT_MAX_MODELS; i++)
-        if (lookout_rules_out_people(options->models[i]) &&
-            alight_model_describe(options->models[i])->task == ALIGHT_TASK_ALL)
-            return true;
-    return false;
+        known = known || lookout_knows(options->models[i], kind);
+    return known;
+}
+
+char *scan_models_cannot_land(const alight_options *options, bool simulated, alight_target target)
+{
+    const alight_model *model = searcher(options);
+    if (!model)
+        return g_strdup("Clearing a site needs a model of the task `all` that knows people.");
+    if (target == ALIGHT_TARGET_SITE || !lookout_rules_out_people(model))
+        return scan_models_shortfall(options, simulated);
+    const bool knows_pads = any_knows(options, THING_PAD);
+    if (knows_pads && (target != ALIGHT_TARGET_FLAG || any_knows(options, THING_FLAG)))
+        return NULL;
+    return g_strdup_printf("No model has the class `%s`; train with pictures of it too.",
+                           knows_pads ? "flag" : "pad");
 }
 
 void scan_models_close(alight_options *options)

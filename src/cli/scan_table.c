@@ -11,18 +11,25 @@ enum { MAX_SOURCE_COLUMNS = 48 }; /* a longer name widens its own row alone */
 static const struct {
     alight_why why;
     const char *text;
+    const char *if_given; /* what the first asks for */
 } advice[SCAN_TABLE_ADVICE] = {
     {ALIGHT_WHY_GRAVITY,
      "Slopes need the camera's tilt: give --telemetry with roll_deg and pitch_deg.\n"
-     "For a video with DJI subtitles, say where the gimbal was set, as in --mount down."},
+     "For a video with DJI subtitles, say where the gimbal was set, as in --mount down.",
+     "The camera's tilt is given, but is not sure enough to judge a slope against --max-slope."},
     {ALIGHT_WHY_SCALE,
      "Metres need GPS, or a barometer during a climb or descent: give "
-     "--telemetry,\nor keep a DJI video's .SRT file beside it. "
-     "The flight must also cover\nmuch more distance than its positions are wrong by."},
-    {ALIGHT_WHY_NO_MATCH, "Each picture must be sharp, and share about half of its ground with the "
-                          "one before."},
-    {ALIGHT_WHY_TELEMETRY, "Check that the telemetry is this flight's and on its clock, and check "
-                           "--mount."},
+     "--telemetry,\nor keep a DJI video's .SRT file beside it.",
+     "Positions are given, but yield no metres. The flight must cover much more distance\nthan "
+     "they are wrong by. If it does, check --mount, and that they are this flight's."},
+    {ALIGHT_WHY_NO_MATCH,
+     "Each picture must be sharp, and share about half of its ground with the "
+     "one before.",
+     NULL},
+    {ALIGHT_WHY_TELEMETRY,
+     "Check that the telemetry is this flight's and on its clock, and check "
+     "--mount.",
+     NULL},
 };
 
 /* Adding zero turns -0 into 0. */
@@ -135,8 +142,13 @@ void scan_table_add(scan_table *table, const scan_record *record)
     table->candidates += result->has_site && !result->site.cleared;
     table->missing |= result->has_site ? result->site.missing : 0;
     table->cleared += result->has_site && result->site.cleared;
-    for (int i = 0; i < SCAN_TABLE_ADVICE; i++)
+    const alight_pose *pose = &record->input->frame.pose;
+    const bool given =
+        result->why_no_site == ALIGHT_WHY_GRAVITY ? !isnan(pose->roll_deg) : !isnan(pose->north_m);
+    for (int i = 0; i < SCAN_TABLE_ADVICE; i++) {
         table->advised[i] += result->why_no_site == advice[i].why;
+        table->given[i] += result->why_no_site == advice[i].why && given && advice[i].if_given;
+    }
 
     const bool stands_alone = record->input->starts_flight || !record->input->is_video;
     if (stands_alone)
@@ -166,7 +178,8 @@ void scan_table_end(scan_table *table, long refusals)
         console_print("A candidate is not cleared to land on. Not ruled out: %s.\n", missing);
     for (int i = 0; i < SCAN_TABLE_ADVICE && table->candidates + table->cleared == 0; i++)
         if (4 * table->advised[i] > table->frames)
-            console_print("%s\n", advice[i].text);
+            console_print("%s\n", 2 * table->given[i] > table->advised[i] ? advice[i].if_given
+                                                                          : advice[i].text);
     if (refusals > 0)
         console_print("%ld input%s refused.\n", refusals, refusals == 1 ? " was" : "s were");
 }

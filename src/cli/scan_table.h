@@ -10,6 +10,7 @@ enum { SCAN_TABLE_ADVICE = 4 };
 typedef struct {
     long frames, heights, candidates, cleared, rows;
     long advised[SCAN_TABLE_ADVICE]; /* frames that each piece of advice is for */
+    long given[SCAN_TABLE_ADVICE];   /* those that had what it asks for */
     unsigned missing;                /* of any candidate */
     int source_columns;
     char *held_row; /* the latest frame's, if not printed: a video's last frame always is */

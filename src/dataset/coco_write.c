@@ -68,7 +68,8 @@ static alight_status write_part(const dataset_writer *writer, dataset_split spli
     FILE *stream = staging_open(writer->stage, name, error);
     if (!stream)
         return ALIGHT_IO_ERROR;
-    coco_writer *coco = coco_writer_begin(stream, set->classes, set->class_count, set->fields);
+    coco_writer *coco = coco_writer_begin(stream, writer->stage->partial, set->classes,
+                                          set->class_count, set->fields);
     alight_status status = coco ? ALIGHT_OK : staging_fail(writer->stage, name, error);
     for (int i = 0; i < set->image_count && status == ALIGHT_OK; i++) {
         if (!split || set->images[i].split == split)

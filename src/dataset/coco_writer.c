@@ -3,6 +3,8 @@
 #include "dataset/spelling.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 struct coco_writer {
@@ -45,10 +47,17 @@ static void send(GString *line, FILE *stream)
     g_string_truncate(line, 0);
 }
 
-coco_writer *coco_writer_begin(FILE *stream, const dataset_class *classes, int class_count,
-                               dataset_fields about)
+static FILE *open_nameless(const char *folder)
 {
-    FILE *boxes = tmpfile();
+    g_autofree char *path = g_build_filename(folder, ".boxes-XXXXXX", NULL);
+    g_autofd int file = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+    return file >= 0 && g_unlink(path) == 0 ? fdopen(g_steal_fd(&file), "w+b") : NULL;
+}
+
+coco_writer *coco_writer_begin(FILE *stream, const char *folder, const dataset_class *classes,
+                               int class_count, dataset_fields about)
+{
+    FILE *boxes = open_nameless(folder);
     if (!boxes)
         return NULL;
     coco_writer *writer = g_new(coco_writer, 1);

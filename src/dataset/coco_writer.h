@@ -13,9 +13,10 @@
 typedef struct coco_writer coco_writer;
 
 /* Borrows the stream and the classes until coco_writer_end. about becomes members of the top
- * object, such as info. NULL, with errno, if the temporary file for the boxes cannot be made. */
-coco_writer *coco_writer_begin(FILE *stream, const dataset_class *classes, int class_count,
-                               dataset_fields about);
+ * object, such as info. The boxes wait in a nameless file in `folder`; NULL, with errno, if that
+ * cannot be made. */
+coco_writer *coco_writer_begin(FILE *stream, const char *folder, const dataset_class *classes,
+                               int class_count, dataset_fields about);
 
 /* Borrows nothing. Classes, pictures and boxes are numbered from 1 in the order given, unless they
  * have a field "id": give that to all of a kind or to none. A box's field "area" takes the place of

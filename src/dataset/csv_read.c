@@ -4,6 +4,7 @@
 #include "dataset/reader.h"
 #include "dataset/spelling.h"
 #include "input/csv.h"
+#include "input/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,7 +17,7 @@ typedef struct {
 typedef struct {
     dataset_reader *reader;
     csv_cursor cursor;
-    GPtrArray *headings, *cells;
+    csv_row *headings, *cells;
     table_column *columns;
     int at[COLUMN_ROLE_COUNT]; /* the column of each role, or -1 */
     column_role box[4];        /* where x, y, and the size or far corner are */
@@ -27,7 +28,7 @@ typedef struct {
 
 static const char *cell(const box_table *table, int column)
 {
-    return column >= 0 && column < (int)table->cells->len ? table->cells->pdata[column] : "";
+    return csv_cell(table->cells, column);
 }
 
 static bool is_key(const char *name)
@@ -45,9 +46,9 @@ static alight_status place_columns(box_table *table, alight_error *error)
 {
     for (int role = 0; role < COLUMN_ROLE_COUNT; role++)
         table->at[role] = -1;
-    for (int i = 0; i < (int)table->headings->len; i++) {
+    for (int i = 0; i < table->headings->count; i++) {
         table_column *column = &table->columns[i];
-        column->heading = cell_text(table->headings->pdata[i]);
+        column->heading = cell_text(csv_cell(table->headings, i));
         column->role = column_from_heading(column->heading, &column->field);
         for (int j = 0; j < i && *column->heading; j++)
             if (column->role == table->columns[j].role &&
@@ -82,7 +83,7 @@ static alight_status choose_box_columns(box_table *table, alight_error *error)
     if (!table->has_boxes && !table->reader->options->for_scoring)
         notes_remark(table->reader->notes, "the table has no box columns, such as x,y,w,h");
     /* What is left over is kept as a field. */
-    for (int i = 0; i < (int)table->headings->len; i++) {
+    for (int i = 0; i < table->headings->count; i++) {
         table_column *column = &table->columns[i];
         bool used = column->role == COLUMN_IMAGE || i == table->at[COLUMN_IMAGE_WIDTH] ||
                     i == table->at[COLUMN_IMAGE_HEIGHT] ||
@@ -148,10 +149,10 @@ static bool same_value(const dataset_field *a, const dataset_field *b)
 
 static alight_status gather(box_table *table, column_role role, alight_error *error)
 {
-    for (int i = 0; i < (int)table->cells->len; i++) {
+    for (int i = 0; i < table->cells->count; i++) {
         if (!*cell(table, i))
             continue;
-        if (i >= (int)table->headings->len || !*table->columns[i].heading)
+        if (i >= table->headings->count || !*table->columns[i].heading)
             return REFUSE(error,
                           "\"%.40s\" is under no heading; name its column, and quote text "
                           "that has a \"%c\"",
@@ -239,7 +240,7 @@ static alight_status read_box(box_table *table, int image_index, alight_error *e
         is_empty = is_empty && !*cell(table, table->at[table->box[i]]);
     if (gather(table, COLUMN_BOX_FIELD, error))
         return ALIGHT_BAD_INPUT;
-    const bool is_short = (int)table->cells->len <= table->at[table->box[3]];
+    const bool is_short = table->cells->count <= table->at[table->box[3]];
     if (is_empty && is_short && !path_is_picture(image->name))
         return REFUSE(error, "is neither a box nor a picture's name; remove it");
     if (is_empty && !*class_name && table->reader->fields->len == 0)
@@ -276,23 +277,24 @@ static bool is_in_shares(box_table *table)
     for (csv_cursor cursor = table->cursor; csv_next_row(&cursor, table->cells);)
         for (int i = 0; i < 4; i++) {
             const double number = csv_number(cell(table, table->at[table->box[i]]));
-            if (number > 1.0)
+            if (number > DATASET_MAX_SHARE)
                 return false;
             any = any || (number > 0.0 && number < 1.0);
         }
     if (any)
-        notes_remark(table->reader->notes, "no number of a box is over 1, so they were read as "
-                                           "shares of the picture");
+        notes_remark(table->reader->notes,
+                     "no number of a box is over %g, so they were read as shares of the picture",
+                     DATASET_MAX_SHARE);
     return any;
 }
 
 static bool is_blank_or_header(const box_table *table)
 {
     bool blank = true, header = true;
-    for (guint i = 0; i < table->cells->len; i++) {
-        blank = blank && !*cell(table, (int)i);
-        header = header && i < table->headings->len &&
-                 g_str_equal(cell(table, (int)i), table->headings->pdata[i]);
+    for (int i = 0; i < table->cells->count; i++) {
+        blank = blank && !*cell(table, i);
+        header = header && i < table->headings->count &&
+                 g_str_equal(cell(table, i), csv_cell(table->headings, i));
     }
     return blank || header;
 }
@@ -313,7 +315,7 @@ static alight_status read_rows(box_table *table, alight_error *error)
         int quotes = 0, image_index = 0;
         for (const char *at = start; !*table->cursor.rest && *at; at++)
             quotes += *at == '"';
-        if (quotes % 2 && *cell(table, (int)table->cells->len - 1) == '"') {
+        if (quotes % 2 && *cell(table, table->cells->count - 1) == '"') {
             REFUSE(error, "a quotation mark is never closed; close it");
             return reader_blame_at("line", line, error);
         }
@@ -329,20 +331,20 @@ alight_status csv_read(dataset_reader *reader, alight_error *error)
     g_autofree char *text = reader_text(reader->file, DATASET_MAX_MEGABYTES, error);
     if (!text || reader_add_class_list(reader, classes, error))
         return ALIGHT_BAD_INPUT;
-    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    g_auto(csv_row) headings = csv_row_new();
+    g_auto(csv_row) cells = csv_row_new();
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     box_table table = {
-        .reader = reader, .headings = headings, .cells = cells, .image_by_name = images};
-    if (!csv_find_header(&table.cursor, text, is_key, headings) ||
-        headings->len > DATASET_MAX_FIELDS) {
+        .reader = reader, .headings = &headings, .cells = &cells, .image_by_name = images};
+    if (!csv_find_header(&table.cursor, text, is_key, &headings) ||
+        headings.count > DATASET_MAX_FIELDS) {
         REFUSE(error,
                "has no header of up to %d columns that names the pictures; start it with "
                "image_name,x,y,w,h,angle",
                DATASET_MAX_FIELDS);
         return file_blame(reader->file, error);
     }
-    g_autofree table_column *columns = g_new0(table_column, headings->len);
+    g_autofree table_column *columns = g_new0(table_column, headings.count);
     table.columns = columns;
     return read_rows(&table, error) ? file_blame(reader->file, error) : ALIGHT_OK;
 }

@@ -1,7 +1,7 @@
 #include "dataset/json_cursor.h"
 
 #include "dataset/spelling.h"
-#include "input/json_number.h"
+#include "input/numbers.h"
 
 #include <math.h>
 

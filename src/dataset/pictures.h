@@ -7,6 +7,8 @@
 #include "dataset/dataset.h"
 #include "input/still.h"
 
+#include <math.h>
+
 typedef struct {
     still_header header;
     int labelled_width_px, labelled_height_px;
@@ -30,5 +32,13 @@ double labelled_height_m(const dataset_image *image);
 /* The lens, from the fields camera or fov_deg, from EXIF, or from ground_m_per_px. */
 alight_status labelled_camera(const dataset_image *image, const labelled_frame *frame,
                               alight_camera *camera, alight_error *error);
+
+/* How much higher a camera seems that is tilted from straight down: see label/copy.h. */
+static inline double labelled_slant(double tilt_deg)
+{
+    return pow(cos(tilt_deg * G_PI / 180), -1.5);
+}
+
+#define LABELLED_MAX_TILT_DEG 20.0 /* up to which that is trusted */
 
 #endif

@@ -4,6 +4,7 @@
 #include "dataset/paths.h"
 #include "dataset/reader.h"
 #include "dataset/staging.h"
+#include "run/claim.h"
 
 #include <string.h>
 
@@ -112,6 +113,10 @@ static alight_status choose(dataset_reader *reader, const char *path, dataset_fo
     if (staging_check_finished(folder, error))
         return ALIGHT_BAD_INPUT;
     *file = is_folder ? own_file(path, *format) : g_strdup(path);
+    if (!*file && claim_is_unfinished(path)) {
+        REFUSE(error, "is unfinished; run the command that began it again, and it will go on");
+        return file_blame(path, error);
+    }
     if (!*file) {
         reader->folder = path;
         reader->tree = path_list_tree(path, error);
@@ -192,6 +197,8 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
             REFUSE(error, "lists no pictures; give a dataset that has some");
         status = file_blame(path, error);
     }
+    if (status == ALIGHT_OK && picture_search_check(reader.set, error))
+        status = file_blame(path, error);
     if (status == ALIGHT_OK) {
         dataset_finish(reader.set);
         remark_on_classes(reader.set, notes);

@@ -2,6 +2,7 @@
 
 #include "dataset/paths.h"
 #include "dataset/spelling.h"
+#include "input/numbers.h"
 #include "input/still.h"
 
 #include <string.h>
@@ -9,44 +10,13 @@
 
 #define MAX_COORDINATE_PX 1e7
 
-static void add_root(dataset_reader *reader, const char *folder, const char *under)
-{
-    g_autofree char *root = g_build_filename(folder, under, NULL);
-    if (g_file_test(root, G_FILE_TEST_IS_DIR))
-        g_ptr_array_add(reader->roots, g_steal_pointer(&root));
-}
-
-static void find_roots(dataset_reader *reader)
-{
-    if (reader->options->without_pictures && reader->options->format == FORMAT_COCO)
-        return;
-    if (reader->options->pictures_folder) {
-        add_root(reader, reader->options->pictures_folder, NULL);
-        return;
-    }
-    /* COCO keeps the pictures of annotations/instances_val2017.json in val2017/. */
-    g_autofree char *stem = path_stem(path_leaf(reader->file ? reader->file : ""));
-    const char *tail = strrchr(stem, '_');
-    if (tail && tail[1]) {
-        g_autofree char *beside = g_build_filename("..", tail + 1, NULL);
-        g_autofree char *below = g_build_filename("..", "images", tail + 1, NULL);
-        add_root(reader, reader->folder, beside);
-        add_root(reader, reader->folder, below);
-    }
-    static const char *const usual[] = {"images", "JPEGImages", ".", "../images", "../JPEGImages"};
-    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
-        add_root(reader, reader->folder, usual[i]);
-}
-
 void reader_begin(dataset_reader *reader)
 {
     reader->set = dataset_create();
     reader->fields = g_array_new(FALSE, FALSE, sizeof(dataset_field));
     reader->texts = g_string_chunk_new(1 << 12);
-    reader->roots = g_ptr_array_new_with_free_func(g_free);
-    find_roots(reader);
-    reader->listings =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    reader->search =
+        picture_search_begin(reader->options, reader->folder, reader->file, reader->notes);
     reader->sizes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const dataset *other = reader->options->sizes_from;
     for (int i = 0; other && i < other->image_count; i++)
@@ -57,8 +27,7 @@ void reader_clear(dataset_reader *reader)
 {
     dataset_destroy(reader->set);
     g_clear_pointer(&reader->tree, g_ptr_array_unref);
-    g_clear_pointer(&reader->roots, g_ptr_array_unref);
-    g_clear_pointer(&reader->listings, g_hash_table_unref);
+    picture_search_clear(&reader->search);
     g_clear_pointer(&reader->sizes, g_hash_table_unref);
     g_clear_pointer(&reader->fields, g_array_unref);
     g_clear_pointer(&reader->texts, g_string_chunk_free);
@@ -151,86 +120,6 @@ dataset_fields reader_take_fields(dataset_reader *reader)
     return fields;
 }
 
-static char *picture_at(const char *path)
-{
-    static const char *const endings[] = {".jpg", ".png",  ".jpeg", ".JPG", ".PNG",
-                                          ".tif", ".tiff", ".bmp",  ".webp"};
-    if (path_is_picture(path))
-        return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_strdup(path) : NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *longer = g_strconcat(path, endings[i], NULL);
-        if (g_file_test(longer, G_FILE_TEST_IS_REGULAR))
-            return g_steal_pointer(&longer);
-    }
-    return NULL;
-}
-
-/* A folder's pictures by their keys; NULL where several share one, or the folder is unlistable. */
-static GHashTable *pictures_in(const dataset_reader *reader, const char *folder)
-{
-    GHashTable *names = g_hash_table_lookup(reader->listings, folder);
-    if (names)
-        return names;
-    names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_insert(reader->listings, g_strdup(folder), names);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    if (!listing && g_file_test(folder, G_FILE_TEST_IS_DIR))
-        g_hash_table_insert(names, g_strdup(""), NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        if (!path_is_picture(name))
-            continue;
-        char *key = file_name_key(name);
-        g_hash_table_insert(names, key, g_hash_table_contains(names, key) ? NULL : g_strdup(name));
-    }
-    return names;
-}
-
-/* Windows and macOS take a.jpg for A.JPG, so labels that were made there may say either. */
-static char *picture_in(const dataset_reader *reader, const char *folder, const char *name,
-                        bool exact)
-{
-    GHashTable *names = pictures_in(reader, folder);
-    if (g_hash_table_size(names) == 0)
-        return NULL;
-    g_autofree char *key = exact ? NULL : file_name_key(name);
-    name = exact ? name : g_hash_table_lookup(names, key);
-    g_autofree char *path = name ? g_build_filename(folder, name, NULL) : NULL;
-    return path ? picture_at(path) : NULL;
-}
-
-/* In each root's folder for the split, and then in the root. within may be NULL. */
-static char *picture_under_roots(const dataset_reader *reader, dataset_split split,
-                                 const char *within, const char *leaf, bool exact)
-{
-    char *found = NULL;
-    for (guint i = 0; !found && i < reader->roots->len; i++)
-        for (int in_split = split != SPLIT_NONE; !found && in_split >= 0; in_split--) {
-            const char *root = g_ptr_array_index(reader->roots, i);
-            g_autofree char *deeper =
-                in_split || within
-                    ? g_build_filename(root, in_split ? split_name(split) : "", within, NULL)
-                    : NULL;
-            found = picture_in(reader, deeper ? deeper : root, leaf, exact);
-        }
-    return found;
-}
-
-char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split)
-{
-    g_autofree char *relative = g_strdelimit(g_strdup(name), "\\", '/');
-    const char *leaf = path_leaf(relative);
-    const bool absolute = *relative == '/' || (*relative && relative[1] == ':');
-    g_autofree char *within = absolute || leaf == relative ? NULL : g_path_get_dirname(relative);
-    char *found = *relative == '/' ? picture_at(relative) : NULL;
-    found = found ? found : picture_under_roots(reader, split, within, leaf, true);
-    if (found)
-        return found;
-    found = picture_under_roots(reader, split, within, leaf, false);
-    if (found)
-        notes_remark(reader->notes, "pictures found under another letter case or spelling");
-    return found;
-}
-
 int reader_side_px(double side_px)
 {
     return side_px >= 1 && side_px <= MAX_COORDINATE_PX ? (int)lround(side_px) : 0;
@@ -280,7 +169,7 @@ int reader_add_image(dataset_reader *reader, dataset_image image)
     }
     image.fields = reader_take_fields(reader);
     g_autofree char *found =
-        image.path ? NULL : reader_find_picture(reader, image.name, image.split);
+        image.path ? NULL : picture_search_find(&reader->search, image.name, image.split);
     image.path = found ? found : image.path;
     const bool lacks_ending = image.path && !path_is_picture(image.name);
     g_autofree char *name =

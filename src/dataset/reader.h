@@ -2,7 +2,7 @@
 #ifndef ALIGHT_DATASET_READER_H
 #define ALIGHT_DATASET_READER_H
 
-#include "dataset/read.h"
+#include "dataset/picture_search.h"
 #include "input/files.h"
 
 #include <jansson.h>
@@ -15,19 +15,20 @@ enum {
     DATASET_MAX_FIELDS = 1000         /* of one picture, box or class */
 };
 
+#define DATASET_MAX_SHARE 1.5 /* of a picture, in a box that reaches past its edge */
+
 typedef struct {
     dataset *set;
     const dataset_read_options *options;
     dataset_notes *notes;
-    const char *folder;   /* the dataset's */
-    const char *file;     /* the one that was named or chosen, or NULL */
-    GPtrArray *tree;      /* the files under folder, if no file was named */
-    GPtrArray *roots;     /* folders that may hold the pictures */
-    GHashTable *listings; /* of the folders that were searched for a picture, by path */
-    GHashTable *sizes;    /* options->sizes_from's pictures, by stem */
-    GArray *fields;       /* gathered for the next picture, box or class */
-    GStringChunk *texts;  /* for those fields to borrow from */
-    bool is_past_limits;  /* a field was left out as too large, or as one too many */
+    const char *folder; /* the dataset's */
+    const char *file;   /* the one that was named or chosen, or NULL */
+    GPtrArray *tree;    /* the files under folder, if no file was named */
+    picture_search search;
+    GHashTable *sizes;   /* options->sizes_from's pictures, by stem */
+    GArray *fields;      /* gathered for the next picture, box or class */
+    GStringChunk *texts; /* for those fields to borrow from */
+    bool is_past_limits; /* a field was left out as too large, or as one too many */
 } dataset_reader;
 
 void reader_begin(dataset_reader *reader);
@@ -53,10 +54,6 @@ double reader_number(const json_t *value);
 
 /* The fields gathered so far, which are forgotten. They last until the next is gathered. */
 dataset_fields reader_take_fields(dataset_reader *reader);
-
-/* Where the picture of this name is, or NULL. The name may lack its extension, and
- * differ in letter case or in the form of its accents. */
-char *reader_find_picture(const dataset_reader *reader, const char *name, dataset_split split);
 
 /* These two take the gathered fields, of which "group", "split", "iscrowd" and "difficult" become
  * members. A picture is looked for and measured, and its index returned. */

@@ -1,6 +1,7 @@
 #include "dataset/spelling.h"
 
 #include "input/files.h"
+#include "input/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,18 +13,19 @@ static bool spell_short_decimal(GString *out, double number)
     const double millionths = rint(fabs(number) * 1e6);
     if (millionths >= 1e15 || millionths / 1e6 != fabs(number))
         return false;
-    char digits[24], *end = digits + sizeof digits, *start = end;
-    uint64_t rest = (uint64_t)millionths;
-    for (int place = 0; rest > 0 || place <= DECIMALS; place++, rest /= 10) {
-        if (place == DECIMALS)
-            *--start = '.';
-        *--start = (char)('0' + rest % 10);
-    }
-    while (end[-1] == '0')
-        end--;
+    char digits[24], *start = digits + sizeof digits - 1 - DECIMALS, *end = start;
+    uint32_t whole = (uint32_t)((int64_t)millionths / 1000000);
+    uint32_t fraction = (uint32_t)((int64_t)millionths % 1000000);
+    if (fraction)
+        *end++ = '.';
+    for (; fraction; fraction = fraction % 100000 * 10)
+        *end++ = (char)('0' + fraction / 100000);
+    do
+        *--start = (char)('0' + whole % 10);
+    while (whole /= 10);
     if (number < 0)
         *--start = '-';
-    g_string_append_len(out, start, end - start - (end[-1] == '.'));
+    g_string_append_len(out, start, end - start);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "dataset/spelling.h"
 #include "input/files.h"
+#include "input/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,8 +47,7 @@ static void free_group(void *data)
     g_free(group);
 }
 
-/* False if the picture does not have what it should be grouped by. */
-static bool find_key(const dataset_image *image, const char *by, GString *key)
+bool split_key(const dataset_image *image, const char *by, GString *key)
 {
     const dataset_field *field = by ? fields_find(image->fields, by) : NULL;
     if (!by && image->group)
@@ -104,7 +104,7 @@ alight_status split_apply(dataset *set, const split_plan *plan, dataset_notes *n
     for (int i = 0; i < set->image_count; i++) {
         const dataset_image *image = &set->images[i];
         g_string_printf(key, "%u ", plan->seed);
-        if (at_random || !find_key(image, by, key)) {
+        if (at_random || !split_key(image, by, key)) {
             if (!at_random && by)
                 return REFUSE(error,
                               "\"%.100s\" has no field \"%.40s\"; give --split-by group, "

@@ -17,6 +17,10 @@ alight_status split_parse(const char *text, split_plan *plan, alight_error *erro
 
 int split_count(const dataset *set, dataset_split split); /* its pictures */
 
+/* Appends what the picture is grouped by: that field, or for NULL its group, world or source. False
+ * if it has none. */
+bool split_key(const dataset_image *image, const char *by, GString *key);
+
 /* Replaces every picture's split. The result does not depend on the pictures' order. */
 alight_status split_apply(dataset *set, const split_plan *plan, dataset_notes *notes,
                           alight_error *error);

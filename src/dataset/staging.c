@@ -2,6 +2,7 @@
 #include "dataset/staging.h"
 
 #include "input/files.h"
+#include "run/sync.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,7 +77,7 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *facts
 /* False with errno. */
 static bool publish(const staging *stage)
 {
-    if (!unmark(stage->partial))
+    if (!sync_folder(stage->partial) || !unmark(stage->partial))
         return false;
     if (!stage->existed)
         return rename(stage->partial, stage->folder) == 0; /* fails onto anything with content */

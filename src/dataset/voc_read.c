@@ -50,9 +50,10 @@ static int add_image(dataset_reader *reader, json_t *top, const char *relative, 
               : g_strdup(stem);
     g_autofree char *name_stem = path_stem(name);
     const bool agrees = g_str_equal(name_stem, stem);
-    g_autofree char *path = agrees ? reader_find_picture(reader, name, image.split) : NULL;
-    const bool by_stem = !path && ((path = reader_find_picture(reader, stem, image.split)) ||
-                                   (path = reader_find_picture(reader, own_stem, SPLIT_NONE)));
+    g_autofree char *path = agrees ? picture_search_find(&reader->search, name, image.split) : NULL;
+    const bool by_stem =
+        !path && ((path = picture_search_find(&reader->search, stem, image.split)) ||
+                  (path = picture_search_find(&reader->search, own_stem, SPLIT_NONE)));
     if (by_stem && !agrees && *leaf)
         notes_remark(reader->notes, "pictures paired by the XML file's name, not its <filename>");
     const json_t *size = json_object_get(top, "size");

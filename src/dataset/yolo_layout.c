@@ -220,12 +220,13 @@ static alight_status find_folder(dataset_reader *reader, yolo_layout *layout, al
     return layout->tree ? ALIGHT_OK : ALIGHT_BAD_INPUT;
 }
 
-/* A key's last part and the split that its folders name. */
+/* A key's last part, in any letter case, and the split that its folders name. */
 static char *loose_key(const char *key)
 {
     dataset_split split = SPLIT_NONE;
     g_autofree char *name = path_without_layout(key, &split);
-    return g_strdup_printf("%d %s", (int)split, path_leaf(name));
+    g_autofree char *leaf = file_name_key(name);
+    return g_strdup_printf("%d %s", (int)split, leaf);
 }
 
 /* The pictures that have no labels yet, by loose key; NULL where several have one key. */

@@ -2,6 +2,7 @@
 #include "dataset/paths.h"
 #include "dataset/spelling.h"
 #include "dataset/yolo_layout.h"
+#include "input/numbers.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,7 +74,7 @@ static alight_status read_line(yolo_files *files, int image_index, const char *l
     const bool is_outline = count > 6, has_score = count % 2 == 0;
     bool plausible = count >= 5 && !isnan(numbers[count - 1]);
     for (guint i = 1; i < count - has_score; i++)
-        plausible = plausible && numbers[i] >= -0.5 && numbers[i] <= 1.5;
+        plausible = plausible && numbers[i] >= -0.5 && numbers[i] <= DATASET_MAX_SHARE;
     if (!plausible)
         return REFUSE(error,
                       "is \"%.60s\"; give a class number, then the centre's x and y, the "
@@ -113,7 +114,7 @@ static int add_image(dataset_reader *reader, const yolo_layout *layout, const yo
     g_autofree char *name = path_without_layout(item->picture ? item->picture : item->key, &split);
     split = item->split ? item->split : split;
     g_autofree char *path = item->is_present ? g_build_filename(layout->folder, item->picture, NULL)
-                                             : reader_find_picture(reader, name, split);
+                                             : picture_search_find(&reader->search, name, split);
     g_autofree char *guess = NULL;
     if (!path && !item->picture) {
         const dataset_image *twin = g_hash_table_lookup(reader->sizes, name);

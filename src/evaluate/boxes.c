@@ -1,7 +1,7 @@
 /* Gathers a subset's boxes by class, and takes the means over classes. */
-#include "evaluate/parallel.h"
 #include "evaluate/precision.h"
-#include "evaluate/scratch.h"
+#include "run/parallel.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 #include <math.h>

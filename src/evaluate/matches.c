@@ -2,9 +2,9 @@
  * true box that it overlaps most, and one that does not count only if there is no other. */
 #include "evaluate/matches.h"
 
-#include "evaluate/parallel.h"
 #include "evaluate/ranking.h"
-#include "evaluate/scratch.h"
+#include "run/parallel.h"
+#include "run/scratch.h"
 
 #include <float.h>
 #include <glib.h>

@@ -1,7 +1,7 @@
 /* Precision only matters where a hit raises recall, so it is recorded at the hits alone. */
 #include "evaluate/precision.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "evaluate/values.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 #include <math.h>

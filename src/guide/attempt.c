@@ -181,7 +181,7 @@ void attempt_see(alight_guide *guide)
         return;
     }
     site->id = mark->id;
-    site->proven = site->proven || mark->proven;
+    site->proven = mark->proven;
     site->radius_m = between(mark->radius_m, 0.0, 100.0);
     site->shown_s = sight->time_s - mark->unseen_s;
     site->refusal = fault_of(mark->veto);
@@ -252,7 +252,7 @@ void attempt_give_up(alight_guide *guide)
     const alight_reason idle = site->missing ? ALIGHT_REASON_NOT_CLEARED : ALIGHT_REASON_OFF_CENTRE;
     guide->last_refusal = site->refusal.reason ? site->refusal : (fault){idle, ALIGHT_WHY_NONE};
     if (!(site->on_pad && site->refusal.reason == ALIGHT_REASON_LOST) &&
-        guide->avoided_count < MOST_SITES) {
+        guide->avoided_count < MAX_AVOIDED) {
         guide->avoided_ids[guide->avoided_count] = site->id;
         guide->avoided_m[guide->avoided_count++] = level_of(memory_site_m(guide));
     }

@@ -7,7 +7,8 @@
 #include "guide/level.h"
 
 static const double untold_range_m = 10.0; /* with no height at all, the bearing still steers */
-static const double measured_share = 0.2;
+/* Looser than the scanner asks of the ground that it searches: this only steers. */
+static const double steering_share = 0.2;
 
 static alight_mark mark_of(const alight_frame *frame, int id, const alight_place *place,
                            double radius_m)
@@ -94,7 +95,7 @@ alight_sight digest_frame(const alight_frame *frame, const alight_result *result
         .search_range_m = result->search_range_m,
         .height_m = result->height_m,
         .height_measured = result->height_from != ALIGHT_FROM_STILL &&
-                           result->height_sigma_m < measured_share * result->height_m,
+                           result->height_sigma_m < steering_share * result->height_m,
         .pad_height_m = result->pad_height_m,
         .clearance_m = NAN,
         .free_m = NAN,

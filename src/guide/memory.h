@@ -5,8 +5,7 @@
 #include "guide/follower.h"
 #include "guide/level.h"
 #include "guide/options.h"
-
-enum { MOST_SITES = 24 }; /* that one flight tries; the scanner avoids as many */
+#include "perceive/rules.h"
 
 enum { MOST_FLAGS = 3 };
 
@@ -90,8 +89,8 @@ struct alight_guide {
 
     attempt site;
     int tried, avoided_count;
-    vec2 avoided_m[MOST_SITES];
-    int avoided_ids[MOST_SITES];
+    vec2 avoided_m[MAX_AVOIDED];
+    int avoided_ids[MAX_AVOIDED];
     int vetoed_pad_id; /* a proven one that was given up for vetoes; or 0 */
     vec2 vetoed_pad_m;
     fault last_refusal;

@@ -98,11 +98,9 @@ alight_status options_check(const alight_guide_options *options, const alight_op
         {"max_frame_age_s", options->max_frame_age_s, 0.1, 2.0, false},
         {"latency_s", options->latency_s, 0.0, LATENCY_LONGEST_S, false},
         {"latency_sigma_s", options->latency_sigma_s, 0.0, 1.0, false},
-        {"radius_m", limits->radius_m, 0.01, 1000.0, false},
-        {"max_obstacle_m", limits->max_obstacle_m, 0.001, 10.0, false},
-        {"person_distance_m", limits->person_distance_m, 0.1, 1000.0, false},
     };
-    const alight_status status = check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
+    alight_status status = check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
+    status = status ? status : check_options(limits, error);
     if (status != ALIGHT_OK)
         return status;
     const char *wrong = contradiction(options);

@@ -198,6 +198,7 @@ alight_status alight_pilot_see(alight_pilot *pilot, const alight_frame *frame, d
     widen_for_latency(pilot, &posed.pose);
     give_spin(pilot, &posed);
     give_height(pilot, &posed);
+    posed.resets = pilot->history.resets;
     const alight_guide_output guided = pilot->output;
     seen->latency_s = pilot->meter.latency_s;
     seen->latency_sigma_s = pilot->meter.sigma_s;

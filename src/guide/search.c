@@ -8,7 +8,7 @@ static const double look_around_dps = 40.0, widest_circle_m = 4.0;
 static const double glance_s = 6.0, glance_deg = 50.0, circling_deg = 25.0;
 
 static const double corner_m = 1.5;
-static const double treetops_m = 25.0, home_m = 2.0, blocked_mps = 0.3, blocked_s = 2.0;
+static const double home_m = 2.0, blocked_mps = 0.3, blocked_s = 2.0;
 static const double under_trees_mps = 1.8;
 static const double guess_share = 0.5; /* by which a guessed height may be too great */
 static const double lead_s = 2.5;      /* for which it follows what it no longer sees */
@@ -41,7 +41,7 @@ static double exploring_mps(const alight_guide *guide)
 {
     const double doubt_m =
         guide->ground_measured ? 0.0 : guess_share * (guide->ground_down_m - guide->home_m.z);
-    if (guide->ground_down_m - doubt_m - guide->at_m.z > treetops_m)
+    if (guide->ground_down_m - doubt_m - guide->at_m.z > TREETOPS_M)
         return INFINITY;
     const bool near_home = vec2_distance(level_of(guide->at_m), level_of(guide->home_m)) < home_m;
     return between(guide->sight.free_m - 0.3, near_home ? 1.0 : 0.0, under_trees_mps);

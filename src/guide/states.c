@@ -151,7 +151,7 @@ static bool has_site(const alight_guide *guide)
 
 static bool has_offer(const alight_guide *guide)
 {
-    return guide->tried < MOST_SITES && attempt_offer(guide) != NULL;
+    return guide->tried < MAX_AVOIDED && attempt_offer(guide) != NULL;
 }
 
 static bool wants_flag(const alight_guide *guide)
@@ -179,7 +179,7 @@ static bool reached_flag(const alight_guide *guide)
 
 static bool search_is_over(const alight_guide *guide)
 {
-    return guide->tried >= MOST_SITES || search_is_spent(guide);
+    return guide->tried >= MAX_AVOIDED || search_is_spent(guide);
 }
 
 static bool flag_has_no_pad(const alight_guide *guide)

@@ -95,9 +95,11 @@ static double down_mps(const alight_guide *guide, const aim *wanted)
     const double height_m = options_indoors(options) && !isnan(guide->floor_down_m)
                                 ? guide->floor_down_m - guide->at_m.z
                                 : memory_height_m(guide);
-    /* A site that is placed by guesses rises with the vehicle. */
-    const double highest_m =
-        guide->ground_measured ? height_m : fmax(height_m, guide->ground_down_m - guide->at_m.z);
+    /* A site may be on a roof, or placed by guesses and rise with the vehicle. The ground that is
+     * guessed may be twice as far, so the local frame's zero, where it took off, counts too. */
+    const double ground_down_m =
+        guide->ground_measured ? guide->ground_down_m : fmax(guide->ground_down_m, 0.0);
+    const double highest_m = fmax(height_m, ground_down_m - guide->at_m.z);
     const double climb_mps = between(options->ceiling_m - highest_m, 0.0, options->max_climb_mps);
     return between(wanted->down_mps, -climb_mps,
                    guide->state == ALIGHT_STATE_HOLD ? 0.0 : aim_fastest_sink_mps(guide));

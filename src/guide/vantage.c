@@ -1,8 +1,8 @@
 #include "guide/vantage.h"
 
+#include "image/warp.h"
+
 static const double scale_allowance = 1.15; /* the scanner widens its circle by its doubt */
-static const double waist_m = 0.9;          /* half of a person must show */
-static const double person_m = 0.5, person_px = 12.0, obstacle_px = 8.0;
 static const double sway_deg = 10.0, flattest_deg = 68.0, lowest_survey_m = 2.2;
 static const double edge_deg = 13.0;  /* a pad is kept this far inside the picture */
 static const double slide_m = 0.6;    /* above the commit height: the glide ends over the pad */
@@ -21,7 +21,7 @@ static double focal_px(const alight_guide *guide)
 
 static double reach_m(const alight_guide *guide)
 {
-    return scale_allowance * fmax(guide->limits.person_distance_m, guide->limits.radius_m);
+    return scale_allowance * people_least_gap_m(&guide->limits);
 }
 
 static double slant_rad(const alight_guide *guide)
@@ -38,12 +38,12 @@ double vantage_far_tilt_deg(const alight_guide *guide)
 /* From here all of the circle fits a picture taken straight down. */
 static double fitting_m(const alight_guide *guide)
 {
-    return 1.1 * reach_m(guide) / half_view(guide) + waist_m;
+    return 1.1 * reach_m(guide) / half_view(guide) + PERSON_WAIST_M;
 }
 
 static double likely_range_m(const alight_guide *guide)
 {
-    return focal_px(guide) * person_m / person_px / scale_allowance;
+    return focal_px(guide) * PERSON_SPAN_M / PERSON_LEAST_PX / scale_allowance;
 }
 
 bool vantage_turns(const alight_guide *guide)
@@ -65,18 +65,19 @@ double vantage_survey_m(const alight_guide *guide, double height_m)
                                    flattest_deg * RAD_PER_DEG);
     /* The rim is nearest in depth as it passes the picture's sides. */
     const double deepest_m = (range_m - 0.8 * reach_m(guide) * sin(slant)) / cos(slant);
-    return fmax(fmin(reach_m(guide) / tan(far_rad) + waist_m, deepest_m), lowest_survey_m);
+    return fmax(fmin(reach_m(guide) / tan(far_rad) + PERSON_WAIST_M, deepest_m), lowest_survey_m);
 }
 
 double vantage_survey_orbit_m(const alight_guide *guide, double more_m)
 {
-    const double seen_m = half_view(guide) * fmax(memory_height_m(guide) - waist_m, 0.0);
+    const double seen_m = half_view(guide) * fmax(memory_height_m(guide) - PERSON_WAIST_M, 0.0);
     return fmin(fmax(reach_m(guide) - 0.85 * seen_m, 0.0) + more_m, 0.7 * seen_m);
 }
 
 double vantage_relief_m(const alight_guide *guide)
 {
-    return focal_px(guide) * guide->limits.max_obstacle_m / obstacle_px;
+    return focal_px(guide) * guide->limits.max_obstacle_m /
+           (FINE_CELLS_PER_OBSTACLE * MESH_PITCH_PX);
 }
 
 double vantage_pad_m(const alight_guide *guide)

@@ -172,7 +172,7 @@ static void bilinear_row(resize_job *job, int y)
 
 /* ---- Filters that widen as they shrink ---- */
 
-enum { SUM_BLOCK = 64 };
+enum { SUM_BLOCK = 64, COLUMN_GROUP = 4 };
 
 static double kernel(resize_filter filter, double share_of_radius)
 {
@@ -210,23 +210,33 @@ static inline void sum_rows(const resize_job *job, int top, int at, int count)
     memcpy(job->sums + at, sums, sizeof *sums * count);
 }
 
-/* With constant taps, the inner loop is unrolled. */
-static inline void sum_columns(const resize_job *job, int taps)
+/* Several results at once, so that no addition waits for the last. */
+static inline void sum_column_group(const resize_job *job, ptrdiff_t first, int count, int taps)
 {
     typedef float quad __attribute__((vector_size(16)));
-    const float *sums = job->sums, *weights = job->weights;
-    const int32_t *offsets = job->offsets;
-    float *restrict levels = job->levels;
-    const ptrdiff_t count = job->across.count, bytes = job->pixel_bytes;
-    for (ptrdiff_t x = 0; x < count; x++) {
-        quad sum = {0.5F, 0.5F, 0.5F, 0.5F};
-        for (int i = 0; i < taps; i++) {
+    const float *weights = job->weights + first * taps;
+    const ptrdiff_t bytes = job->pixel_bytes;
+    quad sums[COLUMN_GROUP];
+    for (int x = 0; x < count; x++)
+        sums[x] = (quad){0.5F, 0.5F, 0.5F, 0.5F};
+    for (int i = 0; i < taps; i++)
+        for (int x = 0; x < count; x++) {
             quad pixel;
-            memcpy(&pixel, sums + offsets[x] + i * bytes, sizeof pixel);
-            sum += pixel * weights[x * taps + i];
+            memcpy(&pixel, job->sums + job->offsets[first + x] + i * bytes, sizeof pixel);
+            sums[x] += pixel * weights[x * taps + i];
         }
-        memcpy(levels + 4 * x, &sum, sizeof sum);
-    }
+    for (int x = 0; x < count; x++)
+        *(quad *)(job->levels + 4 * (first + x)) = sums[x];
+}
+
+/* With constant taps, their loop is unrolled. */
+static inline void sum_columns(const resize_job *job, int taps)
+{
+    int x = 0;
+    for (; x + COLUMN_GROUP <= job->across.count; x += COLUMN_GROUP)
+        sum_column_group(job, x, COLUMN_GROUP, taps);
+    for (; x < job->across.count; x++)
+        sum_column_group(job, x, 1, taps);
 }
 
 static void wide_row(resize_job *job, int y)
@@ -235,8 +245,14 @@ static void wide_row(resize_job *job, int y)
     const int end = max_int(job->offsets[0], job->offsets[count - 1]) + taps * bytes;
     const int top = weigh(&job->down, y, job->style->filter, job->row_weights);
     int at = min_int(job->offsets[0], job->offsets[count - 1]);
-    for (; at + SUM_BLOCK <= end; at += SUM_BLOCK)
+    /* A large picture is not in the cache, so the rows that the next result adds are fetched. */
+    const int next = top + job->down.taps;
+    const int next_end = (int)fmin(next + ceil(job->down.step), job->down.size);
+    for (; at + SUM_BLOCK <= end; at += SUM_BLOCK) {
+        for (int y_px = next; y_px < next_end; y_px++)
+            __builtin_prefetch(picture_row(job, y_px) + at, 0, 2);
         sum_rows(job, top, at, SUM_BLOCK);
+    }
     sum_rows(job, top, at, end - at);
     memset(job->sums + end, 0, 3 * sizeof *job->sums); /* the last quad reads them */
     if (taps == 2)

@@ -9,6 +9,9 @@
  * confirmer. */
 #define BUILTIN_REAL_PEOPLE_FOUND 0.53
 
+/* And the lower share of those that its confirmer then keeps. */
+#define BUILTIN_REAL_PEOPLE_KEPT 0.92
+
 #define BUILTIN_CONFIRMER "builtin confirmer" /* in place of a path */
 
 bool builtin_is_named(const char *path); /* the model, not its confirmer */

@@ -5,9 +5,10 @@
 #include "infer/builtin.h"
 #include "infer/class_names.h"
 #include "infer/forms.h"
-#include "infer/keys.h"
+#include "infer/metadata.h"
 #include "infer/model.h"
 
+#include <string.h>
 #include <strings.h>
 
 static const double padding = 0.3, least_window_px = 24;
@@ -23,12 +24,7 @@ alight_box confirmer_window(alight_box box)
 
 alight_status confirmer_open(alight_model *confirmer, alight_error *error)
 {
-    alight_model_info *info = &confirmer->info;
-    const alight_status status =
-        regressor_require(confirmer, KEY_SCORE, 0, 1, &info->default_score, error);
-    return status
-               ? status
-               : regressor_require(confirmer, KEY_PEOPLE_FOUND, 0, 1, &info->people_found, error);
+    return regressor_require(confirmer, KEY_SCORE, 0, 1, &confirmer->info.default_score, error);
 }
 
 alight_status confirmer_run(alight_model *confirmer, const alight_image *image, alight_box box,
@@ -70,7 +66,13 @@ alight_status confirmer_attach(alight_model *model, const alight_model_options *
         return alight_fail(error, ALIGHT_BAD_INPUT,
                            "%s is no confirmer; give one from `alight train --arch confirmer`",
                            path);
-    model->info.people_found *= model->confirmer->info.people_found;
+    alight_model_info *info = &model->confirmer->info;
+    if (strcmp(path, BUILTIN_CONFIRMER) == 0)
+        info->people_found = BUILTIN_REAL_PEOPLE_KEPT;
+    if (metadata_found(model->confirmer->session, options->simulated, &info->people_found,
+                       &info->water_found, error))
+        return model_blame(model->confirmer, ALIGHT_BAD_INPUT, error);
+    model->info.people_found *= info->people_found;
     return ALIGHT_OK;
 }
 

@@ -89,8 +89,8 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
     if (metadata_number(session, KEY_SCORE, 0, 1, &score, error) ||
         metadata_number(session, KEY_NMS_IOU, 0, 1, &iou, error) ||
         metadata_number(session, KEY_MAX_OBJECTS, 1, 1e6, &count, error) ||
-        metadata_number(session, KEY_PEOPLE_FOUND, 0, 1, &model->info.people_found, error) ||
-        metadata_number(session, KEY_WATER_FOUND, 0, 1, &model->info.water_found, error))
+        metadata_found(session, options->simulated, &model->info.people_found,
+                       &model->info.water_found, error))
         return ALIGHT_BAD_INPUT;
     model->info.pads_need_letter = builtin_is_named(model->path);
     if (builtin_is_named(model->path) && !options->simulated)

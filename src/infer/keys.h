@@ -29,12 +29,15 @@
 #define KEY_PEOPLE_FOUND "alight_people_found"
 /* Likewise, of the cells that are mostly water. */
 #define KEY_WATER_FOUND "alight_water_found"
+/* The same two, of validation's real pictures alone. Only these count outside the simulator. */
+#define KEY_REAL_PEOPLE_FOUND "alight_real_people_found"
+#define KEY_REAL_WATER_FOUND "alight_real_water_found"
 
 /* Task all has the detectors' keys, and KEY_SIGMA: the deviation of the log of the ground's size on
  * photos that it never saw, beyond its own estimate; 0. */
 
-/* A confirmer gives a logit, and needs KEY_SCORE: the probability under which it doubts a person;
- * and KEY_PEOPLE_FOUND: the share of validation's people that reached that. */
+/* A confirmer gives a logit, and needs KEY_SCORE: the probability under which it doubts a person.
+ * Its two keys for people hold the share of validation's that reached that. */
 
 /* Regressors; all that apply are required. The output is in degrees, or in metres. */
 #define KEY_SIGMA "alight_sigma" /* RMS error in validation: degrees, or a share of the height */

@@ -69,6 +69,16 @@ alight_status metadata_number(const onnx_session *session, const char *key, doub
     return ALIGHT_OK;
 }
 
+alight_status metadata_found(const onnx_session *session, bool simulated, double *people,
+                             double *water, alight_error *error)
+{
+    const alight_status status = metadata_number(
+        session, simulated ? KEY_PEOPLE_FOUND : KEY_REAL_PEOPLE_FOUND, 0, 1, people, error);
+    return status ? status
+                  : metadata_number(session, simulated ? KEY_WATER_FOUND : KEY_REAL_WATER_FOUND, 0,
+                                    1, water, error);
+}
+
 alight_status metadata_word(const onnx_session *session, const char *key, const char *const *words,
                             int *index, alight_error *error)
 {

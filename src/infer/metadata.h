@@ -19,6 +19,10 @@ alight_status metadata_word(const onnx_session *session, const char *key,
 alight_status metadata_preprocessing(const onnx_session *session, preprocessing *steps,
                                      alight_error *error);
 
+/* The shares of people and of water that count for this kind of picture; also left if absent. */
+alight_status metadata_found(const onnx_session *session, bool simulated, double *people,
+                             double *water, alight_error *error);
+
 /* Calls put for each key. The value lasts for that call. */
 void metadata_write_preprocessing(const preprocessing *steps,
                                   void (*put)(void *context, const char *key, const char *value),

@@ -1,6 +1,7 @@
 #include "input/calibration.h"
 
 #include "geometry/camera.h"
+#include "input/numbers.h"
 #include "input/xml.h"
 #include "input/yaml_text.h"
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "input/class_list.h"
 
 #include "input/csv.h"
+#include "input/numbers.h"
 #include "input/yaml_text.h"
 #include <alight/model.h>
 
@@ -34,11 +35,11 @@ static alight_status add_cells(const char *row, GPtrArray *names, alight_error *
 {
     csv_cursor cursor = {.rest = row, .separator = row[strcspn(row, ",;\t")]};
     cursor.separator = (char)(cursor.separator ? cursor.separator : ',');
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    if (csv_next_row(&cursor, cells))
-        for (guint i = 0; i < cells->len; i++)
-            if (*(char *)cells->pdata[i])
-                g_ptr_array_add(names, g_strdup(cells->pdata[i]));
+    g_auto(csv_row) cells = csv_row_new();
+    if (csv_next_row(&cursor, &cells))
+        for (int i = 0; i < cells.count; i++)
+            if (*csv_cell(&cells, i))
+                g_ptr_array_add(names, g_strdup(csv_cell(&cells, i)));
     return csv_check_end(&cursor, error);
 }
 

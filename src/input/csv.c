@@ -1,21 +1,16 @@
 #include "input/csv.h"
 
+#include "input/numbers.h"
+
 #include <math.h>
 #include <string.h>
 
-static char *next_cell(csv_cursor *cursor)
+static void read_quoted(csv_cursor *cursor, GString *text)
 {
-    const char *at = cursor->rest;
-    while (*at == ' ')
-        at++;
-    if (*at != '"') {
-        const size_t length = strcspn(at, (char[]){cursor->separator, '\n', '\0'});
-        cursor->rest = at + length;
-        return g_strstrip(g_strndup(at, length));
-    }
-    GString *cell = g_string_new(NULL);
+    const size_t start = text->len;
+    const char *at = cursor->rest + 1;
     bool quoted = true;
-    for (at++; *at && (quoted || (*at != cursor->separator && *at != '\n')); at++) {
+    for (; *at && (quoted || (*at != cursor->separator && *at != '\n')); at++) {
         if (quoted && *at == '"') {
             quoted = at[1] == '"';
             if (!quoted)
@@ -23,26 +18,61 @@ static char *next_cell(csv_cursor *cursor)
             at++;
         }
         cursor->lines_read += *at == '\n';
-        g_string_append_c(cell, *at);
+        g_string_append_c(text, *at);
     }
     if (quoted) /* never closed: leave a mark that no number or name matches */
-        g_string_prepend_c(cell, '"');
+        g_string_insert_c(text, (gssize)start, '"');
     cursor->rest = at;
-    char *text = g_string_free(cell, FALSE);
-    return cursor->keeps_quoted_spaces && at[-1] == '"' ? text : g_strstrip(text);
 }
 
-bool csv_next_row(csv_cursor *cursor, GPtrArray *cells)
+/* Appends it to the text with its '\0', and returns where it starts. */
+static size_t read_cell(csv_cursor *cursor, GString *text)
+{
+    size_t start = text->len;
+    while (*cursor->rest == ' ')
+        cursor->rest++;
+    bool trims = true;
+    if (*cursor->rest == '"') {
+        read_quoted(cursor, text);
+        trims = !cursor->keeps_quoted_spaces || cursor->rest[-1] != '"';
+    } else {
+        const char *end = cursor->rest;
+        while (*end && *end != cursor->separator && *end != '\n')
+            end++;
+        g_string_append_len(text, cursor->rest, end - cursor->rest);
+        cursor->rest = end;
+    }
+    while (trims && g_ascii_isspace(text->str[start]))
+        start++;
+    while (trims && text->len > start && g_ascii_isspace(text->str[text->len - 1]))
+        g_string_truncate(text, text->len - 1);
+    g_string_append_c(text, '\0');
+    return start;
+}
+
+csv_row csv_row_new(void)
+{
+    return (csv_row){.text = g_string_new(NULL), .starts = g_new(size_t, CSV_MAX_CELLS)};
+}
+
+void csv_row_clear(csv_row *row)
+{
+    g_string_free(row->text, TRUE);
+    g_free(row->starts);
+}
+
+bool csv_next_row(csv_cursor *cursor, csv_row *row)
 {
     if (!*cursor->rest || cursor->is_too_wide)
         return false;
-    g_ptr_array_set_size(cells, 0);
+    g_string_truncate(row->text, 0);
+    row->count = 0;
     char ending = '\0';
     do {
-        cursor->is_too_wide = cells->len == CSV_MAX_CELLS;
+        cursor->is_too_wide = row->count == CSV_MAX_CELLS;
         if (cursor->is_too_wide)
             return false;
-        g_ptr_array_add(cells, next_cell(cursor));
+        row->starts[row->count++] = read_cell(cursor, row->text);
         ending = *cursor->rest;
         cursor->rest += ending != '\0';
     } while (ending == cursor->separator);
@@ -68,11 +98,11 @@ void csv_tidy_name(char *name)
     out[out > name && out[-1] == '_' ? -1 : 0] = '\0';
 }
 
-static bool is_header(const GPtrArray *cells, bool (*is_key)(const char *name))
+static bool is_header(const csv_row *row, bool (*is_key)(const char *name))
 {
     bool keyed = false, wide = false;
-    for (guint i = 0; i < cells->len; i++) {
-        g_autofree char *name = g_strdup(g_ptr_array_index(cells, i));
+    for (int i = 0; i < row->count; i++) {
+        g_autofree char *name = g_strdup(csv_cell(row, i));
         csv_tidy_name(name);
         keyed = keyed || is_key(name);
         wide = wide || (i > 0 && *name);
@@ -81,12 +111,12 @@ static bool is_header(const GPtrArray *cells, bool (*is_key)(const char *name))
 }
 
 bool csv_find_header(csv_cursor *cursor, const char *text, bool (*is_key)(const char *name),
-                     GPtrArray *cells)
+                     csv_row *row)
 {
     for (int skipped = 0; text && skipped < 100; skipped++) {
         for (const char *separator = ",;\t|"; *separator; separator++) {
             *cursor = (csv_cursor){.rest = text, .separator = *separator, .lines_read = skipped};
-            if (csv_next_row(cursor, cells) && is_header(cells, is_key))
+            if (csv_next_row(cursor, row) && is_header(row, is_key))
                 return true;
             if (cursor->is_too_wide)
                 return false;

@@ -1,7 +1,5 @@
 #include "input/files.h"
 
-#include "input/json_number.h"
-
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -113,30 +111,4 @@ alight_status file_check_version(const char *kind, double version, int newest, a
         return REFUSE(error, "is %s of version %g, and this reads up to %d; update Alight", kind,
                       version, newest);
     return ALIGHT_OK;
-}
-
-double text_number(const char *text)
-{
-    if (!text)
-        return NAN;
-    const char *text_end = text + strlen(text);
-    double plain = NAN;
-    if (json_number_read(text, text_end, &plain) == text_end && isfinite(plain))
-        return plain;
-    if (strpbrk(text, "xX"))
-        return NAN;
-    char *end = NULL;
-    const double value = g_ascii_strtod(text, &end);
-    return end != text && end[strspn(end, " \t\r\n")] == '\0' && isfinite(value) ? value : NAN;
-}
-
-void text_numbers(const char *text, GArray *numbers)
-{
-    static const char gaps[] = ", \t\r\n";
-    g_autofree char *words = g_strdup(text);
-    char *rest = NULL;
-    for (char *word = strtok_r(words, gaps, &rest); word; word = strtok_r(NULL, gaps, &rest)) {
-        const double value = text_number(word);
-        g_array_append_val(numbers, value);
-    }
 }

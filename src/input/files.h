@@ -1,4 +1,4 @@
-/* What every reader needs: a file's bytes or text, numbers, and messages that name the file. */
+/* What every reader needs: a file's bytes or text, and messages that name the file. */
 #ifndef ALIGHT_INPUT_FILES_H
 #define ALIGHT_INPUT_FILES_H
 
@@ -37,11 +37,5 @@ char *file_name_key(const char *path);
 
 /* Refuses a file of a version other than 1 to `newest`. kind is such as "a flight log". */
 alight_status file_check_version(const char *kind, double version, int newest, alight_error *error);
-
-/* The finite decimal number that is all of text but for spaces around it; else NAN. */
-double text_number(const char *text);
-
-/* Appends the numbers in text, parted by commas or spaces, to an array of double. */
-void text_numbers(const char *text, GArray *numbers);
 
 #endif

@@ -64,6 +64,7 @@ static alight_status run(jpeg_reader *reader, byte_span file, jpeg_job *job, voi
     reader->codec.progress = &reader->progress;
     jpeg_mem_src(&reader->codec, file.data, file.size);
     jpeg_save_markers(&reader->codec, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_save_markers(&reader->codec, JPEG_COM, sizeof TAGS_RENDERED);
     jpeg_read_header(&reader->codec, TRUE);
     const alight_status status = job(&reader->codec, result, error);
     jpeg_destroy_decompress(&reader->codec);
@@ -87,6 +88,7 @@ static alight_status describe(j_decompress_ptr codec, void *result,
     header->height_px = codec->image_height;
     tags_read_exif(&header->tags, segment(codec, exif, sizeof exif));
     tags_read_xmp(&header->tags, segment(codec, xmp, sizeof xmp));
+    header->tags.rendered = segment(codec, TAGS_RENDERED, strlen(TAGS_RENDERED)).data != NULL;
     return ALIGHT_OK;
 }
 

@@ -10,6 +10,7 @@
 #include "input/subtitles.h"
 
 #include "input/files.h"
+#include "input/numbers.h"
 #include <string.h>
 
 typedef struct {

@@ -5,6 +5,9 @@
 #include "input/files.h"
 #include "input/reading.h"
 
+/* The JPEG comment of the simulator's pictures, which stays with them in any format of labels. */
+#define TAGS_RENDERED "Rendered by Alight"
+
 enum { DEWARP_NUMBERS = 12 };
 
 /* Numbers are NAN where absent. */
@@ -19,6 +22,7 @@ typedef struct {
     double design_focal_px, design_centre_x_px, design_centre_y_px;
     double dewarp[DEWARP_NUMBERS]; /* fx fy, cx cy from the centre, k1 k2 p1 p2 k3 k4 k5 k6 */
     bool dewarped;                 /* the camera has already taken the distortion out */
+    bool rendered;                 /* it has TAGS_RENDERED */
     reading pose;                  /* its time is Unix time, taken as UTC where no zone is given */
 } photo_tags;
 

@@ -2,6 +2,8 @@
  * directories, and does not know DJI's maker note, so entries are looked up in place. */
 #include "input/tags.h"
 
+#include "input/numbers.h"
+
 #include <libexif/exif-tag.h>
 #include <libexif/exif-utils.h>
 #include <string.h>

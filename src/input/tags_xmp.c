@@ -1,3 +1,4 @@
+#include "input/numbers.h"
 #include "input/tags.h"
 #include "input/xml.h"
 

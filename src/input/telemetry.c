@@ -31,22 +31,22 @@ static const column columns[COLUMN_COUNT] = {
 
 typedef struct {
     csv_cursor cursor;
-    GPtrArray *cells;
+    csv_row *cells;
     int line;                              /* where the row in cells starts */
     int cell_of[COLUMN_COUNT], image_cell; /* -1: no such column */
-    guint width;                           /* of the header, up to its last name */
+    int width;                             /* of the header, up to its last name */
     char decimal_mark;                     /* the first one seen */
 } table;
 
 static const char *cell(const table *in, int index)
 {
-    return index >= 0 && index < (int)in->cells->len ? g_ptr_array_index(in->cells, index) : "";
+    return csv_cell(in->cells, index);
 }
 
-static guint filled_width(const table *in)
+static int filled_width(const table *in)
 {
-    guint width = in->cells->len;
-    while (width > 0 && !*cell(in, (int)width - 1))
+    int width = in->cells->count;
+    while (width > 0 && !*cell(in, width - 1))
         width--;
     return width;
 }
@@ -66,8 +66,8 @@ static bool find_header(table *in, const char *text)
 {
     if (!csv_find_header(&in->cursor, text, is_key, in->cells))
         return false;
-    for (guint i = 0; i < in->cells->len; i++)
-        csv_tidy_name(g_ptr_array_index(in->cells, i));
+    for (int i = 0; i < in->cells->count; i++)
+        csv_tidy_name(csv_cell(in->cells, i));
     return true;
 }
 
@@ -87,7 +87,7 @@ static alight_status find_column(const table *in, const char *name, const char *
                                  int *index, alight_error *error)
 {
     *index = -1;
-    for (int i = 0; i < (int)in->width; i++)
+    for (int i = 0; i < in->width; i++)
         if (g_str_equal(cell(in, i), name) || g_strcmp0(cell(in, i), other_name) == 0) {
             if (*index >= 0)
                 return REFUSE(error, "has two %s columns; remove one", name);
@@ -106,8 +106,7 @@ static alight_status read_header(table *in, alight_error *error)
         if (find_column(in, columns[c].name, columns[c].other_name, &at[c], error))
             return ALIGHT_BAD_INPUT;
     for (int c = ALT; c < COLUMN_COUNT; c++)
-        for (int i = 0; at[c] < 0 && c != TIME && (c != ALT || at[DOWN] < 0) && i < (int)in->width;
-             i++)
+        for (int i = 0; at[c] < 0 && c != TIME && (c != ALT || at[DOWN] < 0) && i < in->width; i++)
             if (is_other_unit(cell(in, i), columns[c].name) ||
                 is_other_unit(cell(in, i), columns[c].other_name))
                 return REFUSE(error, "the column \"%s\" is not read; name it %s, in %s",
@@ -152,11 +151,11 @@ static alight_status read_number(table *in, int c, double *value, alight_error *
 static alight_status read_row(table *in, reading *row, alight_error *error)
 {
     *row = reading_unknown();
-    if (in->cells->len < in->width || filled_width(in) > in->width)
+    if (in->cells->count < in->width || filled_width(in) > in->width)
         return REFUSE(error,
-                      "line %d has %u cells and the header has %u; give each column one cell, and "
+                      "line %d has %d cells and the header has %d; give each column one cell, and "
                       "write numbers with a decimal point",
-                      in->line, in->cells->len, in->width);
+                      in->line, in->cells->count, in->width);
     for (int c = 0; c < COLUMN_COUNT; c++)
         if (*cell(in, in->cell_of[c]) && read_number(in, c, &row->of[columns[c].gives], error))
             return ALIGHT_BAD_INPUT;
@@ -222,8 +221,8 @@ alight_status telemetry_read(const char *path, telemetry_log *log, alight_error 
 {
     *log = (telemetry_log){.series = g_array_new(FALSE, FALSE, sizeof(reading))};
     g_autofree char *text = file_text(path, 200, error);
-    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    table in = {.cells = cells};
+    g_auto(csv_row) cells = csv_row_new();
+    table in = {.cells = &cells};
     return !text || read_table(&in, text, log, error) ? file_blame(path, error) : ALIGHT_OK;
 }
 

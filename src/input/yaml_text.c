@@ -1,5 +1,7 @@
 #include "input/yaml_text.h"
 
+#include "input/numbers.h"
+
 #include <string.h>
 
 enum { MAX_DEPTH = 16, MAX_MARKS = 100 };

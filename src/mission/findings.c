@@ -69,11 +69,10 @@ static void judge_link(json_t *findings, const mission_plan *plan, const check_e
 static void judge_model(json_t *findings, const mission_plan *plan)
 {
     const bool needs_pad = plan->guiding.target != ALIGHT_TARGET_SITE;
-    if (!plan->model_shortfall || (needs_pad && plan->model_clears_pads))
+    if (!plan->model_shortfall)
         add(findings, "model", SETTING_GOOD, "it can clear a %s", needs_pad ? "pad" : "site");
     else
-        add(findings, "model", plan->guiding.control ? SETTING_WRONG : SETTING_DOUBTFUL,
-            "%s Use a model that does, with its own --min-score and --names.",
+        add(findings, "model", plan->guiding.control ? SETTING_WRONG : SETTING_DOUBTFUL, "%s",
             plan->model_shortfall);
 }
 

@@ -14,8 +14,7 @@ typedef struct {
     source_options source;
     alight_options scanning;
     alight_guide_options guiding;
-    const char *model_shortfall; /* what the models cannot clear, and why; or NULL */
-    bool model_clears_pads;      /* even so: it falls short only on bare ground */
+    const char *model_shortfall; /* why the models cannot clear the target, or NULL */
     bool send_range;
     bool await_switch; /* GUIDED or OFFBOARD counts only after another mode was heard */
     double check_s;    /* how long the check waits to be moved */

@@ -4,8 +4,6 @@
 
 #include "perceive/site.h"
 
-enum { MAX_AVOIDED = 24 };
-
 /* The last site, which outlives frames that have none. Start from zero. */
 typedef struct {
     int id; /* 0 for none */

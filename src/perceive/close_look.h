@@ -2,11 +2,8 @@
 #ifndef ALIGHT_PERCEIVE_CLOSE_LOOK_H
 #define ALIGHT_PERCEIVE_CLOSE_LOOK_H
 
+#include "perceive/rules.h"
 #include "perceive/sightings.h"
-
-/* A standing person from straight above, and the least that the model finds. */
-#define PERSON_SPAN_M 0.5
-#define PERSON_LEAST_PX 12.0
 
 /* What the frames before ask of the next look. */
 typedef struct {

@@ -309,7 +309,7 @@ alight_place ground_place(const ground_frame *ground, vec3 point, double drift_m
     const vec3 now_m = vec3_scale(now, ground->metric && !isnan(drift_m) ? 1.0 : NAN);
     const vec3 offset_m = mat3_apply(ground->ned_from_now, now_m);
     /* Without north, the offset has a length and no direction. */
-    const double heading_known = ground->yaw_sigma_rad < 0.5 ? 1.0 : NAN;
+    const double heading_known = ground_knows_north(ground) ? 1.0 : NAN;
     const vec3 at_m = vec3_add(ground->position_m, (vec3){offset_m.x * heading_known,
                                                           offset_m.y * heading_known, offset_m.z});
     const double sigma_m = sqrt((square(offset_m.x) + square(offset_m.y)) *

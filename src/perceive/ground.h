@@ -79,6 +79,11 @@ static inline double ground_distance(vec3 a, vec3 b)
     return sqrt(square(a.x - b.x) + square(a.y - b.y));
 }
 
+static inline bool ground_knows_north(const ground_frame *ground)
+{
+    return ground->yaw_sigma_rad < 0.5;
+}
+
 /* The most that true lengths are over this frame's, or the other way round. */
 static inline double ground_stretch(const ground_frame *ground)
 {

@@ -99,14 +99,17 @@ static footprint find_footprint(const hazard_map *map, const ground_frame *groun
 
 typedef struct {
     float rise, fall[ALIGHT_HAZARD_KINDS];
+    bool murky;
 } blend_rates;
 
 /* A plain mean at first. Returns whether the cell's verdict changed. */
 static bool blend(hazard_map *map, hazard_cell *cell, const uint8_t *shares,
                   const blend_rates *rates)
 {
-    cell->looks += cell->looks < UINT8_MAX;
-    const float mean_rate = 1.0F / (float)cell->looks;
+    const int looks = min_int(cell->looks + 1, UINT8_MAX);
+    const float mean_rate = rates->murky ? 0.0F : 1.0F / (float)looks;
+    if (!rates->murky)
+        cell->looks = (uint8_t)looks;
     float total = 0.0F;
     int worst = 0;
     for (int kind = 0; kind < ALIGHT_HAZARD_KINDS; kind++) {
@@ -123,10 +126,11 @@ static bool blend(hazard_map *map, hazard_cell *cell, const uint8_t *shares,
     return cell->worst != before;
 }
 
-static bool add_view(hazard_map *map, const ground_frame *ground, const hazard_view *view)
+static bool add_view(hazard_map *map, const ground_frame *ground, const hazard_view *view,
+                     bool murky)
 {
-    blend_rates rates = {.rise = (float)fmin(ground->step_s / rise_s, 0.6)};
-    for (int kind = 0; kind < ALIGHT_HAZARD_KINDS; kind++)
+    blend_rates rates = {.rise = (float)fmin(ground->step_s / rise_s, 0.6), .murky = murky};
+    for (int kind = 0; !murky && kind < ALIGHT_HAZARD_KINDS; kind++)
         rates.fall[kind] = (float)fmin(ground->step_s / fall_s[kind], 0.4);
     const footprint window = find_footprint(map, ground);
     const float per_x = (float)view->columns / (float)ground->optics.camera.width_px;
@@ -189,7 +193,7 @@ ALIGHT_VECTORISED static void find_nearest(hazard_map *map)
 }
 
 void hazards_update(hazard_map *map, const ground_frame *ground, const hazard_view *view,
-                    double radius_m)
+                    bool murky, double radius_m)
 {
     if (ground->afresh || ground_knows_better(ground, map->scale_share) || !ground->metric) {
         map->cell_m = map->scale_share = 0.0;
@@ -200,7 +204,7 @@ void hazards_update(hazard_map *map, const ground_frame *ground, const hazard_vi
     if (map->cell_m == 0.0)
         map->scale_share = ground->scale_share;
     const bool moved = follow_picture(map, ground, radius_m);
-    const bool changed = add_view(map, ground, view);
+    const bool changed = add_view(map, ground, view, murky);
     if ((moved || changed) && map->hazard_count > 0)
         find_nearest(map);
 }

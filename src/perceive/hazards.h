@@ -23,9 +23,10 @@ typedef struct {
     uint16_t nearest[HAZARD_CELLS]; /* see find_nearest */
 } hazard_map;
 
-/* view is NULL for a frame that shows nothing of the present. */
+/* view is NULL for a frame that shows nothing of the present. A murky one may be dark, or all
+ * water: it can raise a hazard, but lifts none and makes no ground known. */
 void hazards_update(hazard_map *map, const ground_frame *ground, const hazard_view *view,
-                    double radius_m);
+                    bool murky, double radius_m);
 
 /* The hazard at a point, or ALIGHT_WHY_NONE. */
 alight_why hazards_at(const hazard_map *map, const ground_frame *ground, vec3 point);

@@ -17,7 +17,7 @@ static double spread_of(const pad_lock *lock)
 
 static bool is_whole(const pad_look *look, const sighting *found)
 {
-    return !box_cut_sides(found->object.box, camera_box(&look->view.optics->camera), 4.0);
+    return !sighting_is_cut(found, &look->view.optics->camera);
 }
 
 /* The model's sighting of what is at about this frame, or NULL. */
@@ -183,9 +183,8 @@ void pad_lock_place(pad_lock *lock, const pad_look *look, const ground_frame *gr
     if (!lock->locked || lock->id != pad->id)
         return;
     const vec3 eye = ground_eye(ground);
-    const vec3 sight = mat3_apply(
-        ground->ground_from_now.rotation,
-        mat3_apply(mat3_transpose(look->view.level_from_camera), vec2_ray(lock->frame.centre)));
+    const vec3 sight = mat3_apply(ground->ground_from_now.rotation,
+                                  patch_in_camera(&look->view, lock->frame.centre));
     vec3 point = ground_meet(ground, vec3_unit(sight));
     const double by_ground_m = vec3_norm(vec3_sub(point, eye)) / vec3_norm(sight);
     const double spread = spread_of(lock), slant = slant_share(lock, look);

@@ -33,7 +33,7 @@ patch_frame patch_of_sighting(const level_view *view, const sighting *found)
         {ray.x * depth, ray.y * depth}, 0.5 * side_px / view->optics->camera.fx_px * depth, 0.0};
 }
 
-static vec3 in_camera(const level_view *view, vec2 point)
+vec3 patch_in_camera(const level_view *view, vec2 point)
 {
     return mat3_apply(mat3_transpose(view->level_from_camera), vec2_ray(point));
 }
@@ -42,7 +42,7 @@ double patch_room(const level_view *view, vec2 centre)
 {
     const alight_camera *camera = &view->optics->camera;
     return 0.42 * min_int(camera->width_px, camera->height_px) / camera->fx_px *
-           in_camera(view, centre).z;
+           patch_in_camera(view, centre).z;
 }
 
 /* One sample to the right. */
@@ -67,10 +67,10 @@ static bool crop_around(const level_view *view, patch_frame frame, crop *out)
         return false;
     for (int k = 0; k < 4; k++) {
         const double reach = 0.62 * PATCH_SIDE;
-        const vec2 pixel =
-            lens_pixel_clamped(view->optics, in_camera(view, point_of(frame.centre, step_of(frame),
-                                                                      k & 1 ? reach : -reach,
-                                                                      k & 2 ? reach : -reach)));
+        const vec2 pixel = lens_pixel_clamped(
+            view->optics,
+            patch_in_camera(view, point_of(frame.centre, step_of(frame), k & 1 ? reach : -reach,
+                                           k & 2 ? reach : -reach)));
         low = (vec2){fmin(low.x, pixel.x * scale_x), fmin(low.y, pixel.y * scale_y)};
         high = (vec2){fmax(high.x, pixel.x * scale_x + 2), fmax(high.y, pixel.y * scale_y + 2)};
     }

@@ -27,6 +27,9 @@ typedef struct {
 /* Where a sighting lies, with its box's radius for half_side. NAN near or over the horizon. */
 patch_frame patch_of_sighting(const level_view *view, const sighting *found);
 
+/* The ray through a point, in the camera's axes. */
+vec3 patch_in_camera(const level_view *view, vec2 point);
+
 /* The largest half side that the picture can hold at that point. */
 double patch_room(const level_view *view, vec2 centre);
 

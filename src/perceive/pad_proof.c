@@ -25,7 +25,7 @@ static void look_closely(pad_proof *proof, const sighting *found, const level_vi
         return;
     const bool convincing = like_h || (!found->needs_letter && found->object.score >= sure_score);
     /* One that is cut off or foreshortened may fail for that. */
-    if (!convincing && (box_cut_sides(box, camera_box(camera), 4.0) ||
+    if (!convincing && (sighting_is_cut(found, camera) ||
                         fmin(box.width_px, box.height_px) * zoom < ALIGHT_CLOSE_PAD_PX))
         return;
     proof->h_looks += like_h;

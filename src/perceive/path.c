@@ -7,8 +7,7 @@ enum { ACROSS = 3, MOST_ALONG = 128 };
 enum { WITNESSES = 3 }; /* cells that must show a thing; fewer may be a false match */
 
 static const double least_covered_share = 0.3; /* of a square, by one sheet */
-static const double treetops_m = 25.0,
-                    nearest_leaves_m = 3.0; /* over the ground; under the camera */
+static const double nearest_leaves_m = 3.0;    /* under the camera */
 
 typedef struct {
     int count;   /* of rows of squares, from margin behind the camera */
@@ -78,7 +77,7 @@ static void drop_foliage(const outlook *now, mat3 strip_from_now, double margin_
         mat3_mul(ground->ground_from_now.rotation, mat3_transpose(strip_from_now));
     const vec3 eye = ground_eye(ground);
     const double height_m = ground->below.z - eye.z;
-    const double aside_m = margin_m * height_m / fmax(height_m - treetops_m, nearest_leaves_m);
+    const double aside_m = margin_m * height_m / fmax(height_m - TREETOPS_M, nearest_leaves_m);
     for (int i = 0; i < out->count; i++) {
         const double along_m = out->corner_m.x + (i + 0.5) * out->side_m.x;
         const int reach = along_m > margin_m ? (int)fmax(aside_m / out->side_m.y, 1.0) : 1;
@@ -100,7 +99,7 @@ alight_path path_survey(const outlook *now, vec3 to_m, double margin_m)
         return path;
     const vec3 way_m = vec3_sub(to_m, ground->position_m);
     const double length_m = hypot(way_m.x, way_m.y), stretch = ground_stretch(ground);
-    if (!isfinite(length_m + margin_m) || !(ground->yaw_sigma_rad < 0.5))
+    if (!isfinite(length_m + margin_m) || !ground_knows_north(ground))
         return path;
     /* Squares must be wider than the steps between the cells that are dropped. */
     const double step_m = 2.0 * view->map->sheets[view->map->newest].ground.grid.pitch *

@@ -2,6 +2,7 @@
 #ifndef ALIGHT_PERCEIVE_PEOPLE_H
 #define ALIGHT_PERCEIVE_PEOPLE_H
 
+#include "perceive/rules.h"
 #include "perceive/search.h"
 #include "perceive/tracks.h"
 
@@ -18,11 +19,6 @@ void people_rule_out(track_book *people, const ground_frame *ground, const searc
 /* Whether someone who is not faint was just seen to reach that near to a point. */
 bool people_are_within(const track_book *people, const ground_frame *ground, vec3 point,
                        double distance_m);
-
-static inline double people_least_gap_m(const alight_options *limits)
-{
-    return fmax(limits->person_distance_m, limits->radius_m);
-}
 
 /* No more than the level distance from anyone to the convex outline of these points. */
 double people_gap_m(const track_book *people, const ground_frame *ground, const vec3 *points,

@@ -28,6 +28,7 @@ struct alight_scanner {
     alight_options options;
     alight_camera measured_camera;
     double last_time_s;
+    int resets;
     worker *helper; /* or NULL */
     lookout eyes;
     look_wish wish;
@@ -155,15 +156,16 @@ static fused_height find_height(const alight_scanner *scanner, const alight_fram
                                 const pad_look *look, estimate pad_m, int *slot)
 {
     const estimate none = {NAN, NAN}, locked_m = pad_lock_height_m(&scanner->lock, look, false);
-    const bool lands =
-        scanner->choice.held && locked_m.sigma < WORST_RELATIVE_SIGMA * locked_m.value;
+    /* A plain pad that fills the picture leaves motion nothing to measure by. */
+    const bool by_lock = (scanner->choice.held || (!scanner->now.view && scanner->lock.fills)) &&
+                         locked_m.sigma < WORST_RELATIVE_SIGMA * locked_m.value;
     const height_sources sources = {
         .motion_m = scanner->now.view ? height_measure_m(scanner->now.view, slot) : none,
         .pad_m = pad_m,
         .given_m =
             frame->height_m > 0.0 ? (estimate){frame->height_m, frame->height_sigma_m} : none,
         .still_m = {scanner->seen.height_m.value, scanner->seen.height_m.sigma},
-        .carried_m = lands ? locked_m : none};
+        .carried_m = by_lock ? locked_m : none};
     return fusion_height(&sources, lens_focal_sigma(look->view.optics));
 }
 
@@ -220,7 +222,7 @@ static void remember(alight_scanner *scanner, const pad_look *look, alight_why w
     if (chosen >= 0)
         pad_lock_place(&scanner->lock, look, ground, &pads->tracks[chosen], box_height_m);
     flags_update(&scanner->flags, &scanner->tracks[THING_FLAG], ground, look->pose);
-    hazards_update(&scanner->hazards, ground, frozen ? NULL : &scanner->seen.hazards,
+    hazards_update(&scanner->hazards, ground, frozen ? NULL : &scanner->seen.hazards, murky,
                    limits->radius_m);
     search_update(&scanner->search, ground, murky ? NULL : &scanner->seen, limits);
     const vec3 site_key = choice_follow(&scanner->choice, ground);
@@ -238,7 +240,7 @@ static int tell_tracks(alight_scanner *scanner, thing_kind kind)
     const ground_frame *ground = &scanner->ground;
     int count = 0;
     for (const track *t = book->tracks; t < book->tracks + book->count; t++) {
-        if (!track_counts(t))
+        if (kind == THING_PERSON && !track_counts(t)) /* the choice takes pads by their index */
             continue;
         alight_track *told = &scanner->told[kind][count++];
         *told = track_describe(t, ground,
@@ -330,6 +332,8 @@ static void judge(alight_scanner *scanner, const alight_frame *frame, alight_why
                                           view ? why_no_ground(scanner) : why_no_view,
                                           &scanner->last_id, &result->site);
     result->has_site = result->why_no_site == ALIGHT_WHY_NONE;
+    if (result->has_site && view && !scanner->options.pads_only)
+        surfaces_admit_site(view, &result->site, &scanner->list);
     scanner->site_id = result->has_site ? result->site.id : 0;
     relief_map *map = &scanner->motion.map;
     for (int slot = 0; view && slot < MAP_SHEETS; slot++) {
@@ -378,7 +382,8 @@ alight_status alight_scanner_scan(alight_scanner *scanner, const alight_frame *f
 
     const int factor = alight_shrink_factor(frame->image.width_px, frame->image.height_px);
     const alight_camera camera = camera_shrunk(&frame->camera, &frame->image, factor);
-    if (!same_camera(&camera, &scanner->measured_camera)) {
+    if (!same_camera(&camera, &scanner->measured_camera) || frame->resets != scanner->resets) {
+        scanner->resets = frame->resets;
         scanner->measured_camera = camera;
         scanner->ground.started = false;
         odometry_reset(&scanner->motion, &camera, scanner->options.max_obstacle_m * 2.0 / 3.0,

@@ -14,8 +14,7 @@ static const double spacing_rad = 0.2;
 
 enum { RINGS = 3, BEARINGS_PER_RING = 8 };
 
-/* Someone who stands leans out of the picture, and half of them must show. */
-static const double waist_m = 0.9, waist_share = 0.15;
+static const double waist_share = 0.15; /* of the height, at most */
 
 /* A circle that takes more of the picture's shorter side is not expected to be all in view. */
 static const double fitting_share = 0.7;
@@ -68,7 +67,7 @@ static bool sweeps(const search_sweep *sweep, vec3 point)
     const vec3 feet = rigid_apply(sweep->camera_from_ground, point);
     if (!(feet.z > 0.0 && in_cone(sweep, feet)))
         return false;
-    point.z -= fmin(waist_m, waist_share * feet.z);
+    point.z -= fmin(PERSON_WAIST_M, waist_share * feet.z);
     return in_cone(sweep, rigid_apply(sweep->camera_from_ground, point));
 }
 

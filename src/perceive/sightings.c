@@ -75,7 +75,10 @@ void sightings_add(sightings *seen, sighting found)
     for (int i = 0; i < *count; i++) {
         if (!same_thing(&list[i], &found))
             continue;
-        if (!is_better(&found, &list[i]))
+        const bool replaces = is_better(&found, &list[i]);
+        /* A person keeps the larger box, which may be the less sure. */
+        found.object.score = list[i].object.score = fmax(found.object.score, list[i].object.score);
+        if (!replaces)
             return;
         memmove(list + i, list + i + 1, (size_t)(--*count - i) * sizeof found);
         break;

@@ -67,6 +67,11 @@ static inline alight_box camera_box(const alight_camera *camera)
     return (alight_box){0, 0, camera->width_px, camera->height_px};
 }
 
+static inline bool sighting_is_cut(const sighting *found, const alight_camera *camera)
+{
+    return box_cut_sides(found->object.box, camera_box(camera), 4.0) != 0;
+}
+
 /* A point, from shares of the way across a box and down it. */
 static inline vec2 box_point(alight_box box, double across, double down)
 {

@@ -3,10 +3,9 @@
 #define ALIGHT_PERCEIVE_SPOTS_H
 
 #include "perceive/footing.h"
+#include "perceive/rules.h"
 
 enum { SPOTS_PER_SHEET = 10 };
-
-enum { FINE_CELLS_PER_OBSTACLE = 2 }; /* across the tallest that is allowed, to rule it out */
 
 /* In its sheet's camera and unit. */
 typedef struct {

@@ -30,7 +30,7 @@ static bool find_box(const frame_view *view, rigid now_from_sheet, const facet *
 static void mind_people(const outlook *now, const sheet *layer, const facet *face,
                         alight_surface *surface)
 {
-    const double distance_m = now->limits->person_distance_m;
+    const double distance_m = people_least_gap_m(now->limits);
     if (!surface->candidate || (now->people->count == 0 && now->people->unplaced <= 0.0))
         return;
     vec3 hull[HULL_POINTS];
@@ -122,14 +122,25 @@ static void list_measured(const outlook *now, surface_list *out)
     }
 }
 
-static bool is_measured(const frame_view *view, const surface_list *list, vec2 pixel)
+/* Its index in the list, or -1. */
+static int measured_at(const frame_view *view, const surface_list *list, vec2 pixel)
 {
     const sheet *layer = &view->map->sheets[view->map->newest];
     const rigid sheet_from_now = rigid_inverse(view_now_from_sheet(view, layer));
     vec3 point;
     const int cell =
         sheet_cast(layer, &sheet_from_now, vec2_ray(lens_ideal(&view->optics, pixel)), &point);
-    return cell >= 0 && list->by_label[layer->faces.labels[cell]] < ALIGHT_MAX_SURFACES;
+    const int index = cell >= 0 ? list->by_label[layer->faces.labels[cell]] : ALIGHT_MAX_SURFACES;
+    return index < ALIGHT_MAX_SURFACES ? index : -1;
+}
+
+void surfaces_admit_site(const frame_view *view, const alight_site *site, surface_list *list)
+{
+    const int index = measured_at(view, list, (vec2){site->place.x_px, site->place.y_px});
+    if (index >= 0 && list->surfaces[index].why == ALIGHT_WHY_PERSON) {
+        list->surfaces[index].verdict = ALIGHT_UNKNOWN;
+        list->surfaces[index].candidate = true;
+    }
 }
 
 /* A box's corners are often off its surface, so only its middle is asked. */
@@ -141,7 +152,7 @@ static void add_guess(const outlook *now, const sighting *guess, surface_list *o
     for (int row = 0; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++) {
             const vec2 pixel = box_point(guess->object.box, 0.3 + 0.2 * column, 0.3 + 0.2 * row);
-            measured += now->view && is_measured(now->view, out, pixel);
+            measured += now->view && measured_at(now->view, out, pixel) >= 0;
             tally_add(&tally, now->hazards->hazard_count > 0
                                   ? hazards_in_picture(now->hazards, now->ground, pixel)
                                   : ALIGHT_WHY_NONE);

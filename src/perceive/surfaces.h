@@ -12,4 +12,7 @@ typedef struct {
 
 void surfaces_list(const outlook *now, surface_list *out);
 
+/* A surface is judged by its rim, and may have room between people that only the site has found. */
+void surfaces_admit_site(const frame_view *view, const alight_site *site, surface_list *list);
+
 #endif

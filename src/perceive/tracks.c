@@ -90,8 +90,7 @@ static bool place(const ground_frame *ground, const sighting *found, track *out)
     const bool large =
         found->kind == THING_PERSON && fmax(box.width_px, box.height_px) * found->zoom >= large_px;
     out->large = large && !found->weak;
-    out->stepping_in =
-        large && found->weak && box_cut_sides(box, camera_box(&ground->optics.camera), 4.0);
+    out->stepping_in = large && found->weak && sighting_is_cut(found, &ground->optics.camera);
     out->rest = out->point;
     out->lift_m = ground_lift(ground, out->point);
     out->sharpness = found->zoom / depth_of(ground, out->point);
@@ -141,10 +140,8 @@ static bool is_at_rest(const track *t, vec3 point, const ground_frame *ground)
 }
 
 /* A track that is far too large catches other things, and must not lend them its proof. */
-static bool is_same_pad(const track *t, const track *found, bool only_in_part)
+static bool is_same_pad(const track *t, const track *found)
 {
-    if (only_in_part)
-        return t->proof.proven || found->seen_s - t->seen_s < pinned_memory_s;
     const vec3 sight = vec3_sub(found->point, found->seen_from);
     return aside_m(t->point, found->seen_from, sight) <
            fmax(2.0 * found->radius_m, same_place_rad * vec3_norm(sight)) + t->slack_m;
@@ -161,7 +158,9 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     }
     found.first_s = t->first_s;
     found.relief = t->relief;
-    const bool same_pad = is_same_pad(t, &found, only_in_part);
+    /* The middle of what shows of a pad is not its centre. */
+    const bool stays = only_in_part && found.seen_s - t->pinned_s < pinned_memory_s;
+    const bool same_pad = stays || is_same_pad(t, &found);
     found.proof = same_pad || t->proof.refuted ? t->proof : (pad_proof){0};
     found.large |= t->large;
     found.stepping_in |= t->stepping_in;
@@ -171,8 +170,7 @@ static void renew(track *t, track found, const ground_frame *ground, bool only_i
     found.pinned_s = t->pinned_s;
     if (only_in_part && same_pad)
         found.radius_m = fmax(found.radius_m, t->radius_m);
-    /* The middle of what shows of a pad is not its centre. */
-    if (only_in_part && found.seen_s - t->pinned_s < pinned_memory_s) {
+    if (stays) {
         found.point = t->point;
         found.lift_m = t->lift_m;
     }
@@ -206,11 +204,11 @@ static bool is_no_person(const ground_frame *ground, const sighting *seen, const
     const double span_m = fmax(box.width_px, box.height_px) / camera->fx_px *
                           vec3_norm(vec3_sub(found->point, found->seen_from));
     return ground->measured && span_m * ground_stretch(ground) < head_m &&
-           !box_cut_sides(box, camera_box(camera), 4.0);
+           !sighting_is_cut(seen, camera);
 }
 
-/* From the survey's height a small pad looks like a head. It is safe to take it for the pad: all
- * the way down the camera looks at that very spot, and anyone there grows too large to pass. */
+/* From the survey's height a small pad looks like a head, in a box of about its own size. Someone
+ * who hides it grows too large to pass, well before the vehicle is near. */
 static bool is_held_pad(const track *pad, const ground_frame *ground, const sighting *seen)
 {
     if (!pad || !pad->confirmed || ground->afresh || !(seen->zoom > 0.0))
@@ -218,7 +216,8 @@ static bool is_held_pad(const track *pad, const ground_frame *ground, const sigh
     const vec3 now = rigid_apply(ground->now_from_ground, pad->point);
     const double radius_px = pad->radius_m / now.z * ground->optics.camera.fx_px;
     const double span_px = fmax(seen->object.box.width_px, seen->object.box.height_px);
-    return span_px * seen->zoom < large_px && span_px < 3.4 * radius_px + 4.0 &&
+    return span_px * seen->zoom < large_px && span_px > radius_px &&
+           seen->object.score < PERSON_FAIR_SCORE && span_px < 3.4 * radius_px + 4.0 &&
            vec2_distance(seen->centre_px, lens_pixel_clamped(&ground->optics, now)) <
                radius_px + 4.0;
 }
@@ -235,9 +234,8 @@ static bool enter(track_book *book, const ground_frame *ground, const sighting *
         return true;
     track *earlier = find_earlier(book, ground, rules->kind, &found);
     if (earlier) {
-        const alight_box picture = camera_box(&ground->optics.camera);
         renew(earlier, found, ground,
-              rules->kind == THING_PAD && box_cut_sides(seen->object.box, picture, 4.0));
+              rules->kind == THING_PAD && sighting_is_cut(seen, &ground->optics.camera));
     } else if (book->count < MAX_TRACKS) {
         found.id = ++*rules->last_id;
         book->tracks[book->count++] = found;
@@ -275,7 +273,8 @@ static look_grade grade_look(const track *t, thing_kind kind, const ground_frame
     const alight_camera *camera = &ground->optics.camera;
     const vec3 now = rigid_apply(ground->now_from_ground, t->point);
     /* Low down, someone whose feet are in the picture may lean out of it. */
-    const double waist_m = kind == THING_PERSON && ground->metric ? fmin(0.9, 0.3 * now.z) : 0.0;
+    const double waist_m =
+        kind == THING_PERSON && ground->metric ? fmin(PERSON_WAIST_M, 0.3 * now.z) : 0.0;
     const vec3 waist =
         rigid_apply(ground->now_from_ground, vec3_step(t->point, (vec3){0, 0, -1}, waist_m));
     if (!lens_sees(&ground->optics, now, 0.0) || !lens_sees(&ground->optics, waist, 0.0))

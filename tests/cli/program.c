@@ -112,12 +112,21 @@ const outcome *run(const char *arguments)
     return finish(start(arguments, (surroundings){0}));
 }
 
-void await_line(GSubprocess *child)
+static void drop_line(GInputStream *stream)
 {
     char byte = 0;
     while (byte != '\n')
-        assert_int_equal(
-            g_input_stream_read(g_subprocess_get_stdout_pipe(child), &byte, 1, NULL, NULL), 1);
+        assert_int_equal(g_input_stream_read(stream, &byte, 1, NULL, NULL), 1);
+}
+
+void await_line(GSubprocess *child)
+{
+    drop_line(g_subprocess_get_stdout_pipe(child));
+}
+
+void await_error_line(GSubprocess *child)
+{
+    drop_line(g_subprocess_get_stderr_pipe(child));
 }
 
 int count_lines(const char *text)

@@ -38,8 +38,9 @@ const outcome *finish(GSubprocess *child);
 /* Starts mpiexec, whose arguments name the program. */
 GSubprocess *start_under_mpi(const char *launcher_arguments);
 
-/* Waits for a line on the child's standard output, and drops it. */
+/* Waits for a line on the child's standard output, or standard error, and drops it. */
 void await_line(GSubprocess *child);
+void await_error_line(GSubprocess *child);
 
 /* Counts the options in a command's help, and fails if the manual lacks one. */
 int options_in_manual(const char *help_arguments, const char *path);

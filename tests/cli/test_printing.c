@@ -91,9 +91,9 @@ static void a_scan_without_sites_says_what_it_lacks(void **state)
     expect_text(ran->out, "Slopes need");
     assert_null(strstr(ran->out, "Metres need"));
     assert_null(strstr(run("scan " PHOTOS_LOCAL)->out, " need "));
+    expect_text(run("scan " PHOTOS_LOCAL " --max-slope 0.1")->out, "tilt is given");
 }
 
-/* Only a model that has looked for water takes that off the list of what is missing. */
 static void the_model_runs_unless_it_is_left_out(void **state)
 {
     (void)state;
@@ -106,9 +106,9 @@ static void the_model_runs_unless_it_is_left_out(void **state)
         const outcome *ran = run(command);
         assert_int_equal(ran->status, 0);
         expect_text(ran->err, "Clearing a site needs a model that found 80 % of people");
-        expect_text(ran->err, i < 2 ? "this one found 51 %.\n" : "states no figure for these");
+        expect_text(ran->err, i < 2 ? "this one found 48 %.\n" : "states no such figure");
         assert_null(strstr(ran->out, "\"cleared\": true"));
-        assert_null(strstr(strrchr(g_strchomp(ran->out), '\n'), wanting));
+        expect_text(strrchr(g_strchomp(ran->out), '\n'), wanting); /* no figure for real water */
     }
 }
 

@@ -284,7 +284,7 @@ TEST(the_streaming_writer_reports_a_full_disk)
     char room[100];
     FILE *stream = fmemopen(room, sizeof room, "w");
     assert_non_null(stream);
-    coco_writer *writer = coco_writer_begin(stream, NULL, 0, (dataset_fields){0});
+    coco_writer *writer = coco_writer_begin(stream, ".", NULL, 0, (dataset_fields){0});
     for (int i = 0; i < 10; i++)
         coco_writer_add(writer, &(dataset_image){.name = "a.jpg"});
     assert_false(coco_writer_end(writer));

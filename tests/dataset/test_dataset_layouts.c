@@ -51,6 +51,45 @@ TEST(pictures_are_found_as_windows_and_macos_find_them)
     assert_null(image_named(set, "c-1.jpg")->path);
 }
 
+TEST(a_label_never_takes_another_ones_picture)
+{
+    write_site_photo("in/x.jpg", 0, 1, NULL);
+    write_site_photo("in/one/x.jpg", 0, 1, NULL);
+    write_site_photo("in/two/x.jpg", 0, 1, NULL);
+    put_file("in/moved.csv", "image,k\nD:\\old\\one\\x.jpg,1\n/gone/two/x.jpg,1\n");
+    g_autoptr(dataset) set = must_read("in/moved.csv", plain, NULL);
+    assert_string_equal(set->images[0].path, "in/./one/x.jpg");
+    assert_string_equal(set->images[1].path, "in/./two/x.jpg");
+    put_file("in/flat.csv", "image,k\n/gone/three/x.jpg,1\n/gone/four/x.jpg,1\n");
+    assert_unreadable("in/flat.csv", plain, "in/flat.csv", "both lead to the file x.jpg");
+    put_file("in/case.csv", "image,k\nx.jpg,1\nX.jpg,1\n");
+    assert_unreadable("in/case.csv", plain, "in/case.csv", "both lead to the file x.jpg");
+}
+
+TEST(yolo_labels_pair_in_any_letter_case)
+{
+    write_site_photo("in/images/img.jpg", 0, 1, NULL);
+    put_file("in/labels/IMG.txt", middle_half);
+    g_autoptr(dataset) set = must_read("in", plain, NULL);
+    assert_int_equal(set->image_count, 1);
+    assert_box(set->images[0].boxes, (alight_box){40, 30, 80, 60}, 0);
+}
+
+TEST(shares_may_reach_past_the_edge)
+{
+    write_site_photo("in/p.jpg", 0, 1, NULL);
+    put_file("in/labels.csv", "image,xmin,ymin,xmax,ymax\np.jpg,0.5,0.5,1.0025,1\n");
+    g_autoptr(dataset) set = must_read("in", plain, NULL);
+    assert_box(set->images[0].boxes, (alight_box){80, 60, 80.4, 60}, 1e-9);
+}
+
+TEST(a_run_that_was_stopped_says_so)
+{
+    put_file("in/run.json", "{}");
+    put_file("in/.alight-unfinished/0.json", "{}");
+    assert_unreadable("in", plain, "in", "is unfinished");
+}
+
 TEST(settings_and_tables_as_people_type_them)
 {
     write_site_photo("a/images/p.jpg", 0, 1, NULL);
@@ -240,6 +279,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(ultralytics_layouts),
         SCRATCH_TEST(pictures_are_found_as_windows_and_macos_find_them),
+        SCRATCH_TEST(a_label_never_takes_another_ones_picture),
+        SCRATCH_TEST(yolo_labels_pair_in_any_letter_case),
+        SCRATCH_TEST(shares_may_reach_past_the_edge),
+        SCRATCH_TEST(a_run_that_was_stopped_says_so),
         SCRATCH_TEST(settings_and_tables_as_people_type_them),
         SCRATCH_TEST(darknet_lists_and_pictures_in_another_folder),
         SCRATCH_TEST(a_folder_called_train_does_not_change_a_split),

@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "cli/program.h"
 #include "dataset/json_cursor.h"
-#include "input/json_number.h"
+#include "input/numbers.h"
 
 static void expect_as_strtod(const char *text)
 {

@@ -78,6 +78,19 @@ static void an_interrupted_run_leaves_no_report(G_GNUC_UNUSED void **state)
     assert_true(!strstr(files, "report") && !strstr(files, "trials.json"));
 }
 
+static void a_stop_keeps_the_trials_that_ended(G_GNUC_UNUSED void **state)
+{
+    GSubprocess *child = start(
+        "fly --trials 500 --max-flight 1 --size 96x96 --threads 1 --out kept", (surroundings){0});
+    await_error_line(child);
+    g_subprocess_send_signal(child, SIGINT);
+    assert_int_equal(finish(child)->status, -SIGINT);
+    json_auto_t *kept = load_json("kept/trials.json");
+    const json_int_t count = json_integer_value(json_object_get(kept, "trials"));
+    assert_true(count >= 1 && count < 500);
+    assert_int_equal(json_array_size(json_object_get(kept, "results")), count);
+}
+
 static void misuse_gets_one_line(G_GNUC_UNUSED void **state)
 {
     static const struct {
@@ -86,6 +99,7 @@ static void misuse_gets_one_line(G_GNUC_UNUSED void **state)
     } cases[] = {{2, "fly --target roof", "site"},
                  {2, "fly pad", "--target pad"},
                  {2, "fly --trials 0", "--trials"},
+                 {2, "fly --out --json", "give it its value"},
                  {2, "fly --trial 3 --trials 5", "leave out --trials"},
                  {2, "fly --every 2", "add --trial"},
                  {2, "fly --world corridor", "choose from urban"},
@@ -111,6 +125,7 @@ int main(void)
         cmocka_unit_test(a_trace_has_the_truth_beside_each_decision),
         cmocka_unit_test(a_second_run_leaves_the_first_ones_files),
         cmocka_unit_test(an_interrupted_run_leaves_no_report),
+        cmocka_unit_test(a_stop_keeps_the_trials_that_ended),
         cmocka_unit_test(misuse_gets_one_line)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

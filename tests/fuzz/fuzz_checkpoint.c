@@ -1,7 +1,7 @@
 /* A line that names a file of a run, and then that file. After the line "state" comes the JSON of a
  * checkpoint, which is saved with a true checksum: no fuzzer gets past one by chance. */
 #include "fuzz.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "train/graph/layers.h"
 #include "train/loop/checkpoint.h"
 #include "train/loop/record.h"

@@ -239,26 +239,32 @@ static void a_survey_sinks_only_by_a_measured_height(void **unused)
     }
 }
 
-/* Only down to the survey's height, which is about 14 m here. */
 /* Over open water nothing is measured, and the guess is the same from any height. */
-static void a_guessed_height_does_not_lift_the_ceiling(void **unused)
+static void check_ceiling(double guess_m, double ground_down_m)
 {
-    (void)unused;
     alight_guide_options options = bench_in_control();
     options.target = ALIGHT_TARGET_SITE;
     options.ceiling_m = 30.0;
     bench b = bench_start(options);
-    b.input.vehicle.down_m = -20.0;
+    b.input.vehicle.down_m = ground_down_m - 20.0;
     b.input.sight = (alight_sight){.half_view = 0.525, .focal_px = 457.0, .clearance_m = NAN};
-    b.guess_m = 20.0;
+    b.guess_m = guess_m;
     for (int step = 0; step < 60 * ALIGHT_GUIDE_RATE_HZ; step++) {
         bench_step(&b);
         b.input.vehicle.north_m += b.out.north_mps / ALIGHT_GUIDE_RATE_HZ;
         b.input.vehicle.down_m += b.out.down_mps / ALIGHT_GUIDE_RATE_HZ;
     }
-    assert_float_equal(-b.input.vehicle.down_m, options.ceiling_m, 1.0);
+    assert_float_equal(ground_down_m - b.input.vehicle.down_m, options.ceiling_m, 1.0);
     assert_true(hypot(b.out.north_mps, b.out.east_mps) < 1.1);
     alight_guide_destroy(b.guide);
+}
+
+static void a_guessed_height_does_not_lift_the_ceiling(void **unused)
+{
+    (void)unused;
+    check_ceiling(20.0, 0.0);
+    check_ceiling(20.0, 15.0); /* it took off from a hill */
+    check_ceiling(10.0, 0.0);
 }
 
 static void nor_does_a_pad_that_is_placed_by_guesses(void **unused)

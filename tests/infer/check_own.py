@@ -267,9 +267,9 @@ class Scores(Case):
 class Clearing(Case):
     """A hover at 15 m over a pad of known size, with nobody near."""
 
-    def hover(self, found, *options, water="0.7"):
-        stated = {} if found is None else {"alight_people_found": found}
-        stated["alight_water_found"] = water
+    def hover(self, found, *options, water="0.7", kind="real_"):
+        stated = {} if found is None else {f"alight_{kind}people_found": found}
+        stated[f"alight_{kind}water_found"] = water
         ruler("stating.onnx", metadata=own_graphs.METADATA | stated, hazard_gain=0)
         Path("hover").mkdir(exist_ok=True)
         for index in range(3):
@@ -289,9 +289,10 @@ class Clearing(Case):
             ("0.799", (), "this one found 79 %"),
             ("0.9", ("--confirmer", own_graphs.confirmer("keen.onnx", 0.9)), None),
             ("0.9", ("--confirmer", own_graphs.confirmer("dull.onnx", 0.85)), "found 76 %"),
-            (None, (), "this one states no figure"),
-            ("1", ("--min-score", 0.5), "this one states no figure"),
-            ("1", ("--names", "person,pad,surface"), "this one states no figure"),
+            (None, (), "this one states no such figure"),
+            ("1", ("--min-score", 0.5), "this one states no such figure"),
+            ("1", ("--names", "person,pad,surface"), "this one states no such figure"),
+            ("1", ("--confirmer", own_graphs.confirmer("raw.onnx", None)), "no such figure"),
         ]
         for found, options, words in cases:
             done = self.hover(found, *options)
@@ -303,12 +304,17 @@ class Clearing(Case):
     def test_a_pad_needs_no_proof_of_water(self):
         done = self.hover("0.8", water="0.69")
         self.assertEqual(json.loads(done.stdout.splitlines()[-1])["site"]["missing"], [])
-        self.assertIn("70 % of water in validation; this one found 69 %", done.stderr)
+        self.assertIn("70 % of water in real pictures", done.stderr)
+        self.assertIn("this one found 69 %", done.stderr)
+
+    def test_rendered_validation_clears_nothing_in_real_pictures(self):
+        done = self.hover("1", water="1", kind="")
+        self.assertEqual(json.loads(done.stdout.splitlines()[-1])["site"]["missing"], ["people"])
 
     def test_a_percentage_is_refused(self):
         done = self.hover("80")
         self.assertEqual(done.returncode, 1)
-        self.assertIn("alight_people_found", done.stderr)
+        self.assertIn("alight_real_people_found", done.stderr)
 
 
 class Confirmer(Case):

@@ -83,7 +83,9 @@ def confirmer(path, people_found=0.99):
     graph = Graph(TensorProto.UINT8, (1, 48, 48, 3))
     blue = graph.op("GlobalAveragePool", graph.part(graph.picture, 2, 3, 1))
     logit = graph.op("Flatten", graph.op("Add", graph.op("Mul", blue, -20.0), 2.0))
-    stated = {"alight_score": "0.5", "alight_people_found": str(people_found)}
+    stated = {"alight_score": "0.5"}
+    if people_found:
+        stated["alight_real_people_found"] = str(people_found)
     return graph.save(path, [logit], {"alight_format": "1", "alight_task": "confirm"} | stated)
 
 

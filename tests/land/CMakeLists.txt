@@ -13,7 +13,7 @@ target_link_options(rigged_land PRIVATE LINKER:--wrap=alight_model_look,--wrap=a
 set_target_properties(rigged_land PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 alight_runnable(rigged_land)
 
-foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan pad
+foreach(case advice landing person blindness early_faults stop take_off full_disk check check_plan futile pad
              endurance)
   alight_add_peer_test(land_${case} test_land.py ${run_alight_program} ${run_rigged_land} ${case})
   set_property(TEST land_${case} APPEND PROPERTY ENVIRONMENT

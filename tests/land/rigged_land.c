@@ -42,11 +42,11 @@ const alight_model_info *__wrap_alight_model_describe(const alight_model *model)
 {
     static _Thread_local alight_model_info info;
     info = *__real_alight_model_describe(model);
-    static const char *const only_pads[] = {"pad"};
+    static const char *const only_pads[] = {"pad"}, *const only_people[] = {"person"};
     info.people_found = 1.0;
     info.water_found = is_rigged("no-water") ? 0.0 : 1.0;
-    if (is_rigged("no-people")) {
-        info.class_names = only_pads;
+    if (is_rigged("no-people") || is_rigged("only-people")) {
+        info.class_names = is_rigged("no-people") ? only_pads : only_people;
         info.class_count = 1;
     }
     return &info;

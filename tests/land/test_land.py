@@ -240,7 +240,7 @@ def early_faults():
 
 def stop():
     for kind, how, mode in ((ArduPilot, signal.SIGTERM, "guided"), (Px4, signal.SIGINT, "hold")):
-        with Flight(kind, "--guide") as flight:
+        with Flight(kind, "--guide", program=RIGGED_LAND) as flight:
             vehicle = flight.vehicle
             flight.offer()
             flight.until(lambda vehicle=vehicle: math.hypot(*vehicle.velocity) > 0.1)
@@ -254,7 +254,7 @@ def take_off():
     """Only with its flag, and under --await-switch only on the pilot's switch."""
     cases = ((), "on_ground"), (("--take-off", "--await-switch"), "not_offered")
     for options, reason in cases:
-        with Flight(ArduPilot, "--guide", *options) as flight:
+        with Flight(ArduPilot, "--guide", *options, program=RIGGED_LAND) as flight:
             vehicle = flight.vehicle
             vehicle.position, vehicle.armed, vehicle.mode = [3, 0, 0], False, "guided"
             flight.until(lambda flight=flight, reason=reason: flight.says(reason=reason))
@@ -387,9 +387,19 @@ def check_plan():
     assert verdicts("--min-score", "0.9", program=ALIGHT)["model"] == "doubtful"
     assert "Clearing a site needs" in Path("err").read_text()
     assert verdicts("--min-score", "0.9", "--guide", program=ALIGHT)["model"] == "wrong"
+    Path("only-people").touch()
+    assert verdicts("--guide")["model"] == "wrong"
+    assert "No model has the class `pad`" in Path("err").read_text()
     Path("no-people").touch()
     assert verdicts("--guide")["model"] == "wrong"
     assert "that knows people" in Path("err").read_text()
+
+
+def futile():
+    """With a model that can clear nothing, it does not take control."""
+    with Flight(ArduPilot, "--guide") as flight:
+        assert flight.end() == 1
+        assert not flight.vehicle.heard and "never land" in Path("err").read_text()
 
 
 def pad():

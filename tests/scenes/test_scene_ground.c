@@ -154,14 +154,14 @@ static void a_box_that_the_picture_cuts_does_not_move_a_pinned_pad(void **state)
 }
 
 /* Shows one person's box, and returns how many are followed. */
-static int show_person(rig *r, alight_box box, const track *held_pad)
+static int show_person(rig *r, alight_box box, double score, const track *held_pad)
 {
     int last_id = 0;
     const track_rules rules = {
         .kind = THING_PERSON, .lifetime_s = 60, .last_id = &last_id, .held_pad = held_pad};
     r->seen.thing_count = 1;
     r->seen.things[0] =
-        sighting_of((alight_object){.class_name = "person", .box = box, .score = 0.9}, 0);
+        sighting_of((alight_object){.class_name = "person", .box = box, .score = score}, 0);
     r->seen.things[0].zoom = 1;
     advance(r);
     tracks_update(&r->pads, &r->ground, &r->seen, &rules);
@@ -175,14 +175,17 @@ static void what_is_smaller_than_a_head_or_is_the_held_pad_is_nobody(void **stat
     const track pad = {.point = {0, 0, 4}, .radius_m = 0.25, .confirmed = true};
     const struct {
         alight_box box;
+        double score;
         const track *held_pad;
         int people;
-    } cases[] = {{{156, 116, 7, 7}, NULL, 0},   {{0, 116, 5, 5}, NULL, 1},
-                 {{148, 108, 24, 24}, NULL, 1}, {{148, 108, 24, 24}, &pad, 0},
-                 {{140, 100, 40, 40}, &pad, 1}, {{180, 108, 24, 24}, &pad, 1}};
-    for (int i = 0; i < 6; i++) {
+    } cases[] = {{{156, 116, 7, 7}, 0.9, NULL, 0},    {{0, 116, 5, 5}, 0.9, NULL, 1},
+                 {{148, 108, 24, 24}, 0.35, NULL, 1}, {{148, 108, 24, 24}, 0.35, &pad, 0},
+                 {{148, 108, 24, 24}, 0.9, &pad, 1},  {{154, 114, 12, 12}, 0.35, &pad, 1},
+                 {{140, 100, 40, 40}, 0.35, &pad, 1}, {{180, 108, 24, 24}, 0.35, &pad, 1}};
+    for (int i = 0; i < 8; i++) {
         r->pads.count = 0;
-        assert_int_equal(show_person(r, cases[i].box, cases[i].held_pad), cases[i].people);
+        assert_int_equal(show_person(r, cases[i].box, cases[i].score, cases[i].held_pad),
+                         cases[i].people);
     }
 }
 
@@ -200,10 +203,10 @@ static void someone_far_off_rests_through_jitter_in_range_but_not_across(void **
     } moves[] = {{4, 0, true}, {-4, 0, false}, {0, 4, false}, {7, 0, false}};
     for (int i = 0; i < 4; i++) {
         r->pads.count = 0;
-        show_person(r, (alight_box){226, 121, 6, 6}, NULL);
+        show_person(r, (alight_box){226, 121, 6, 6}, 0.9, NULL);
         const double first_s = r->pads.tracks[0].rest_s;
         const alight_box moved = {226 + moves[i].right_px, 121 + moves[i].down_px, 6, 6};
-        assert_int_equal(show_person(r, moved, NULL), 1);
+        assert_int_equal(show_person(r, moved, 0.9, NULL), 1);
         assert_int_equal(r->pads.tracks[0].rest_s == first_s, moves[i].rests);
     }
 }

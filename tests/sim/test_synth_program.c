@@ -1,5 +1,6 @@
 /* `alight synth` as a user runs it: repeatable, resumable, and careful with folders. */
 #include "cli/program.h"
+#include "input/still.h"
 #include "sim/synth/frames.h"
 
 #include <glib/gstdio.h>
@@ -25,6 +26,16 @@ static void expect_same(const char *folder, const char *other)
     }
     g_autofree char *unfinished = g_build_filename(other, ".alight-unfinished", NULL);
     assert_false(g_file_test(unfinished, G_FILE_TEST_EXISTS));
+}
+
+static void pictures_say_that_they_are_rendered(G_GNUC_UNUSED void **state)
+{
+    succeed("synth pads --world corridor --size 101x98 --count 1 --out marked");
+    still_header header;
+    assert_int_equal(still_read_header("marked/images/000000.jpg", &header, NULL), ALIGHT_OK);
+    assert_true(header.tags.rendered);
+    assert_int_equal(still_read_header(ALIGHT_DOCS "/demo.jpg", &header, NULL), ALIGHT_OK);
+    assert_false(header.tags.rendered);
 }
 
 static int rendered_by(const char *arguments)
@@ -248,6 +259,7 @@ static void scan_measures_a_flight_as_it_is_written(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pictures_say_that_they_are_rendered),
         cmocka_unit_test(threads_do_not_change_a_byte),
         cmocka_unit_test(ranks_do_not_change_a_byte),
         cmocka_unit_test(frames_in_memory_are_those_on_disk),

@@ -124,6 +124,19 @@ static void characters_differ_at_a_glance(G_GNUC_UNUSED void **state)
     }
 }
 
+static long published_frame_of(orbit_cell cell)
+{
+    long frame = 0;
+    for (int i = 0; i < ORBIT_AXES; i++) {
+        const orbit_axis *axis = &orbit_published.axes[i];
+        int index = 0;
+        while (orbit_value(axis, index) != cell.at[i])
+            assert_true(++index < axis->count);
+        frame = frame * axis->count + index;
+    }
+    return frame;
+}
+
 static void orbit_is_the_published_grid(G_GNUC_UNUSED void **state)
 {
     const recipe_preset *preset = rig_preset(&recipe_people, "orbit");
@@ -137,13 +150,10 @@ static void orbit_is_the_published_grid(G_GNUC_UNUSED void **state)
             for (int radius = 5; radius <= 30; radius += 5)
                 for (int bearing = 0; bearing <= 358; bearing += 2, frame++) {
                     const orbit_cell cell = {{7, POSE_PRONE, sun, height, radius, bearing}};
-                    assert_int_equal(orbit_frame_of(preset->settings, cell), frame);
                     const orbit_cell back = orbit_cell_at(preset->settings, frame);
                     assert_memory_equal(&back, &cell, sizeof cell);
                 }
     assert_int_equal(frame, preset->count);
-    assert_int_equal(orbit_frame_of(preset->settings, (orbit_cell){{0, 0, 10, 7, 5, 0}}), -1);
-    assert_int_equal(orbit_frame_of(preset->settings, (orbit_cell){{0, 0, 10, 55, 5, 0}}), -1);
     for (const recipe_preset *other = recipe_people.presets; other->name; other++)
         if (other->settings) {
             assert_int_equal(other->count, orbit_preset(other->settings).count);
@@ -171,7 +181,7 @@ static void orbit_circles_the_persons_centre(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         const orbit_cell cell = {
             {3, POSE_SQUATTING, 35, views[i].height_m, views[i].radius_m, views[i].bearing_deg}};
-        const sim_shot shot = rig_shoot(&set, orbit_frame_of(&orbit_published, cell));
+        const sim_shot shot = rig_shoot(&set, published_frame_of(cell));
         const vec3 at = shot.world_from_camera.translation, out = vec3_sub(at, person->centre);
         assert_close(at.z - scene_ground_m(set.scene, at.x, at.y), views[i].height_m, 1e-3);
         assert_close(hypot(out.x, out.y), views[i].radius_m, 1e-9);

@@ -164,12 +164,20 @@ static void check_open_ground(const built_world *built, random_stream *random)
         assert_true(fabs(hit.position.z) < 1e-4);
     }
     for (int i = 0; i < 20; i++) {
-        vec3 centre_m;
-        assert_true(world_find_open(built->world, random, 60, 2, 8, &centre_m));
+        vec2 centre_m;
+        int tries = 0;
+        do {
+            assert_true(tries++ < 1000);
+            const double out_m = 60 * sqrt(random_uniform(random, 0, 1));
+            const double bearing_rad = random_uniform(random, 0, 2 * M_PI);
+            centre_m = (vec2){out_m * cos(bearing_rad), out_m * sin(bearing_rad)};
+        } while (!world_is_open(built->world, centre_m, 2, 8));
         for (int k = 0; k < 40; k++) {
-            const scene_hit hit = anywhere(built, (vec2){centre_m.x, centre_m.y}, 2, random);
+            const scene_hit hit = anywhere(built, centre_m, 2, random);
             assert_int_equal(class_of(built, hit), CLASS_GROUND);
-            assert_true(fabs(hit.position.z - centre_m.z) < 2 * tan(8 * RAD_PER_DEG));
+            assert_true(
+                fabs(hit.position.z - scene_ground_m(built->scene, centre_m.x, centre_m.y)) <
+                2 * tan(8 * RAD_PER_DEG));
         }
     }
     for (int i = 0; i < 3000; i++) {

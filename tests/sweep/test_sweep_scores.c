@@ -2,7 +2,7 @@
 #include "cli/program.h"
 #include "core/checks.h"
 #include "evaluate/sweep/findings.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "sim/targets/skeleton.h"
 
 static void read_axis(sweep_plan *plan, orbit_coordinate axis, const char *text)
@@ -18,7 +18,8 @@ static void the_papers_preset_is_its_grid(G_GNUC_UNUSED void **state)
     assert_true(plan.grid.off_centre == 0);
     for (long view = 0; view < plan.frame_count; view += 997) {
         const orbit_cell own = orbit_cell_at(&plan.grid, view);
-        assert_int_equal(orbit_frame_of(&orbit_published, own), view);
+        const orbit_cell published = orbit_cell_at(&orbit_published, view);
+        assert_memory_equal(&own, &published, sizeof own);
     }
 }
 

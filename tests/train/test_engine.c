@@ -1,5 +1,6 @@
 /* The engine against arithmetic done here: finite differences, and Adam and batch norm by formula.
  */
+#include "graph_edits.h"
 #include "train/engine_harness.h"
 #include "train/graph/bridge.h"
 
@@ -350,9 +351,8 @@ static void mistakes_are_reported(void **state)
                      ALIGHT_BAD_INPUT);
     assert_int_equal(engine_forward(runner, &(engine_batch){.samples = 1}, &error),
                      ALIGHT_BAD_INPUT);
-    assert_int_equal(graph_resize(net, 0, 1, 1, &error), ALIGHT_BAD_INPUT);
-    assert_non_null(strstr(error.message, "smaller than its kernel"));
     assert_true(isfinite(loss_of(runner, net, batch_of(ENGINE_EVALUATE))));
+    assert_non_null(strstr(graph_resize(net, 1, 1), "smaller than its kernel"));
     engine_destroy(runner);
 
     graph_add(net, net->outputs[0].node, net->inputs[0].node);

@@ -1,4 +1,5 @@
 /* Float ONNX files against the training graph, and the way back from them. */
+#include "graph_edits.h"
 #include "input/harness.h"
 #include "train/graph/layers.h"
 #include "train/net_trial.h"
@@ -94,7 +95,7 @@ TEST(a_file_of_free_size_takes_other_sizes)
     const net_options options = trial_options(architecture);
     graph *net = trial_enliven(net_build(architecture, &options, NULL, NULL), 1);
     trial_export("free.onnx", net, NULL, (export_options){.free_size = true});
-    assert_int_equal(graph_resize(net, 0, 32, 128, NULL), ALIGHT_OK);
+    assert_null(graph_resize(net, 32, 128));
     assert_same_in_both("resized", "free.onnx", net);
     graph_destroy(net);
 }

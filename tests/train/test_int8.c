@@ -1,4 +1,5 @@
 /* int8 files: that they are right, that they run on integer kernels, and that no sum saturates. */
+#include "graph_edits.h"
 #include "input/harness.h"
 #include "train/graph/layers.h"
 #include "train/net_trial.h"
@@ -150,7 +151,7 @@ TEST(a_file_that_takes_bytes_is_as_close_at_any_size_and_converts_nothing)
         const double plain = share_off("plain.onnx", net, 1), own = share_off("int8.onnx", net, 1);
         print_message("off by %.3f with a float input, and by %.3f with bytes\n", plain, own);
         assert_true(own < 1.2 * plain && own < 0.07);
-        assert_int_equal(graph_resize(net, 0, 96, 160, NULL), ALIGHT_OK);
+        assert_null(graph_resize(net, 96, 160));
     }
     /* Only the five heads leave the integers, and only their few channels are transposed. */
     Onnx__ModelProto *run = read_as_optimised("int8.onnx", ORT_ENABLE_ALL);

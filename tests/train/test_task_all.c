@@ -148,7 +148,7 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
 }
 
 /* Of every four, one is too small to count, and the network is made to see two of the others. */
-TEST(the_model_states_the_share_of_people_that_validation_found)
+static void check_people_found(bool rendered)
 {
     g_autoptr(dataset) set = dataset_create();
     const int person = dataset_class_named(set, "Person");
@@ -156,7 +156,8 @@ TEST(the_model_states_the_share_of_people_that_validation_found)
                                  {{48, 8, 24, 24}, .class_index = person},
                                  {{8, 88, 24, 24}, .class_index = person},
                                  {{88, 88, 9, 9}, .class_index = person}};
-    add_rectangles(set, SIDE_PX, SIDE_PX, (dataset_fields){0}, boxes, 4);
+    add_rectangles(set, SIDE_PX, SIDE_PX, FIELDS(field_text(rendered ? "world" : "place", "park")),
+                   boxes, 4);
     g_autoptr(train_task) task = must_open(plain, set);
     g_autoptr(task_batch) batch = filled_batch(task, 1, 0);
     enum { COLUMNS = SIDE_PX / 8, CELLS = COLUMNS * COLUMNS };
@@ -173,13 +174,25 @@ TEST(the_model_states_the_share_of_people_that_validation_found)
         for (int i = 0; i < pictures; i++)
             task_tally(task, batch, outputs);
         const task_score score = task_tally_score(task);
-        json_auto_t *metadata = task_metadata(task, &score);
+        json_auto_t *metadata = task_findings(&score);
         const char *stated = json_string_value(json_object_get(metadata, "alight_people_found"));
         if (pictures == 33)
             assert_null(stated); /* under 100 people */
         else
             assert_string_equal(stated, "0.666666667");
+        const char *real = json_string_value(json_object_get(metadata, "alight_real_people_found"));
+        assert_int_equal(g_strcmp0(real, rendered ? NULL : stated), 0);
     }
+}
+
+TEST(the_model_states_the_share_of_people_that_validation_found)
+{
+    check_people_found(false);
+}
+
+TEST(rendered_people_give_no_figure_for_real_ones)
+{
+    check_people_found(true);
 }
 
 /* A quarter of each picture is water, and the network is made to see its top row of four. */
@@ -195,7 +208,7 @@ TEST(the_model_states_the_share_of_water_that_validation_found)
         for (int i = 0; i < batches; i++)
             task_tally(run.task, run.batch, OUTPUTS(run));
         const task_score score = task_tally_score(run.task);
-        json_auto_t *metadata = task_metadata(run.task, &score);
+        json_auto_t *metadata = task_findings(&score);
         const char *stated = json_string_value(json_object_get(metadata, "alight_water_found"));
         if (batches == 15)
             assert_null(stated); /* under 1,000 cells */
@@ -292,6 +305,7 @@ int main(void)
         SCRATCH_TEST(what_is_not_labelled_is_not_taught),
         SCRATCH_TEST(outputs_that_minimise_the_loss_decode_to_the_labels),
         SCRATCH_TEST(the_model_states_the_share_of_people_that_validation_found),
+        SCRATCH_TEST(rendered_people_give_no_figure_for_real_ones),
         SCRATCH_TEST(the_model_states_the_share_of_water_that_validation_found),
         SCRATCH_TEST(labels_follow_the_pixels_through_augmentation),
         SCRATCH_TEST(pictures_are_drawn_by_their_weights)};

@@ -1,8 +1,8 @@
 /* Slopes and heights through ONNX files whose right answers are known: each network gives its
  * input's mean level, times a gain. */
-#include "evaluate/scratch.h"
 #include "geometry/camera.h"
 #include "infer/keys.h"
+#include "run/scratch.h"
 #include "task_fixtures.h"
 #include "train/export/export.h"
 #include "train/graph/layers.h"

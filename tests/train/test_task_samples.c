@@ -1,4 +1,5 @@
 #include "input/make_photo.h"
+#include "input/numbers.h"
 #include "task_fixtures.h"
 #include "train/tasks/targets.h"
 

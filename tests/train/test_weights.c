@@ -1,6 +1,6 @@
 /* safetensors files, the hub's cache and downloads, and starting from another model. */
-#include "evaluate/scratch.h"
 #include "input/harness.h"
+#include "run/scratch.h"
 #include "train/net_trial.h"
 #include "train/weights/hub.h"
 #include "train/weights/weights.h"

@@ -3,6 +3,7 @@
 #include "dataset/label/copy_jpeg.h"
 #include "dataset/names.h"
 #include "dataset/paths.h"
+#include "run/parallel.h"
 
 #include <stdatomic.h>
 
@@ -13,7 +14,8 @@ typedef struct {
     GPtrArray *names; /* of each photo, unlike any other's */
     int per_photo;
     int parts; /* into which a photo's copies are divided, so that few photos use many threads */
-    atomic_long next_task, done;
+    picture *pixels; /* for each worker */
+    atomic_long done;
     long total;
     GMutex lock; /* guards refusals, status and error */
     atomic_int status;
@@ -48,12 +50,14 @@ static void fail(copy_job *job, alight_status status, const alight_error *error)
     g_mutex_unlock(&job->lock);
 }
 
-static void write_part(copy_job *job, long task, bool reports, picture *pixels)
+static void write_part(void *context, int task, int worker)
 {
-    const int index = (int)(task / job->parts);
+    copy_job *job = context;
+    picture *pixels = &job->pixels[worker];
+    const int index = task / job->parts;
     label_photo *photo = &job->photos->items[index];
     alight_error error;
-    if (!job->names->pdata[index])
+    if (job->status || !job->names->pdata[index])
         return;
     if (still_decode(photo->path, &photo->still, true, pixels, &error)) {
         g_mutex_lock(&job->lock);
@@ -62,8 +66,7 @@ static void write_part(copy_job *job, long task, bool reports, picture *pixels)
         return;
     }
     g_autoptr(GString) file = g_string_new(NULL);
-    for (int copy = (int)(task % job->parts); copy < job->per_photo && !job->status;
-         copy += job->parts) {
+    for (int copy = task % job->parts; copy < job->per_photo && !job->status; copy += job->parts) {
         const copy_plan plan = plan_of(job, photo, copy);
         copy_render(&pixels->colour.image, &job->copies->recipe, &plan, &pixels->scratch);
         g_autofree char *name = name_of(job, index, &plan);
@@ -71,7 +74,7 @@ static void write_part(copy_job *job, long task, bool reports, picture *pixels)
         alight_status status = copy_encode(&pixels->scratch.image, &plan, file, &error);
         status = status ? status : staging_write(job->stage, path, file, &error);
         const long done = ++job->done;
-        if (!status && reports)
+        if (!status && worker == 0)
             status = staging_tick(job->stage, done, job->total, &error);
         if (status)
             fail(job, status, &error);
@@ -86,21 +89,6 @@ static int middle_px(const copy_set *copies)
     for (int i = 0; i < copies->rotations_deg.count; i++)
         widest = fmax(widest, copy_turned_width(copies->rotations_deg.values[i]));
     return (int)fmin(widest * copies->recipe.crop_px + 32, G_MAXINT);
-}
-
-static void work(copy_job *job, bool reports)
-{
-    picture pixels = {.full_size = true, .no_grey = true, .middle_px = middle_px(job->copies)};
-    for (long task = 0;
-         !job->status && (task = job->next_task++) < (long)job->photos->count * job->parts;)
-        write_part(job, task, reports, &pixels);
-    picture_clear(&pixels);
-}
-
-static void *work_quietly(void *job)
-{
-    work(job, false);
-    return NULL;
 }
 
 static double to_decimals(double number, int decimals)
@@ -162,12 +150,14 @@ alight_status copies_write(photo_list *photos, const copy_set *copies, int threa
                     .total = (long)count * per_photo,
                     .parts = MAX(1, MIN(per_photo / 8, (4 * threads - 1) / count + 1))};
     g_mutex_init(&job.lock);
-    g_autoptr(GPtrArray) workers = g_ptr_array_new();
-    for (long i = 1; i < MIN(threads, (long)count * job.parts); i++)
-        g_ptr_array_add(workers, g_thread_new("copies", work_quietly, &job));
-    work(&job, true);
-    for (guint i = 0; i < workers->len; i++)
-        g_thread_join(workers->pdata[i]);
+    job.pixels = g_new(picture, threads);
+    for (int i = 0; i < threads; i++)
+        job.pixels[i] =
+            (picture){.full_size = true, .no_grey = true, .middle_px = middle_px(copies)};
+    parallel_run(threads, photos->count * job.parts, write_part, &job);
+    for (int i = 0; i < threads; i++)
+        picture_clear(&job.pixels[i]);
+    g_free(job.pixels);
     g_mutex_clear(&job.lock);
     if (job.status)
         return alight_fail(error, (alight_status)job.status, "%s", job.error.message);

@@ -1,5 +1,7 @@
 #include "dataset/label/copy.h"
 
+#include "dataset/pictures.h"
+
 double copy_turned_width(double rotation_deg)
 {
     const double turn_rad = rotation_deg * G_PI / 180;
@@ -12,7 +14,7 @@ copy_plan copy_plan_for(const label_photo *photo, const copy_recipe *recipe, dou
     const double room_px =
         MIN(photo->still.width_px, photo->still.height_px) / copy_turned_width(rotation_deg);
     const double side_px = zoom * fmin(recipe->crop_px, room_px);
-    const double slant = isnan(photo->tilt_deg) ? 1 : pow(cos(photo->tilt_deg * G_PI / 180), -1.5);
+    const double slant = isnan(photo->tilt_deg) ? 1 : labelled_slant(photo->tilt_deg);
     const double span_m = photo->height_m * slant * side_px / photo->focal_px;
     return (copy_plan){.rotation_deg = rotation_deg,
                        .zoom = zoom,

@@ -1,5 +1,7 @@
 #include "dataset/label/label.h"
 
+#include "dataset/pictures.h"
+
 #include "dataset/write.h"
 
 bool label_options_preset(const char *name, label_options *options)
@@ -9,7 +11,7 @@ bool label_options_preset(const char *name, label_options *options)
         .datum.takeoff_alt_m = NAN,
         .lens = {.fov_deg = NAN, .threads = 1},
         .use_motion = true,
-        .max_tilt_deg = 20,
+        .max_tilt_deg = LABELLED_MAX_TILT_DEG,
         .copies = {
             .recipe = {.crop_px = 1024, .size_px = 512, .reference_focal_px = REFERENCE_FOCAL_PX},
             .rotations_deg = {{0}, 1},

@@ -1,7 +1,7 @@
 #include "evaluate/eval/answers.h"
 
-#include "evaluate/scratch.h"
 #include "input/files.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
 #include "base/vec.h"
 #include "evaluate/baselines/baseline.h"
 #include "evaluate/eval/decode.h"
-#include "evaluate/parallel.h"
-#include "evaluate/scratch.h"
+#include "run/parallel.h"
+#include "run/scratch.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "evaluate/eval/predictions.h"
 
-#include "evaluate/scratch.h"
 #include "input/csv.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "evaluate/eval/misses.h"
 
 #include "evaluate/eval/decode.h"
-#include "evaluate/scratch.h"
 #include "report/page/photo.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -2,8 +2,9 @@
 
 #include "base/statistics.h"
 #include "dataset/spelling.h"
-#include "evaluate/scratch.h"
 #include "input/files.h"
+#include "input/numbers.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The page, and the files beside it. */
 #include "evaluate/eval/misses.h"
 #include "evaluate/eval/tables.h"
-#include "evaluate/scratch.h"
 #include "report/page/chart.h"
+#include "run/scratch.h"
 
 #include <math.h>
 
@@ -228,9 +228,9 @@ alight_status assessment_write(const assessment *result, const staging *stage, a
     if (!stream)
         return ALIGHT_IO_ERROR;
     json_auto_t *json = assessment_json(result);
-    json_dumpf(json, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    const bool dumped = json_dumpf(json, stream, JSON_INDENT(1) | JSON_REAL_PRECISION(15)) == 0;
     (void)fputc('\n', stream);
-    if (staging_close(stage, "scores.json", stream, error))
-        return ALIGHT_IO_ERROR;
+    if (staging_close(stage, "scores.json", stream, error) || !dumped)
+        return staging_fail(stage, "scores.json", error);
     return write_page(result, stage->partial, error);
 }

@@ -4,8 +4,8 @@
 
 #include "base/simd.h"
 #include "dataset/reader.h"
-#include "evaluate/parallel.h"
-#include "evaluate/scratch.h"
+#include "run/parallel.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "evaluate/eval/scoring.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "evaluate/eval/tables.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <math.h>
 

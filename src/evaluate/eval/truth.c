@@ -2,8 +2,9 @@
 
 #include "dataset/names.h"
 #include "dataset/paths.h"
-#include "evaluate/scratch.h"
+#include "dataset/split.h"
 #include "input/files.h"
+#include "run/scratch.h"
 
 #include <math.h>
 
@@ -40,14 +41,16 @@ static void list_boxes(ground_truth *truth)
 static void number_groups(ground_truth *truth)
 {
     const dataset *set = truth->set;
-    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) key = g_string_new(NULL);
     truth->groups = g_new(int, set->image_count);
     for (int i = 0; i < set->image_count; i++) {
-        const char *group = set->images[i].group;
+        const char *group =
+            split_key(&set->images[i], NULL, g_string_truncate(key, 0)) ? key->str : NULL;
         const int *first = group ? g_hash_table_lookup(firsts, group) : NULL;
         truth->groups[i] = first ? *first : i;
         if (group && !first)
-            g_hash_table_insert(firsts, (char *)group, &truth->groups[i]);
+            g_hash_table_insert(firsts, g_strdup(group), &truth->groups[i]);
     }
     for (int i = 0; g_hash_table_size(firsts) == 0 && i < set->image_count; i++)
         truth->groups[i] = 0;

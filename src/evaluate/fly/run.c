@@ -1,10 +1,11 @@
 #include "evaluate/fly/run.h"
 
-#include "evaluate/parallel.h"
+#include "run/parallel.h"
 
 typedef struct {
     const trials_plan *plan;
     trial_result *results;
+    bool *ended;
     texture_store *store;
     GMutex lock;
     int done, share;
@@ -30,6 +31,7 @@ static void fly_one(void *context, int own_index, int worker)
                   index ? &unwatched : plan->watcher, &run->results[index], &error);
     g_mutex_lock(&run->lock);
     if (status == ALIGHT_OK) {
+        run->ended[index] = true;
         plan->ended(&run->results[index], ++run->done, run->share);
     } else if (run->status == ALIGHT_OK) {
         run->status = status;
@@ -38,11 +40,13 @@ static void fly_one(void *context, int own_index, int worker)
     g_mutex_unlock(&run->lock);
 }
 
-alight_status trials_fly(const trials_plan *plan, trial_result *results, alight_error *error)
+alight_status trials_fly(const trials_plan *plan, trial_result *results, int *flown,
+                         alight_error *error)
 {
     const rank_group *ranks = plan->ranks;
     trials_run run = {.plan = plan,
                       .results = results,
+                      .ended = g_new0(bool, plan->count),
                       .store = texture_store_new(),
                       .share = (plan->count - ranks->rank + ranks->count - 1) / ranks->count,
                       .error = error};
@@ -51,7 +55,13 @@ alight_status trials_fly(const trials_plan *plan, trial_result *results, alight_
     g_mutex_clear(&run.lock);
     texture_store_free(run.store);
     const alight_status status = ranks_agree(ranks, run.status, error);
-    for (int i = 0; status == ALIGHT_OK && i < plan->count; i++)
-        ranks_share(ranks, &results[i], sizeof *results, i % ranks->count);
+    for (*flown = 0; *flown < plan->count; ++*flown) {
+        const int owner = *flown % ranks->count;
+        ranks_share(ranks, &run.ended[*flown], sizeof *run.ended, owner);
+        if (!run.ended[*flown])
+            break;
+        ranks_share(ranks, &results[*flown], sizeof *results, owner);
+    }
+    g_free(run.ended);
     return status;
 }

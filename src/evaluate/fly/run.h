@@ -3,7 +3,7 @@
 #define ALIGHT_EVALUATE_FLY_RUN_H
 
 #include "evaluate/fly/trial.h"
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 
 typedef struct {
     const trial_settings *settings;
@@ -17,7 +17,9 @@ typedef struct {
     void (*ended)(const trial_result *result, int done, int share);
 } trials_plan;
 
-/* Fills `count` results, in the order of their numbers. */
-alight_status trials_fly(const trials_plan *plan, trial_result *results, alight_error *error);
+/* Fills `count` results, in the order of their numbers. After a stop or a failure, *flown of them
+ * hold: those before the first that did not end, since later ones would favour short flights. */
+alight_status trials_fly(const trials_plan *plan, trial_result *results, int *flown,
+                         alight_error *error);
 
 #endif

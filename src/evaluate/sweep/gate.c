@@ -1,6 +1,7 @@
 #include "evaluate/sweep/gate.h"
 
 #include "input/files.h"
+#include "input/numbers.h"
 
 static const struct {
     const char *word, *key;

@@ -4,7 +4,7 @@
 #include "evaluate/sweep/facets.h"
 #include "evaluate/sweep/panel.h"
 #include "input/files.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "evaluate/sweep/plan.h"
 
 #include "input/files.h"
+#include "input/numbers.h"
 #include "sim/targets/person.h"
 
 const char *const sweep_preset_names[] = {"varied", "paper", NULL};

@@ -3,7 +3,7 @@
 #include "evaluate/sweep/charts.h"
 #include "evaluate/sweep/figures.h"
 #include "evaluate/sweep/gallery.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 
 static void add_summary(page *sheet, const sweep_findings *findings)
 {

@@ -1,6 +1,6 @@
 #include "evaluate/sweep/results.h"
 
-#include "evaluate/parallel.h"
+#include "run/parallel.h"
 
 static void add_frame(const log_entry *entry, void *context)
 {

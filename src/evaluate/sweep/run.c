@@ -1,7 +1,7 @@
 #include "evaluate/sweep/run.h"
 
 #include "base/status.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 
 #include <glib/gstdio.h>
 

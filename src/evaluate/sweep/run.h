@@ -4,7 +4,7 @@
 #define ALIGHT_EVALUATE_SWEEP_RUN_H
 
 #include "evaluate/sweep/crew.h"
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 
 typedef struct {
     const sweep_plan *plan; /* settled */

@@ -1,6 +1,7 @@
 #include "sim/render/sensor.h"
 
 #include "input/picture.h"
+#include "input/tags.h"
 #include "sim/render/blur.h"
 #include "sim/render/sky.h"
 
@@ -148,11 +149,24 @@ static alight_status jpeg_failure(tjhandle codec, alight_error *error)
                        tj3GetErrorStr(codec));
 }
 
+static const char rendered_segment[] = "\xFF\xFE\0\x15" TAGS_RENDERED;
+_Static_assert(sizeof rendered_segment == 2 + 0x15, "a comment's length counts its own two bytes");
+
+static void mark_as_rendered(sim_developer *developer)
+{
+    enum { JFIF_END = 20 };
+    uint8_t *place = developer->jpeg + JFIF_END;
+    memmove(place + sizeof rendered_segment, place, developer->jpeg_size - JFIF_END);
+    memcpy(place, rendered_segment, sizeof rendered_segment);
+    developer->jpeg_size += sizeof rendered_segment;
+}
+
 alight_status developer_jpeg(sim_developer *developer, const sim_film *film, const sim_shot *shot,
                              byte_span *jpeg, alight_error *error)
 {
     const int width_px = film->width_px, height_px = film->height_px;
-    developer->jpeg_size = tj3JPEGBufSize(width_px, height_px, TJSAMP_420);
+    developer->jpeg_size =
+        tj3JPEGBufSize(width_px, height_px, TJSAMP_420) + sizeof rendered_segment;
     if (width_px != developer->width_px || height_px != developer->height_px) {
         g_free(developer->rows);
         developer->rows = g_new0(float, 9 * (film->stride + 2 * LANES));
@@ -175,6 +189,7 @@ alight_status developer_jpeg(sim_developer *developer, const sim_film *film, con
         tj3Compress8(encoder, (const uint8_t *)pixels, width_px, 0, height_px, TJPF_RGBX,
                      &developer->jpeg, &developer->jpeg_size))
         return jpeg_failure(encoder, error);
+    mark_as_rendered(developer);
     *jpeg = (byte_span){developer->jpeg, developer->jpeg_size};
     return ALIGHT_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef ALIGHT_SIM_SYNTH_FOLDER_H
 #define ALIGHT_SIM_SYNTH_FOLDER_H
 
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "sim/synth/frames.h"
 
 typedef struct {

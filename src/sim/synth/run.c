@@ -1,5 +1,7 @@
 #include "sim/synth/run.h"
 
+#include "run/claim.h"
+#include "run/sync.h"
 #include "sim/synth/summary.h"
 
 typedef struct {
@@ -115,6 +117,8 @@ static alight_status finish(synth_source *source, const run_folder *folder, alig
 {
     if (folder_is_complete(folder))
         return ALIGHT_OK;
+    if (!sync_folder(folder->path))
+        return claim_fail(folder->path, "", error);
     if (synth_source_options(source)->fly) {
         const alight_camera camera = synth_flight_camera(source);
         if (summary_write_flight(folder, &camera, error))

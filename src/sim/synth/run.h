@@ -2,8 +2,8 @@
 #ifndef ALIGHT_SIM_SYNTH_RUN_H
 #define ALIGHT_SIM_SYNTH_RUN_H
 
+#include "run/ranks.h"
 #include "sim/synth/frames.h"
-#include "sim/synth/ranks.h"
 
 typedef struct {
     const char *folder;

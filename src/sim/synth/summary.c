@@ -75,7 +75,7 @@ alight_status summary_write_annotations(const run_folder *folder, alight_error *
     if (!stream)
         return ALIGHT_IO_ERROR;
     coco_writer *writer =
-        coco_writer_begin(stream, classes, CLASS_FLAG, (dataset_fields){&info, 1});
+        coco_writer_begin(stream, folder->path, classes, CLASS_FLAG, (dataset_fields){&info, 1});
     alight_status status = writer ? each_record(folder, write_image, writer, error)
                                   : claim_fail(folder->path, name, error);
     if (writer && !coco_writer_end(writer) && status == ALIGHT_OK)

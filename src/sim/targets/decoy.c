@@ -77,12 +77,8 @@ int decoy_add(sim_scene *scene, decoy_kind kind, random_stream *random, target_s
     const sim_material material = art_finish(scene, draw(kind, random), wear);
     shape.material = scene_material(scene, &material);
     const double middle_m = kind == DECOY_SIGN ? random_uniform(random, 1.6, 2.4) : shape.top_m;
-    const int object = scene_object(
-        scene,
-        (object_label){.kind = CLASS_CLUTTER,
-                       .type = kinds[kind].name,
-                       .has_centre = true,
-                       .centre = rigid_apply(spot_frame(scene, spot), (vec3){0, 0, middle_m})});
+    const int object = mat_object(
+        scene, (object_label){.kind = CLASS_CLUTTER, .type = kinds[kind].name}, spot, middle_m);
     if (kind != DECOY_SIGN) {
         mat_lay(scene, shape, spot, object);
         return object;

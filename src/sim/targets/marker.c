@@ -121,13 +121,11 @@ int marker_add(sim_scene *scene, const marker_look *look, random_stream *random,
     sim_material material = art_finish(scene, art, wear);
     material.gloss = kinds[look->kind].most_gloss * square(random_uniform(random, 0, 1));
     shape.material = scene_material(scene, &material);
-    const int object = scene_object(
-        scene,
-        (object_label){.kind = look->is_pad ? CLASS_PAD : CLASS_CLUTTER,
-                       .type = kinds[look->kind].name,
-                       .material = kinds[look->kind].material,
-                       .has_centre = true,
-                       .centre = rigid_apply(spot_frame(scene, spot), (vec3){0, 0, shape.top_m})});
+    const int object = mat_object(scene,
+                                  (object_label){.kind = look->is_pad ? CLASS_PAD : CLASS_CLUTTER,
+                                                 .type = kinds[look->kind].name,
+                                                 .material = kinds[look->kind].material},
+                                  spot, shape.top_m);
     if (!is_bare) {
         mat_lay(scene, shape, spot, object);
         return object;

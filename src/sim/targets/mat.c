@@ -43,3 +43,10 @@ void mat_lay(sim_scene *scene, mat_shape shape, target_spot spot, int object)
     }
     spot_settle(scene, mesh, spot, object);
 }
+
+int mat_object(sim_scene *scene, object_label label, target_spot spot, double up_m)
+{
+    label.has_centre = true;
+    label.centre = rigid_apply(spot_frame(scene, spot), (vec3){0, 0, up_m});
+    return scene_object(scene, label);
+}

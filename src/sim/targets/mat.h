@@ -14,6 +14,9 @@ typedef struct {
     uint32_t seed;
 } mat_shape;
 
+/* A labelled object whose centre is this far over the spot. */
+int mat_object(sim_scene *scene, object_label label, target_spot spot, double up_m);
+
 void mat_lay(sim_scene *scene, mat_shape shape, target_spot spot, int object);
 
 #endif

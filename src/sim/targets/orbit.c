@@ -42,21 +42,6 @@ orbit_cell orbit_cell_at(const orbit_grid *grid, long frame)
     return cell;
 }
 
-long orbit_frame_of(const orbit_grid *grid, orbit_cell cell)
-{
-    long frame = 0;
-    for (int i = 0; i < ORBIT_AXES; i++) {
-        const orbit_axis *axis = &grid->axes[i];
-        int index = 0;
-        while (index < axis->count && !(fabs(orbit_value(axis, index) - cell.at[i]) < 1e-6))
-            index++;
-        if (index == axis->count)
-            return -1;
-        frame += index * stride(grid, i);
-    }
-    return frame;
-}
-
 const char *orbit_region(double pitch_deg, double range_m)
 {
     if (pitch_deg > 60)

@@ -48,9 +48,6 @@ recipe_preset orbit_preset(const orbit_grid *grid);
 int orbit_index_at(const orbit_grid *grid, long frame, orbit_coordinate axis);
 orbit_cell orbit_cell_at(const orbit_grid *grid, long frame);
 
-/* The frame that shows the cell, or -1 if that is not on the grid. */
-long orbit_frame_of(const orbit_grid *grid, orbit_cell cell);
-
 /* "nadir", "eye level", "large target" or "small target". */
 const char *orbit_region(double pitch_deg, double range_m);
 

@@ -178,13 +178,11 @@ int pad_add(sim_scene *scene, const pad_look *look, target_spot spot)
     sim_material material = art_finish(scene, art, wear);
     material.gloss = kinds[look->kind].gloss;
     shape.material = scene_material(scene, &material);
-    const int object = scene_object(
-        scene,
-        (object_label){.kind = CLASS_PAD,
-                       .type = kinds[look->kind].name,
-                       .material = kinds[look->kind].material,
-                       .has_centre = true,
-                       .centre = rigid_apply(spot_frame(scene, spot), (vec3){0, 0, shape.top_m})});
+    const int object = mat_object(scene,
+                                  (object_label){.kind = CLASS_PAD,
+                                                 .type = kinds[look->kind].name,
+                                                 .material = kinds[look->kind].material},
+                                  spot, shape.top_m);
     mat_lay(scene, shape, spot, object);
     return object;
 }

@@ -125,21 +125,6 @@ bool world_is_open(const sim_world *world, vec2 centre_m, double radius_m, doubl
            atan(ground.steepest) <= max_slope_deg * RAD_PER_DEG;
 }
 
-bool world_find_open(const sim_world *world, random_stream *random, double within_m,
-                     double radius_m, double max_slope_deg, vec3 *centre_m)
-{
-    for (int tries = 0; tries < 1000; tries++) {
-        const double out_m = within_m * sqrt(random_uniform(random, 0, 1));
-        const double bearing_rad = random_uniform(random, 0, 2 * M_PI);
-        const vec2 at_m = {out_m * cos(bearing_rad), out_m * sin(bearing_rad)};
-        if (world_is_open(world, at_m, radius_m, max_slope_deg)) {
-            *centre_m = (vec3){at_m.x, at_m.y, scene_ground_m(world->land.scene, at_m.x, at_m.y)};
-            return true;
-        }
-    }
-    return false;
-}
-
 double world_top_m(const sim_world *world, vec2 centre_m, double radius_m)
 {
     return fmax(fmax(survey(world->land.scene, centre_m, radius_m).highest_m, world->land.water_m),

@@ -55,10 +55,6 @@ const sim_world *world_build(sim_scene *scene, const world_options *options, ran
 /* Whether a disc is dry ground with nothing on or over it, and nowhere steeper than this. */
 bool world_is_open(const sim_world *world, vec2 centre_m, double radius_m, double max_slope_deg);
 
-/* Looks for such a disc, with its centre on the ground within within_m of the origin. */
-bool world_find_open(const sim_world *world, random_stream *random, double within_m,
-                     double radius_m, double max_slope_deg, vec3 *centre_m);
-
 /* The height of the ground, or of the water over it. */
 double world_surface_m(const sim_world *world, vec2 at_m);
 

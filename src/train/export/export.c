@@ -62,13 +62,33 @@ static Onnx__ValueInfoProto *describe_port(const draft *file, const graph *net,
     return info;
 }
 
-static void add_metadata(const draft *file, Onnx__ModelProto *model, const char *key,
-                         const char *value)
+static void add_entry(const draft *file, Onnx__ModelProto *model, const char *key,
+                      const char *value)
 {
     Onnx__StringStringEntryProto *entry = DRAFT_NEW(file, string_string_entry_proto);
     entry->key = (char *)key;
     entry->value = (char *)value;
     DRAFT_APPEND(file, model, metadata_props, entry);
+}
+
+static void add_metadata(const draft *file, Onnx__ModelProto *model, const json_t *metadata)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach((json_t *)metadata, key, value)
+    {
+        if (!g_str_equal(key, KEY_FORMAT))
+            add_entry(file, model, key, json_string_value(value));
+    }
+}
+
+/* Releases the draft. */
+static GBytes *pack(draft *file, const Onnx__ModelProto *model)
+{
+    uint8_t *bytes = g_malloc(onnx__model_proto__get_packed_size(model));
+    const size_t size = onnx__model_proto__pack(model, bytes);
+    draft_release(file);
+    return g_bytes_new_take(bytes, size);
 }
 
 static Onnx__ModelProto *describe_model(const draft *file, const json_t *metadata)
@@ -86,14 +106,8 @@ static Onnx__ModelProto *describe_model(const draft *file, const json_t *metadat
     opset->version = OPERATORS_OPSET;
     DRAFT_APPEND(file, model, opset_import, opset);
 
-    add_metadata(file, model, KEY_FORMAT, MODEL_FORMAT);
-    const char *key;
-    json_t *value;
-    json_object_foreach((json_t *)metadata, key, value)
-    {
-        if (!g_str_equal(key, KEY_FORMAT))
-            add_metadata(file, model, key, json_string_value(value));
-    }
+    add_entry(file, model, KEY_FORMAT, MODEL_FORMAT);
+    add_metadata(file, model, metadata);
     return model;
 }
 
@@ -111,11 +125,7 @@ static GBytes *serialise(const graph *original, const folding *folded, const nod
     draft_prune(&file);
     Onnx__ModelProto *model = describe_model(&file, options->metadata);
     DRAFT_APPEND(&file, model, training_info, unfold_describe(&file, original, folded));
-
-    uint8_t *bytes = g_malloc(onnx__model_proto__get_packed_size(model));
-    const size_t size = onnx__model_proto__pack(model, bytes);
-    draft_release(&file);
-    return g_bytes_new_take(bytes, size);
+    return pack(&file, model);
 }
 
 static GBytes *export_folded(const graph *original, const folding *folded,
@@ -143,4 +153,12 @@ GBytes *export_onnx(const graph *net, const export_options *options, alight_erro
     GBytes *bytes = export_folded(net, &folded, options, error);
     fold_release(&folded);
     return bytes;
+}
+
+GBytes *export_postscript(const json_t *metadata)
+{
+    draft file = draft_begin("");
+    Onnx__ModelProto *model = DRAFT_NEW(&file, model_proto);
+    add_metadata(&file, model, metadata);
+    return pack(&file, model);
 }

@@ -32,4 +32,7 @@ typedef struct {
 /* The file's bytes, or NULL. Weights that are not finite are refused. */
 GBytes *export_onnx(const graph *net, const export_options *options, alight_error *error);
 
+/* Bytes that add these new keys to a file when they follow it: protobuf merges what is joined. */
+GBytes *export_postscript(const json_t *metadata);
+
 #endif

@@ -1,6 +1,6 @@
 #include "train/export/fold.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "train/export/quantise.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 #include "train/export/fold.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "train/export/unfold.h"
 
 #include "infer/keys.h"
+#include "input/numbers.h"
 #include "train/export/operators.h"
 #include "train/weights/safetensors.h"
 

@@ -127,24 +127,6 @@ void graph_add_output(graph *net, int node, const char *name)
     add_port(net, net->outputs, &net->output_count, node, name);
 }
 
-alight_status graph_resize(graph *net, int input, int width, int height, alight_error *error)
-{
-    graph trial = *net;
-    trial.nodes = g_memdup2(net->nodes, (size_t)net->node_count * sizeof *net->nodes);
-    trial.nodes[net->inputs[input].node].shape.width = width;
-    trial.nodes[net->inputs[input].node].shape.height = height;
-    alight_status status = ALIGHT_OK;
-    for (int i = 0; i < trial.node_count && status == ALIGHT_OK; i++) {
-        const char *why = graph_infer_shape(&trial, i, &trial.nodes[i]);
-        if (why)
-            status = refuse_node(error, i, &trial.nodes[i], why);
-    }
-    for (int i = 0; i < trial.node_count && status == ALIGHT_OK; i++)
-        net->nodes[i].shape = trial.nodes[i].shape;
-    g_free(trial.nodes);
-    return status;
-}
-
 static double draw(graph_start start, random_stream *stream)
 {
     if (start.distribution == GRAPH_UNIFORM)
@@ -170,14 +152,6 @@ int graph_find_tensor(const graph *net, const char *name)
 {
     for (int i = 0; i < net->tensor_count; i++)
         if (g_str_equal(net->tensors[i].name, name))
-            return i;
-    return GRAPH_NONE;
-}
-
-int graph_find_node(const graph *net, const char *name)
-{
-    for (int i = 0; i < net->node_count; i++)
-        if (g_str_equal(net->nodes[i].name, name))
             return i;
     return GRAPH_NONE;
 }

@@ -104,10 +104,6 @@ int graph_add_node(graph *net, const graph_node *node);
 int graph_add_tensor(graph *net, const graph_tensor *tensor);
 void graph_add_output(graph *net, int node, const char *name);
 
-/* Gives an input another size and infers every shape again. If the network cannot take that size,
- * it stays as it was. */
-alight_status graph_resize(graph *net, int input, int width, int height, alight_error *error);
-
 /* Draws every tensor's values from its start. A tensor's depend on the seed and its name alone. */
 void graph_initialise(graph *net, uint64_t seed);
 
@@ -118,7 +114,6 @@ static inline bool node_is_filter(const graph_node *node)
 
 /* By full name, or GRAPH_NONE. */
 int graph_find_tensor(const graph *net, const char *name);
-int graph_find_node(const graph *net, const char *name);
 
 /* Freezes the parameters of every node up to and including `last`. */
 void graph_freeze_through(graph *net, int last);

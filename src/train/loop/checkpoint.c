@@ -1,7 +1,8 @@
 #include "train/loop/checkpoint.h"
 
 #include "input/files.h"
-#include "sim/synth/claim.h"
+#include "input/numbers.h"
+#include "run/claim.h"
 #include "train/weights/safetensors.h"
 
 #include <zlib.h>

@@ -5,10 +5,10 @@
 #include "dataset/read.h"
 #include "dataset/spelling.h"
 #include "dataset/split.h"
-#include "evaluate/parallel.h"
-#include "evaluate/scratch.h"
 #include "input/files.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
+#include "run/parallel.h"
+#include "run/scratch.h"
 #include "train/loop/presets.h"
 
 #include <zlib.h>
@@ -188,7 +188,8 @@ static alight_status write_split(const dataset *set, dataset_split split, const 
     g_autofree char *name = g_strconcat(split_name(split), ".json", NULL);
     FILE *stream = claim_open(folder, name, error);
     coco_writer *writer =
-        stream ? coco_writer_begin(stream, set->classes, set->class_count, set->fields) : NULL;
+        stream ? coco_writer_begin(stream, folder, set->classes, set->class_count, set->fields)
+               : NULL;
     for (int i = 0; writer && i < set->image_count; i++)
         if (set->images[i].split == split)
             add_picture(writer, set, set->images[i]);

@@ -1,7 +1,7 @@
 #include "train/loop/deliver.h"
 
 #include "evaluate/figures_json.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "train/export/export.h"
 #include "train/loop/loader.h"
 #include "train/loop/norms.h"
@@ -59,9 +59,20 @@ static json_t *describe(const train_run *run)
     return metadata;
 }
 
-/* int8 if it is given data. */
+/* The postscript may be NULL. */
+static alight_status save(const train_run *run, const char *name, GBytes *model, GBytes *postscript,
+                          alight_error *error)
+{
+    FILE *stream = claim_open(run->request->folder, name, error);
+    GBytes *const parts[] = {model, postscript};
+    for (size_t i = 0; stream && i < G_N_ELEMENTS(parts) && parts[i]; i++)
+        (void)fwrite(g_bytes_get_data(parts[i], NULL), 1, g_bytes_get_size(parts[i]), stream);
+    return claim_close(run->request->folder, name, stream, ALIGHT_OK, error);
+}
+
+/* int8 if it is given data. The caller frees *bytes, whatever the result. */
 static alight_status write_model(const train_run *run, const char *name, calibration *data,
-                                 size_t *size_bytes, alight_error *error)
+                                 GBytes **bytes, alight_error *error)
 {
     json_auto_t *metadata = describe(run);
     const export_options options = {.metadata = metadata,
@@ -73,16 +84,24 @@ static alight_status write_model(const train_run *run, const char *name, calibra
                                     .feed = data ? feed : NULL,
                                     .feed_context = data,
                                     .threads = run->threads};
-    g_autoptr(GBytes) bytes = export_onnx(run->net, &options, error);
+    *bytes = export_onnx(run->net, &options, error);
     if (data)
         g_clear_pointer(&data->source, loader_stop);
-    if (!bytes)
-        return ALIGHT_BAD_INPUT;
-    const void *contents = g_bytes_get_data(bytes, size_bytes);
-    FILE *stream = claim_open(run->request->folder, name, error);
-    if (stream)
-        (void)fwrite(contents, 1, *size_bytes, stream);
-    return claim_close(run->request->folder, name, stream, ALIGHT_OK, error);
+    return *bytes ? save(run, name, *bytes, NULL, error) : ALIGHT_BAD_INPUT;
+}
+
+/* A file clears sites by what it found itself, in pictures that it was not trained on. */
+static alight_status state_findings(const train_run *run, const char *name, GBytes *bytes,
+                                    const task_score *validated, json_t *record,
+                                    alight_error *error)
+{
+    json_auto_t *findings = task_findings(validated);
+    if (json_object_size(findings) == 0)
+        return ALIGHT_OK;
+    g_autoptr(GBytes) postscript = export_postscript(findings);
+    json_integer_set(json_object_get(record, "bytes"),
+                     (json_int_t)(g_bytes_get_size(bytes) + g_bytes_get_size(postscript)));
+    return save(run, name, bytes, postscript, error);
 }
 
 static bool is_scored(const train_run *run, dataset_split split)
@@ -93,11 +112,14 @@ static bool is_scored(const train_run *run, dataset_split split)
 static alight_status deliver_one(const train_run *run, const char *name, calibration *data,
                                  json_t *results, alight_error *error)
 {
-    size_t size_bytes = 0;
-    alight_status status = write_model(run, name, data, &size_bytes, error);
+    g_autoptr(GBytes) bytes = NULL;
+    alight_status status = write_model(run, name, data, &bytes, error);
+    if (status)
+        return status;
     json_t *scores = json_object(), *losses = json_object();
-    json_t *model = json_pack("{ss sI so so}", "file", name, "bytes", (json_int_t)size_bytes,
-                              "scores", scores, "lost", losses);
+    json_t *model =
+        json_pack("{ss sI so so}", "file", name, "bytes", (json_int_t)g_bytes_get_size(bytes),
+                  "scores", scores, "lost", losses);
     const json_t *float_scores = json_object_get(json_object_get(results, "float"), "scores");
     json_object_set_new(results, data ? "int8" : "float", model);
     g_autofree char *path = run_path(run, name);
@@ -106,6 +128,8 @@ static alight_status deliver_one(const train_run *run, const char *name, calibra
             continue;
         task_score score;
         status = task_score_model(run->task, path, split, 0, &score, error);
+        if (status == ALIGHT_OK && split == SPLIT_VAL)
+            status = state_findings(run, name, bytes, &score, model, error);
         if (status)
             break;
         json_object_set_new(scores, split_name(split), score_json(&score));
@@ -148,8 +172,8 @@ static alight_status rehearse_one(const train_run *run, calibration *data, doubl
     static const char name[] = CLAIM_UNFINISHED "/rehearsal.onnx";
     g_autofree char *path = run_path(run, name);
     const gint64 began_us = g_get_monotonic_time();
-    size_t size_bytes = 0;
-    alight_status status = write_model(run, name, data, &size_bytes, error);
+    g_autoptr(GBytes) bytes = NULL;
+    alight_status status = write_model(run, name, data, &bytes, error);
     *total_s += seconds_since(began_us);
     const int available = task_sample_count(run->task, run->judged);
     double one_s = 0, many_s = 0;

@@ -1,9 +1,9 @@
 #include "train/loop/network.h"
 
-#include "evaluate/scratch.h"
 #include "infer/cells.h"
 #include "infer/keys.h"
 #include "input/files.h"
+#include "run/scratch.h"
 #include "train/weights/weights.h"
 
 static alight_status load_parent(const train_run *run, int backbone_end, alight_error *error)

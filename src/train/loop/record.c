@@ -2,7 +2,7 @@
 
 #include "infer/keys.h"
 #include "input/files.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "train/loop/data.h"
 #include "train/loop/presets.h"
 #include "train/weights/weights.h"

@@ -1,9 +1,9 @@
 #include "train/loop/results.h"
 
-#include "evaluate/scratch.h"
 #include "report/page/chart.h"
 #include "report/page/table.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
+#include "run/scratch.h"
 
 json_t *results_create(const train_run *run)
 {
@@ -33,6 +33,8 @@ const char *results_figure_label(const char *name)
                                             {"hazard_iou", "hazard IoU"},
                                             {"people_found", "people found"},
                                             {"water_found", "water found"},
+                                            {"real_people_found", "real people found"},
+                                            {"real_water_found", "real water found"},
                                             {"simulated_scale_error", "simulated scale error"},
                                             {"scale_error", "scale error"},
                                             {"map50", "mAP50"},

@@ -2,6 +2,7 @@
 
 #include "dataset/split.h"
 #include "input/files.h"
+#include "input/numbers.h"
 
 #include <alight/model.h>
 #include <math.h>

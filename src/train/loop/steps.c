@@ -1,8 +1,8 @@
 #include "train/loop/steps.h"
 
 #include "evaluate/figures_json.h"
-#include "evaluate/scratch.h"
 #include "input/files.h"
+#include "run/scratch.h"
 #include "train/loop/checkpoint.h"
 #include "train/loop/loader.h"
 

@@ -2,7 +2,7 @@
 
 #include "dataset/mix.h"
 #include "input/files.h"
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 #include "train/loop/checkpoint.h"
 #include "train/loop/data.h"
 #include "train/loop/deliver.h"

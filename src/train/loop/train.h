@@ -2,7 +2,7 @@
 #ifndef ALIGHT_TRAIN_LOOP_TRAIN_H
 #define ALIGHT_TRAIN_LOOP_TRAIN_H
 
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 #include "train/loop/settings.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "train/tasks/all_loss.h"
 
 #include "dataset/mix.h"
-#include "evaluate/scratch.h"
 #include "evaluate/values.h"
 #include "infer/keys.h"
+#include "run/scratch.h"
 #include "train/tasks/labels.h"
 
 enum {
@@ -21,7 +21,8 @@ static alight_status open_all(train_task *task, const task_options *options, dat
     own->facts = g_new0(picture_facts, task->set->image_count);
     own->slopes = g_array_new(FALSE, FALSE, sizeof(scored_value));
     own->scales = g_array_new(FALSE, FALSE, sizeof(scale_answer));
-    own->people = g_array_new(FALSE, FALSE, sizeof(double));
+    own->any.people = g_array_new(FALSE, FALSE, sizeof(double));
+    own->real.people = g_array_new(FALSE, FALSE, sizeof(double));
     task->steps = layout_alight.steps;
     if (detect_open_classes(task, options, notes, error))
         return ALIGHT_BAD_INPUT;
@@ -45,7 +46,8 @@ static void close_all(train_task *task)
     g_free(own->background_weights);
     g_array_unref(own->slopes);
     g_array_unref(own->scales);
-    g_array_unref(own->people);
+    g_array_unref(own->any.people);
+    g_array_unref(own->real.people);
     detect_close(task);
 }
 
@@ -120,11 +122,6 @@ static double loss(train_task *task, const task_batch *batch, const float *const
 static void describe(const train_task *task, const task_score *validated, json_t *metadata)
 {
     detect_describe(task, validated, metadata);
-    static const char *const stated[][2] = {{KEY_PEOPLE_FOUND, FIGURE_PEOPLE_FOUND},
-                                            {KEY_WATER_FOUND, FIGURE_WATER_FOUND}};
-    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++)
-        if (!isnan(score_figure(validated, stated[i][1])))
-            metadata_put_number(metadata, stated[i][0], score_figure(validated, stated[i][1]));
     metadata_put_number(metadata, KEY_SIGMA,
                         fmin(validated ? validated->sigma : NAN, unknown_sigma));
 }

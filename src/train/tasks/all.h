@@ -32,19 +32,21 @@ typedef struct {
 } scale_answer;
 
 typedef struct {
+    GArray *people; /* each one's best score, as a double */
+    double water_found, water_cells;
+} clearing_tally;
+
+typedef struct {
     detect_task boxes;          /* first, for the detection task's functions */
     picture_facts *facts;       /* for each of the dataset's pictures */
     double *weight_sums;        /* over the training samples up to each one */
     double *class_weights;      /* rare classes count for more */
     double *background_weights; /* of each class's cells without an object, on top of that */
-    /* The tally: of scored_value, of scale_answer, of each person's best score as a double, and of
-     * the cells that hold a hazard. */
-    GArray *slopes, *scales, *people;
-    double hazards_shared, hazards_joint, water_found, water_cells;
+    /* The tally: of scored_value, of scale_answer, and of the cells that hold a hazard. */
+    GArray *slopes, *scales;
+    double hazards_shared, hazards_joint;
+    clearing_tally any, real; /* pictures */
 } all_task;
-
-#define FIGURE_PEOPLE_FOUND "people_found"
-#define FIGURE_WATER_FOUND "water_found"
 
 static inline int all_class_count(const train_task *task)
 {

@@ -3,13 +3,14 @@
 
 #include "base/statistics.h"
 #include "evaluate/boxes.h"
-#include "evaluate/scratch.h"
 #include "evaluate/values.h"
 #include "infer/ground_scale.h"
+#include "perceive/rules.h"
+#include "run/scratch.h"
 
 /* The deviation that is added for real photos puts this share of them within two. */
 static const double covered_share = 0.95;
-enum { FEWEST_REAL_SCALES = 10, FEWEST_PEOPLE = 100, FEWEST_WATER_CELLS = 1000 };
+enum { FEWEST_REAL_SCALES = 10, FEWEST_WATER_CELLS = 1000 };
 
 static const picture_facts *facts_of(const train_task *task, const task_slot *slot)
 {
@@ -31,17 +32,20 @@ static void tally_slope(all_task *own, const target *truth, const find_list *fin
 }
 
 /* A veto needs no exact box. */
-static void tally_person(all_task *own, const target *truth, const find_list *finds)
+static void tally_person(all_task *own, bool real, const target *truth, const find_list *finds)
 {
-    const float least_side_px = 12, least_iou = 0.3F;
+    const float least_iou = 0.3F;
     const scored_box *box = &truth->box;
     double score = 0;
     for (const cell_find *each = finds->items; each < finds->items + finds->count; each++)
         if (each->box.class_index == box->class_index &&
             scored_box_iou(&each->box, box) >= least_iou)
             score = fmax(score, each->box.score);
-    if (max_float(box->x2_px - box->x1_px, box->y2_px - box->y1_px) >= least_side_px)
-        g_array_append_val(own->people, score);
+    if (max_float(box->x2_px - box->x1_px, box->y2_px - box->y1_px) < PERSON_LEAST_PX)
+        return;
+    g_array_append_val(own->any.people, score);
+    if (real)
+        g_array_append_val(own->real.people, score);
 }
 
 static void tally_objects(train_task *task, const task_slot *slot, const find_list *finds)
@@ -63,7 +67,7 @@ static void tally_objects(train_task *task, const task_slot *slot, const find_li
             tally_slope(own, each, finds);
         if (each->role == TARGET_OBJECT &&
             alight_class_is_person(task_class_names(task)[truth.class_index]))
-            tally_person(own, each, finds);
+            tally_person(own, !task_is_rendered(task, slot->sample->image), each, finds);
     }
     const scored_box input = {.x2_px = (float)task->width_px, .y2_px = (float)task->height_px};
     for (int i = 0; i < finds->count; i++) {
@@ -81,6 +85,7 @@ static void tally_hazards(train_task *task, const task_slot *slot, const float *
 {
     enum { ACROSS = HAZARD_CELLS_ACROSS };
     all_task *own = task->own;
+    const bool real = !task_is_rendered(task, slot->sample->image);
     const int ground_columns = task->width_px / CELLS_SCALE_STRIDE_PX;
     for (int row = 0; row < min_int(rows, task->height_px / CELLS_HAZARDS_STRIDE_PX); row++)
         for (int column = 0; column < min_int(columns, ground_columns * ACROSS); column++) {
@@ -92,8 +97,10 @@ static void tally_hazards(train_task *task, const task_slot *slot, const float *
                 own->hazards_shared += found && shares[kind] >= 0.5F;
                 own->hazards_joint += found || shares[kind] >= 0.5F;
                 const bool is_water = kind == ALIGHT_HAZARD_WATER && shares[kind] >= 0.5F;
-                own->water_cells += is_water;
-                own->water_found += is_water && found;
+                own->any.water_cells += is_water;
+                own->any.water_found += is_water && found;
+                own->real.water_cells += real && is_water;
+                own->real.water_found += real && is_water && found;
             }
         }
 }
@@ -107,9 +114,8 @@ static void tally_scale(train_task *task, const task_slot *slot, double log_m_pe
         sum += isnan(log_size) ? 0 : log_size - SCALE_LOG_OFFSET;
         count += !isnan(log_size);
     }
-    const scale_answer answer = {
-        fabs(log_m_per_px - sum / count), sigma,
-        fields_find(task->set->images[slot->sample->image].fields, "world") != NULL};
+    const scale_answer answer = {fabs(log_m_per_px - sum / count), sigma,
+                                 task_is_rendered(task, slot->sample->image)};
     if (facts_of(task, slot)->pitch_deg >= least_pitch_deg && !isnan(answer.error))
         g_array_append_val(((all_task *)task->own)->scales, answer);
 }
@@ -206,6 +212,17 @@ static double share_found(const GArray *people, double threshold)
     return people->len >= FEWEST_PEOPLE ? found / people->len : NAN;
 }
 
+/* Empties the tally. */
+static void score_clearing(clearing_tally *tally, const char *of_people, const char *of_water,
+                           task_score *score)
+{
+    score_add(score, of_people, share_found(tally->people, score_figure(score, "threshold")));
+    score_add(score, of_water,
+              tally->water_cells >= FEWEST_WATER_CELLS ? tally->water_found / tally->water_cells
+                                                       : NAN);
+    *tally = (clearing_tally){.people = g_array_set_size(tally->people, 0)};
+}
+
 /* The hundredth at which enough people are found to clear a site, with some to spare. */
 static double searching_threshold(GArray *people)
 {
@@ -218,7 +235,7 @@ static double searching_threshold(GArray *people)
 task_score all_score(train_task *task)
 {
     all_task *own = task->own;
-    const task_score boxes = detect_score_toward(task, searching_threshold(own->people));
+    const task_score boxes = detect_score_toward(task, searching_threshold(own->any.people));
     const value_figures slopes = values_score((void *)own->slopes->data, (int)own->slopes->len);
     task_score score = {.sigma = NAN};
     const double simulated_error = scale_error(own->scales, true, 1, &score.sigma);
@@ -243,13 +260,10 @@ task_score all_score(train_task *task)
         score_add(&score, boxes.figures[i].name, boxes.figures[i].value);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         score_add(&score, parts[i].name, parts[i].value);
-    score_add(&score, FIGURE_PEOPLE_FOUND,
-              share_found(own->people, score_figure(&boxes, "threshold")));
-    score_add(&score, FIGURE_WATER_FOUND,
-              own->water_cells >= FEWEST_WATER_CELLS ? own->water_found / own->water_cells : NAN);
-    g_array_set_size(own->people, 0);
+    score_clearing(&own->any, FIGURE_PEOPLE_FOUND, FIGURE_WATER_FOUND, &score);
+    score_clearing(&own->real, FIGURE_REAL_PEOPLE_FOUND, FIGURE_REAL_WATER_FOUND, &score);
     g_array_set_size(own->slopes, 0);
     g_array_set_size(own->scales, 0);
-    own->hazards_shared = own->hazards_joint = own->water_found = own->water_cells = 0;
+    own->hazards_shared = own->hazards_joint = 0;
     return score;
 }

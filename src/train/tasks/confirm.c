@@ -1,11 +1,11 @@
 /* A sample is one box that a detector took for a person. It was right if the box's class is a
  * person's, and mistaken if it is any other. */
 #include "base/statistics.h"
-#include "evaluate/scratch.h"
 #include "infer/class_names.h"
 #include "infer/confirmer.h"
 #include "infer/forms.h"
 #include "infer/keys.h"
+#include "run/scratch.h"
 #include "train/tasks/labels.h"
 #include "train/tasks/regress.h"
 #include "train/tasks/wear.h"
@@ -131,7 +131,7 @@ static task_score score(train_task *task)
     const scored_value *answers = (void *)tallied->data;
     const int count = (int)tallied->len;
     g_autofree double *logits = SCRATCH(double, count);
-    int people = 0, passed[2] = {0};
+    int people = 0, passed[2] = {0}, real_people = 0, real_passed = 0;
     double entropy = 0;
     for (int i = 0; i < count; i++) {
         entropy += cross_entropy(answers[i].value, answers[i].truth) / count;
@@ -140,23 +140,30 @@ static task_score score(train_task *task)
     }
     /* With few people in validation, the lowest of them may still be far too high. */
     const double least = people ? fmin(quantile(logits, people, lost_share), 0) : -INFINITY;
-    for (int i = 0; i < count; i++)
-        passed[answers[i].truth > 0] += answers[i].value >= least;
+    const double threshold =
+        isnan(task->file_threshold) ? probability_of((float)least) : task->file_threshold;
+    for (const scored_value *each = answers; each < answers + count; each++) {
+        const bool passes = probability_of((float)each->value) >= (float)threshold;
+        const bool is_real_person = each->truth > 0 && !task_is_rendered(task, each->picture);
+        passed[each->truth > 0] += passes;
+        real_people += is_real_person;
+        real_passed += is_real_person && passes;
+    }
     g_array_set_size(tallied, 0);
     task_score result = {.lower_is_better = true, .sigma = NAN};
     score_add(&result, "cross_entropy", entropy);
     score_add(&result, "mistakes_refuted", 1 - passed[0] / (double)(count - people));
-    score_add(&result, "people_found", passed[1] / (double)people);
-    score_add(&result, "threshold", probability_of((float)least));
+    score_add(&result, FIGURE_PEOPLE_FOUND, passed[1] / (double)people);
+    score_add(&result, FIGURE_REAL_PEOPLE_FOUND,
+              real_people >= FEWEST_PEOPLE ? real_passed / (double)real_people : NAN);
+    score_add(&result, "threshold", threshold);
     return result;
 }
 
 static void describe(G_GNUC_UNUSED const train_task *task, const task_score *validated,
                      json_t *metadata)
 {
-    const double kept = score_figure(validated, "people_found");
     metadata_put_number(metadata, KEY_SCORE, fmax(score_figure(validated, "threshold"), 0));
-    metadata_put_number(metadata, KEY_PEOPLE_FOUND, isnan(kept) ? 1 : kept);
 }
 
 const task_kind confirm_kind = {.own_size = sizeof(regression),

@@ -2,8 +2,8 @@
 
 #include "dataset/mix.h"
 #include "evaluate/boxes.h"
-#include "evaluate/scratch.h"
 #include "infer/keys.h"
+#include "run/scratch.h"
 #include "train/nets/nets.h"
 #include "train/tasks/labels.h"
 #include "train/tasks/ssd_loss.h"

@@ -132,8 +132,10 @@ task_score detect_score_toward(train_task *task, double wanted_threshold)
                          .class_count = (int)task->class_names->len};
     box_matches *matches = boxes_match(&set, task->threads);
     const double best = best_threshold(&set, matches);
+    const double chosen = fmax(fmin(best, wanted_threshold), best / 2);
     const box_query query = {.picture_count = set.picture_count,
-                             .min_score = fmax(fmin(best, wanted_threshold), best / 2),
+                             .min_score =
+                                 isnan(task->file_threshold) ? chosen : task->file_threshold,
                              .threads = task->threads};
     const box_figures figures = boxes_score(matches, &query, NULL);
     box_matches_free(matches);

@@ -2,9 +2,9 @@
  * reference camera's view: see infer/regressor.h. So a zoom scales it, and any lens can be mixed.
  */
 #include "base/statistics.h"
-#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "infer/regressor.h"
+#include "run/scratch.h"
 #include "train/tasks/labels.h"
 #include "train/tasks/regress.h"
 
@@ -18,7 +18,6 @@ enum {
 enum { ROTATIONS_IN_QUARTER = 3, ZOOM_COUNT = 13 };
 static const double zoom_step = 0.05;
 
-static const double max_tilt_deg = 20;
 static const double max_sigma = 100;
 static const tint_range colour_range = {5, 0.2, 0.15, 0.3};
 
@@ -62,8 +61,9 @@ static alight_status add_samples(train_task *task, int image, dataset_notes *not
     if (height_check(height_m, error) ||
         labelled_camera(labelled, &task->pictures[image].frame, &own->cameras[image], error))
         return ALIGHT_BAD_INPUT;
-    if (tilt_deg(labelled) > max_tilt_deg)
-        notes_loss(notes, "pictures tilted by over %g degrees from straight down", max_tilt_deg);
+    if (tilt_deg(labelled) > LABELLED_MAX_TILT_DEG)
+        notes_loss(notes, "pictures tilted by over %g degrees from straight down",
+                   LABELLED_MAX_TILT_DEG);
     else
         task_add_sample(task, image, 0);
     return ALIGHT_OK;
@@ -89,11 +89,10 @@ static height_window full_size_window(const train_task *task, int image)
     return window_in(task, image, header->width_px, header->height_px);
 }
 
-/* A tilted camera sees level ground as from higher up: see dataset/label/copy.h. */
 static double label_m(const train_task *task, int image, double view)
 {
     const dataset_image *labelled = &task->set->images[image];
-    return labelled_height_m(labelled) / pow(cos(tilt_deg(labelled) * M_PI / 180), 1.5) * view /
+    return labelled_height_m(labelled) * labelled_slant(tilt_deg(labelled)) * view /
            ((const height_task *)task->own)->view;
 }
 

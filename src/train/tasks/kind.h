@@ -66,7 +66,8 @@ struct train_task {
     GArray *samples[SPLIT_COUNT]; /* of task_sample */
     GPtrArray *class_names;       /* NULL-terminated */
     double target_mean, target_scale;
-    void *own; /* the kind's, in one block of own_size */
+    double file_threshold; /* while a model file is scored; else NAN, and the score chooses one */
+    void *own;             /* the kind's, in one block of own_size */
 };
 
 struct task_kind {
@@ -101,6 +102,20 @@ extern const task_kind all_kind, detect_kind, slope_kind, height_kind, confirm_k
 
 /* Low enough that average precision sees the whole curve. */
 #define TASK_MIN_SCORE 0.001
+
+#define FIGURE_PEOPLE_FOUND "people_found"
+#define FIGURE_WATER_FOUND "water_found"
+#define FIGURE_REAL_PEOPLE_FOUND "real_people_found"
+#define FIGURE_REAL_WATER_FOUND "real_water_found"
+
+enum { FEWEST_PEOPLE = 100 }; /* from which a share of them is stated */
+
+/* `synth` marks each picture, and names its world. */
+static inline bool task_is_rendered(const train_task *task, int image)
+{
+    return fields_find(task->set->images[image].fields, "world") ||
+           task->pictures[image].frame.header.tags.rendered;
+}
 
 void task_add_sample(train_task *task, int image, int box);
 

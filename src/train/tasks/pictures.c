@@ -1,7 +1,7 @@
 #include "train/tasks/pictures.h"
 
 #include "dataset/mix.h"
-#include "evaluate/parallel.h"
+#include "run/parallel.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -1,5 +1,6 @@
 #include "train/tasks/regress.h"
 
+#include "input/numbers.h"
 #include "train/tasks/pictures.h"
 
 #include <math.h>

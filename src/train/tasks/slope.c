@@ -1,8 +1,8 @@
 /* A sample is one box. Mirroring the picture mirrors the world, and turning it about a vertical
  * view turns the world, so neither changes a slope. Stretching would, and is never done. */
-#include "evaluate/scratch.h"
 #include "infer/keys.h"
 #include "infer/regressor.h"
+#include "run/scratch.h"
 #include "train/tasks/labels.h"
 #include "train/tasks/regress.h"
 

@@ -3,7 +3,7 @@
 #ifndef ALIGHT_TRAIN_TASKS_SSD_LOSS_H
 #define ALIGHT_TRAIN_TASKS_SSD_LOSS_H
 
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 #include "train/tasks/targets.h"
 
 head_shapes ssd_shapes(int width_px, int height_px, int class_count);

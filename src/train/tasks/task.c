@@ -64,6 +64,7 @@ train_task *task_open(const task_options *options, const dataset *set, dataset_n
                          .pictures = g_new0(task_picture, set->image_count),
                          .class_names = g_ptr_array_new_null_terminated(1, g_free, TRUE),
                          .target_scale = 1,
+                         .file_threshold = NAN,
                          .own = g_malloc0(kind->own_size)};
     for (int split = 0; split < SPLIT_COUNT; split++)
         task->samples[split] = g_array_new(FALSE, FALSE, sizeof(task_sample));
@@ -207,8 +208,10 @@ alight_status task_score_model(train_task *task, const char *path, dataset_split
         next += together;
     }
     picture_clear(&decoding);
+    task->file_threshold = model ? alight_model_describe(model)->default_score : NAN;
     alight_model_close(model);
     *score = task_tally_score(task);
+    task->file_threshold = NAN;
     return status;
 }
 
@@ -242,5 +245,18 @@ json_t *task_metadata(const train_task *task, const task_score *validated)
     json_t *metadata = json_object();
     metadata_write_preprocessing(&task->steps, put_text, metadata);
     task->kind->describe(task, validated, metadata);
+    return metadata;
+}
+
+json_t *task_findings(const task_score *of_file)
+{
+    static const char *const stated[][2] = {{KEY_PEOPLE_FOUND, FIGURE_PEOPLE_FOUND},
+                                            {KEY_WATER_FOUND, FIGURE_WATER_FOUND},
+                                            {KEY_REAL_PEOPLE_FOUND, FIGURE_REAL_PEOPLE_FOUND},
+                                            {KEY_REAL_WATER_FOUND, FIGURE_REAL_WATER_FOUND}};
+    json_t *metadata = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++)
+        if (!isnan(score_figure(of_file, stated[i][1])))
+            metadata_put_number(metadata, stated[i][0], score_figure(of_file, stated[i][1]));
     return metadata;
 }

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "dataset/notes.h"
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 
 #include <jansson.h>
 
@@ -85,12 +85,15 @@ void task_tally(train_task *task, const task_batch *batch, const float *const *o
 task_score task_tally_score(train_task *task);
 
 /* The same figures for an ONNX file, run through alight_model_open on the split's first `limit`
- * samples (0 for all). */
+ * samples (0 for all), at the file's own threshold. */
 alight_status task_score_model(train_task *task, const char *path, dataset_split split, int limit,
                                task_score *score, alight_error *error);
 
 /* A new object of strings: what the ONNX file must say for `detect` and `scan` to need no flags. */
 json_t *task_metadata(const train_task *task, const task_score *validated);
+
+/* Likewise, the shares of people and water that a file found, by which it may clear sites. */
+json_t *task_findings(const task_score *of_file);
 
 /* NULL-terminated; empty for a regressor. */
 const char *const *task_class_names(const train_task *task);

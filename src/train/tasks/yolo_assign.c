@@ -1,6 +1,6 @@
 #include "train/tasks/yolo_assign.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 enum { BEST_OVERLAPS = 10, UNCLAIMED = -1, CONTESTED = -2 };
 

@@ -5,7 +5,7 @@
 #ifndef ALIGHT_TRAIN_TASKS_YOLO_LOSS_H
 #define ALIGHT_TRAIN_TASKS_YOLO_LOSS_H
 
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 #include "train/tasks/yolo_assign.h"
 
 /* For 80 classes at 640x640; the loss scales them to others. */

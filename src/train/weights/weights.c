@@ -1,7 +1,7 @@
 #include "train/weights/weights.h"
 
-#include "evaluate/scratch.h"
 #include "infer/builtin.h"
+#include "run/scratch.h"
 #include "train/export/unfold.h"
 #include "train/weights/hub.h"
 

@@ -1,5 +1,6 @@
 /* What a finished run leaves, in the hands of the other commands. */
 #include "toy.h"
+#include <alight/model.h>
 
 #include <math.h>
 
@@ -168,6 +169,23 @@ static void a_mix_trains_all_in_one_and_fine_tuning_keeps_every_head(void **stat
     expect_text(expect_run(1, "train --out all --resume")->err, "not those that the run began");
 }
 
+/* The share of the built-in model's people that a confirmer says it keeps. */
+static double stated_people_found(const char *confirmer)
+{
+    double found[2];
+    for (int i = 0; i < 2; i++) {
+        alight_model_options options = alight_model_defaults();
+        options.simulated = true;
+        options.confirmer = i ? confirmer : "none";
+        alight_model *model = NULL;
+        assert_int_equal(alight_model_open(ALIGHT_BUILTIN_MODEL, &options, &model, NULL),
+                         ALIGHT_OK);
+        found[i] = alight_model_describe(model)->people_found;
+        alight_model_close(model);
+    }
+    return found[1] / found[0];
+}
+
 static void a_confirmer_judges_alike_in_training_and_from_its_files(void **state)
 {
     (void)state;
@@ -184,6 +202,11 @@ static void a_confirmer_judges_alike_in_training_and_from_its_files(void **state
     expect_run(0, "detect toy/0.png --confirmer second/model-int8.onnx");
     expect_text(expect_run(1, "scan toy/0.png --fov 60 --model second/model.onnx")->err,
                 "--confirmer");
+
+    assert_double_equal(stated_people_found("second/model-int8.onnx"), 1, 0);
+    expect_run(0, "train --from second --data seen --split 100/0 --epochs 1 --epoch-steps 1 "
+                  "--calibration 0 --out untried");
+    assert_true(isnan(stated_people_found("untried/model.onnx")));
 }
 
 static void the_test_split_changes_nothing_but_its_own_score(void **state)

@@ -1,6 +1,6 @@
-#include "evaluate/parallel.h"
+#include "run/parallel.h"
 
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 #include <stdatomic.h>
@@ -31,7 +31,7 @@ void parallel_run(int threads, int count, parallel_job *job, void *context)
     const int helper_count = MAX(MIN(threads, count) - 1, 0);
     g_autofree GThread **helpers = SCRATCH(GThread *, helper_count);
     for (int i = 0; i < helper_count; i++)
-        helpers[i] = g_thread_new("score", work, &queue);
+        helpers[i] = g_thread_new("worker", work, &queue);
     drain(&queue, 0);
     for (int i = 0; i < helper_count; i++)
         g_thread_join(helpers[i]);

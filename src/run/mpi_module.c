@@ -1,5 +1,5 @@
 /* The only code that links MPI, loaded under mpirun alone. */
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 
 #include <mpi.h>
 

@@ -1,6 +1,6 @@
 /* The processes that mpirun started together; without mpirun, this one alone. */
-#ifndef ALIGHT_SIM_SYNTH_RANKS_H
-#define ALIGHT_SIM_SYNTH_RANKS_H
+#ifndef ALIGHT_RUN_RANKS_H
+#define ALIGHT_RUN_RANKS_H
 
 #include <alight/alight.h>
 

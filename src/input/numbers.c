@@ -1,6 +1,5 @@
-#include "input/json_number.h"
+#include "input/numbers.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -34,11 +33,14 @@ static inline const char *read_digits(const char *at, const char *end, uint64_t 
 {
     for (int count = 8; count == 8; at += count) {
         uint64_t bytes = 0;
-        if (G_LIKELY(end - at >= 8))
+        if (G_LIKELY(end - at >= 8)) {
             memcpy(&bytes, at, 8);
-        else
-            memcpy(&bytes, at, (size_t)(end - at));
-        bytes = GUINT64_FROM_LE(bytes) ^ 0x3030303030303030U;
+            bytes = GUINT64_FROM_LE(bytes);
+        } else {
+            for (const char *last = end; last > at;)
+                bytes = bytes << 8 | (unsigned char)*--last;
+        }
+        bytes ^= 0x3030303030303030U;
         const uint64_t others = (bytes | (bytes + 0x7676767676767676U)) & 0x8080808080808080U;
         count = others ? __builtin_ctzll(others) / 8 : 8;
         bytes = bytes << (32 - 4 * count) << (32 - 4 * count);
@@ -117,4 +119,30 @@ const char *json_number_read(const char *text, const char *end, double *number)
     g_autofree char *copy = g_strndup(text, (size_t)(at - text));
     *number = g_ascii_strtod(copy, NULL);
     return at;
+}
+
+double text_number(const char *text)
+{
+    if (!text)
+        return NAN;
+    const char *text_end = text + strlen(text);
+    double plain = NAN;
+    if (json_number_read(text, text_end, &plain) == text_end && isfinite(plain))
+        return plain;
+    if (strpbrk(text, "xX"))
+        return NAN;
+    char *end = NULL;
+    const double value = g_ascii_strtod(text, &end);
+    return end != text && end[strspn(end, " \t\r\n")] == '\0' && isfinite(value) ? value : NAN;
+}
+
+void text_numbers(const char *text, GArray *numbers)
+{
+    static const char gaps[] = ", \t\r\n";
+    g_autofree char *words = g_strdup(text);
+    char *rest = NULL;
+    for (char *word = strtok_r(words, gaps, &rest); word; word = strtok_r(NULL, gaps, &rest)) {
+        const double value = text_number(word);
+        g_array_append_val(numbers, value);
+    }
 }

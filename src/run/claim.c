@@ -1,4 +1,4 @@
-#include "sim/synth/claim.h"
+#include "run/claim.h"
 
 #include "input/files.h"
 
@@ -32,7 +32,7 @@ FILE *claim_open(const char *folder, const char *name, alight_error *error)
     return stream;
 }
 
-/* A frame in a subfolder that a power cut shortens is made again. */
+/* Until the run is finished, a frame in a subfolder that a power cut shortens is made again. */
 alight_status claim_close(const char *folder, const char *name, FILE *stream, alight_status status,
                           alight_error *error)
 {
@@ -67,9 +67,10 @@ alight_status claim_save_json(const char *folder, const char *name, const json_t
                               size_t flags, alight_error *error)
 {
     FILE *stream = claim_open(folder, name, error);
-    if (stream && json_dumpf(value, stream, flags) == 0)
-        (void)fputc('\n', stream);
-    return claim_close(folder, name, stream, ALIGHT_OK, error);
+    const bool failed =
+        stream && (json_dumpf(value, stream, flags) != 0 || fputc('\n', stream) == EOF);
+    return claim_close(folder, name, stream, failed ? claim_fail(folder, name, error) : ALIGHT_OK,
+                       error);
 }
 
 json_t *claim_load_json(const char *folder, const char *name)
@@ -156,4 +157,10 @@ void claim_remove_unfinished(const char *folder)
     for (const char *name; dir && (name = g_dir_read_name(dir));)
         claim_remove(path, name);
     claim_remove(folder, CLAIM_UNFINISHED);
+}
+
+bool claim_is_unfinished(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, CLAIM_UNFINISHED, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
 }

@@ -1,6 +1,6 @@
 /* Spreads independent jobs over threads. */
-#ifndef ALIGHT_EVALUATE_PARALLEL_H
-#define ALIGHT_EVALUATE_PARALLEL_H
+#ifndef ALIGHT_RUN_PARALLEL_H
+#define ALIGHT_RUN_PARALLEL_H
 
 /* worker is below the number of threads, and no two jobs have the same one at once. */
 typedef void parallel_job(void *context, int index, int worker);

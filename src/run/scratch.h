@@ -1,7 +1,7 @@
 /* Working arrays for g_autofree: zeroed, and not NULL even when empty. Clang's analyser does not
  * know the cleanup attribute, and takes each such array from g_new for a leak. */
-#ifndef ALIGHT_EVALUATE_SCRATCH_H
-#define ALIGHT_EVALUATE_SCRATCH_H
+#ifndef ALIGHT_RUN_SCRATCH_H
+#define ALIGHT_RUN_SCRATCH_H
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 /* The output folder of a run that can be resumed. Its run.json says which run it belongs to, so
  * that the same command resumes it and any other is refused. A file gets its name only once it is
  * whole. */
-#ifndef ALIGHT_SIM_SYNTH_CLAIM_H
-#define ALIGHT_SIM_SYNTH_CLAIM_H
+#ifndef ALIGHT_RUN_CLAIM_H
+#define ALIGHT_RUN_CLAIM_H
 
 #include <alight/alight.h>
 
@@ -19,7 +19,7 @@ alight_status claim_folder(const char *folder, const char *command, json_t *run,
 alight_status claim_subfolder(const char *folder, const char *name, alight_error *error);
 
 /* Closing gives the file its name if status is ALIGHT_OK, and returns the outcome; it accepts NULL.
- * Only files at the top of the folder are forced to disk. */
+ * Only files at the top of the folder are forced to disk; sync_folder does the rest. */
 FILE *claim_open(const char *folder, const char *name, alight_error *error);
 alight_status claim_close(const char *folder, const char *name, FILE *stream, alight_status status,
                           alight_error *error);
@@ -37,5 +37,6 @@ alight_status claim_fail(const char *folder, const char *name, alight_error *err
 
 bool claim_remove(const char *folder, const char *name); /* a file, or an empty subfolder */
 void claim_remove_unfinished(const char *folder);
+bool claim_is_unfinished(const char *folder);
 
 #endif

@@ -1,4 +1,4 @@
-#include "evaluate/scratch.h"
+#include "run/scratch.h"
 
 #include <glib.h>
 

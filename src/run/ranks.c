@@ -1,4 +1,4 @@
-#include "sim/synth/ranks.h"
+#include "run/ranks.h"
 
 #include "input/module.h"
 
