@@ -1,11 +1,11 @@
 pkg_check_modules(RUN REQUIRED IMPORTED_TARGET GLOBAL jansson)
-add_library(alight_run STATIC claim.c parallel.c scratch.c sync.c)
+add_library(alight_run STATIC parallel.c scratch.c)
 target_link_libraries(alight_run PUBLIC alight_input PkgConfig::RUN)
 
 if(NOT ALIGHT_DATA_TOOLS)
   return()
 endif()
-target_sources(alight_run PRIVATE ranks.c)
+target_sources(alight_run PRIVATE claim.c ranks.c sync.c)
 
 # It lies beside the sibling programs that load it.
 find_package(MPI REQUIRED COMPONENTS C GLOBAL)

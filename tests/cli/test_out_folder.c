@@ -212,12 +212,18 @@ static void a_long_run_shows_a_bar_and_takes_it_back(void **state)
     GSubprocess *child = start_long_run("watched", terminal);
     close(terminal);
     struct pollfd bar = {.fd = screen, .events = POLLIN};
-    while (poll(&bar, 1, 20) == 0)
-        await_line(child);
+    g_autoptr(GString) shown = g_string_new(NULL);
+    /* On a slow machine the first line comes before there is any share to show. */
+    for (char byte = 0; !strchr(shown->str, '%');)
+        if (poll(&bar, 1, 20) == 0)
+            await_line(child);
+        else if (read(screen, &byte, 1) == 1)
+            g_string_append_c(shown, byte);
+        else
+            fail_msg("it ended without a bar");
     g_subprocess_send_signal(child, SIGINT);
     assert_null(strchr(finish(child)->out, '\r'));
 
-    g_autoptr(GString) shown = g_string_new(NULL);
     for (char byte = 0; read(screen, &byte, 1) == 1;)
         g_string_append_c(shown, byte);
     close(screen);
