@@ -77,8 +77,9 @@ typedef struct {
     double default_score; /* the threshold that its makers use */
     alight_names_source names_from;
     /* The share of people of 12 pixels or more that it found in validation. NAN if the file does
-     * not state it, or if the options raise the threshold or rename the classes. Unless the
-     * pictures are `simulated`, only validation's real pictures count, here and for water. */
+     * not state it, or if the options raise the threshold, lower nms_iou or rename the classes.
+     * Unless the pictures are `simulated`, only validation's real pictures count, here and for
+     * water. */
     double people_found;
     double water_found;    /* the share of validation's water that it found, or NAN */
     bool pads_need_letter; /* it is sure of other letters too, so no score of its proves a pad */

@@ -1,5 +1,4 @@
 /* `alight land`: a flight, the check before it, or its replay. */
-#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/land_arguments.h"
@@ -42,10 +41,12 @@ static int fly_or_check(land_arguments *arguments)
     plan->model_shortfall = shortfall;
     if (status == ALIGHT_OK && shortfall) {
         console_error("%s", shortfall);
-        if (plan->guiding.control && !arguments->check)
-            status = alight_fail(&error, ALIGHT_BAD_INPUT,
-                                 "--guide would take control and never land; give a --model that "
-                                 "can clear the target, or leave out --guide");
+        if (plan->guiding.control && !arguments->check) {
+            console_error("--guide would take control and never land; give a --model that "
+                          "can clear the target, or leave out --guide");
+            scan_models_close(&plan->scanning);
+            return EXIT_USAGE; /* which a service is not restarted after */
+        }
     }
     if (status == ALIGHT_OK)
         status = (arguments->check ? mission_check : mission_fly)(plan, &outcome, &error);

@@ -95,7 +95,7 @@ char *scan_models_shortfall(const alight_options *options, bool simulated)
     const alight_model_info *info = alight_model_describe(model);
     const double found = people ? info->people_found : info->water_found;
     g_autofree char *record =
-        isnan(found) ? g_strdup("states no such figure, or --min-score or --names voids it")
+        isnan(found) ? g_strdup("states no such figure, or an option such as --min-score voids it")
                      : g_strdup_printf("found %.0f %%", floor(100 * found + 1e-6));
     return g_strdup_printf("Clearing %s needs a model that found %.0f %% of %s in %spictures that "
                            "it was not trained on; this one %s.",

@@ -153,19 +153,20 @@ char *picture_search_find(const picture_search *search, const char *name, datase
 
 alight_status picture_search_check(const dataset *set, alight_error *error)
 {
-    g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const dataset_image *image = set->images; image < set->images + set->image_count;
          image++) {
         if (!image->path)
             continue;
-        const char *other = g_hash_table_lookup(by_path, image->path);
+        g_autofree char *path = g_canonicalize_filename(image->path, "/");
+        const char *other = g_hash_table_lookup(by_path, path);
         if (other && !g_str_equal(other, image->name))
             return REFUSE(
                 error,
                 "\"%.80s\" and \"%.80s\" both lead to the file %.80s; give one picture one "
                 "name, or put the other in its folder",
                 other, image->name, path_leaf(image->path));
-        g_hash_table_insert(by_path, (char *)image->path, (char *)image->name);
+        g_hash_table_insert(by_path, g_steal_pointer(&path), (char *)image->name);
     }
     return ALIGHT_OK;
 }

@@ -95,7 +95,7 @@ static alight_status set_limits(alight_model *model, const alight_model_options 
     model->info.pads_need_letter = builtin_is_named(model->path);
     if (builtin_is_named(model->path) && !options->simulated)
         model->info.people_found = BUILTIN_REAL_PEOPLE_FOUND;
-    if (options->min_score > score || options->class_names)
+    if (options->min_score > score || options->nms_iou < iou || options->class_names)
         model->info.people_found = NAN;
     model->info.default_score = score;
     finder->limits = (box_limits){(float)(isnan(options->min_score) ? score : options->min_score),

@@ -62,6 +62,9 @@ TEST(a_label_never_takes_another_ones_picture)
     assert_string_equal(set->images[1].path, "in/./two/x.jpg");
     put_file("in/flat.csv", "image,k\n/gone/three/x.jpg,1\n/gone/four/x.jpg,1\n");
     assert_unreadable("in/flat.csv", plain, "in/flat.csv", "both lead to the file x.jpg");
+    write_site_photo("in/images/y.jpg", 0, 1, NULL);
+    put_file("in/ways.csv", "image,k\n/gone/images/y.jpg,1\n/gone/other/y.jpg,1\n");
+    assert_unreadable("in/ways.csv", plain, "in/ways.csv", "both lead to the file y.jpg");
     put_file("in/case.csv", "image,k\nx.jpg,1\nX.jpg,1\n");
     assert_unreadable("in/case.csv", plain, "in/case.csv", "both lead to the file x.jpg");
 }

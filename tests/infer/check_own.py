@@ -291,6 +291,7 @@ class Clearing(Case):
             ("0.9", ("--confirmer", own_graphs.confirmer("dull.onnx", 0.85)), "found 76 %"),
             (None, (), "this one states no such figure"),
             ("1", ("--min-score", 0.5), "this one states no such figure"),
+            ("1", ("--nms-iou", 0.01), "this one states no such figure"),
             ("1", ("--names", "person,pad,surface"), "this one states no such figure"),
             ("1", ("--confirmer", own_graphs.confirmer("raw.onnx", None)), "no such figure"),
         ]

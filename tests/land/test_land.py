@@ -398,7 +398,7 @@ def check_plan():
 def futile():
     """With a model that can clear nothing, it does not take control."""
     with Flight(ArduPilot, "--guide") as flight:
-        assert flight.end() == 1
+        assert flight.end() == 2
         assert not flight.vehicle.heard and "never land" in Path("err").read_text()
 
 

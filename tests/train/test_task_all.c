@@ -147,8 +147,8 @@ TEST(outputs_that_minimise_the_loss_decode_to_the_labels)
     find_list_clear(&finds);
 }
 
-/* Of every four, one is too small to count, and the network is made to see two of the others. */
-static void check_people_found(bool rendered)
+/* One training picture with the first few of them, and one for validation with all four. */
+static dataset *four_people(int trained_on, const char *field)
 {
     g_autoptr(dataset) set = dataset_create();
     const int person = dataset_class_named(set, "Person");
@@ -156,10 +156,18 @@ static void check_people_found(bool rendered)
                                  {{48, 8, 24, 24}, .class_index = person},
                                  {{8, 88, 24, 24}, .class_index = person},
                                  {{88, 88, 9, 9}, .class_index = person}};
-    add_rectangles(set, SIDE_PX, SIDE_PX, FIELDS(field_text(rendered ? "world" : "place", "park")),
-                   boxes, 4);
-    g_autoptr(train_task) task = must_open(plain, set);
-    g_autoptr(task_batch) batch = filled_batch(task, 1, 0);
+    add_rectangles(set, SIDE_PX, SIDE_PX, (dataset_fields){0}, boxes, trained_on);
+    const int held_out =
+        add_rectangles(set, SIDE_PX, SIDE_PX, FIELDS(field_text(field, "park")), boxes, 4);
+    set->images[held_out].split = SPLIT_VAL;
+    return g_steal_pointer(&set);
+}
+
+/* Of the four, one is too small to count, and the network is made to see two of the others. */
+static void check_people_found(train_task *task, bool counts_as_real)
+{
+    g_autoptr(task_batch) batch = task_batch_create(task, 1);
+    assert_int_equal(task_fill(task, SPLIT_VAL, 0, NULL, batch, 0, NULL), ALIGHT_OK);
     enum { COLUMNS = SIDE_PX / 8, CELLS = COLUMNS * COLUMNS };
     static float maps[CELLS_OUTPUTS][CELL_FIRST_CLASS + 1][CELLS];
     for (int i = 0; i < CELLS; i++) {
@@ -174,25 +182,50 @@ static void check_people_found(bool rendered)
         for (int i = 0; i < pictures; i++)
             task_tally(task, batch, outputs);
         const task_score score = task_tally_score(task);
-        json_auto_t *metadata = task_findings(&score);
+        json_auto_t *metadata = task_findings(&score, NULL);
         const char *stated = json_string_value(json_object_get(metadata, "alight_people_found"));
         if (pictures == 33)
             assert_null(stated); /* under 100 people */
         else
             assert_string_equal(stated, "0.666666667");
         const char *real = json_string_value(json_object_get(metadata, "alight_real_people_found"));
-        assert_int_equal(g_strcmp0(real, rendered ? NULL : stated), 0);
+        assert_int_equal(g_strcmp0(real, counts_as_real ? stated : NULL), 0);
     }
 }
 
 TEST(the_model_states_the_share_of_people_that_validation_found)
 {
-    check_people_found(false);
+    g_autoptr(dataset) set = four_people(2, "place");
+    g_autoptr(train_task) task = must_open(plain, set);
+    check_people_found(task, true);
+
+    task_score validated = {0}, tested = {0};
+    score_add(&validated, "real_people_found", 0.9);
+    score_add(&tested, "real_people_found", 0.6);
+    json_auto_t *lower = task_findings(&validated, &tested);
+    assert_string_equal(json_string_value(json_object_get(lower, "alight_real_people_found")),
+                        "0.6");
 }
 
 TEST(rendered_people_give_no_figure_for_real_ones)
 {
-    check_people_found(true);
+    g_autoptr(dataset) set = four_people(2, "world");
+    g_autoptr(train_task) task = must_open(plain, set);
+    check_people_found(task, false);
+}
+
+TEST(nor_do_pictures_that_it_or_its_parent_was_trained_on)
+{
+    g_autoptr(dataset) twice = four_people(4, "place");
+    g_autoptr(train_task) parent = must_open(plain, twice);
+    check_people_found(parent, false);
+
+    json_auto_t *inherited = task_metadata(parent, NULL);
+    task_options options = plain;
+    options.inherited = inherited;
+    g_autoptr(dataset) set = four_people(2, "place");
+    g_autoptr(train_task) heir = must_open(options, set);
+    check_people_found(heir, false);
 }
 
 /* A quarter of each picture is water, and the network is made to see its top row of four. */
@@ -208,7 +241,7 @@ TEST(the_model_states_the_share_of_water_that_validation_found)
         for (int i = 0; i < batches; i++)
             task_tally(run.task, run.batch, OUTPUTS(run));
         const task_score score = task_tally_score(run.task);
-        json_auto_t *metadata = task_findings(&score);
+        json_auto_t *metadata = task_findings(&score, NULL);
         const char *stated = json_string_value(json_object_get(metadata, "alight_water_found"));
         if (batches == 15)
             assert_null(stated); /* under 1,000 cells */
@@ -306,6 +339,7 @@ int main(void)
         SCRATCH_TEST(outputs_that_minimise_the_loss_decode_to_the_labels),
         SCRATCH_TEST(the_model_states_the_share_of_people_that_validation_found),
         SCRATCH_TEST(rendered_people_give_no_figure_for_real_ones),
+        SCRATCH_TEST(nor_do_pictures_that_it_or_its_parent_was_trained_on),
         SCRATCH_TEST(the_model_states_the_share_of_water_that_validation_found),
         SCRATCH_TEST(labels_follow_the_pixels_through_augmentation),
         SCRATCH_TEST(pictures_are_drawn_by_their_weights)};

@@ -92,10 +92,10 @@ static alight_status write_model(const train_run *run, const char *name, calibra
 
 /* A file clears sites by what it found itself, in pictures that it was not trained on. */
 static alight_status state_findings(const train_run *run, const char *name, GBytes *bytes,
-                                    const task_score *validated, json_t *record,
+                                    const task_score scored[SPLIT_COUNT], json_t *record,
                                     alight_error *error)
 {
-    json_auto_t *findings = task_findings(validated);
+    json_auto_t *findings = task_findings(&scored[SPLIT_VAL], &scored[SPLIT_TEST]);
     if (json_object_size(findings) == 0)
         return ALIGHT_OK;
     g_autoptr(GBytes) postscript = export_postscript(findings);
@@ -123,15 +123,15 @@ static alight_status deliver_one(const train_run *run, const char *name, calibra
     const json_t *float_scores = json_object_get(json_object_get(results, "float"), "scores");
     json_object_set_new(results, data ? "int8" : "float", model);
     g_autofree char *path = run_path(run, name);
+    task_score scored[SPLIT_COUNT] = {0};
     for (dataset_split split = SPLIT_TRAIN; split < SPLIT_COUNT && status == ALIGHT_OK; split++) {
         if (!is_scored(run, split))
             continue;
         task_score score;
         status = task_score_model(run->task, path, split, 0, &score, error);
-        if (status == ALIGHT_OK && split == SPLIT_VAL)
-            status = state_findings(run, name, bytes, &score, model, error);
         if (status)
             break;
+        scored[split] = score;
         json_object_set_new(scores, split_name(split), score_json(&score));
         const json_t *before = json_object_get(json_object_get(float_scores, split_name(split)),
                                                score.figures[0].name);
@@ -142,7 +142,7 @@ static alight_status deliver_one(const train_run *run, const char *name, calibra
     }
     if (!data)
         json_object_del(model, "lost");
-    return status;
+    return status ? status : state_findings(run, name, bytes, scored, model, error);
 }
 
 alight_status deliver_models(const train_run *run, json_t *results, alight_error *error)

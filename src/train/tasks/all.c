@@ -127,6 +127,7 @@ static void describe(const train_task *task, const task_score *validated, json_t
 }
 
 const task_kind all_kind = {.own_size = sizeof(all_task),
+                            .clears_sites = true,
                             .open = open_all,
                             .close = close_all,
                             .add_samples = add_samples,

@@ -67,7 +67,7 @@ static void tally_objects(train_task *task, const task_slot *slot, const find_li
             tally_slope(own, each, finds);
         if (each->role == TARGET_OBJECT &&
             alight_class_is_person(task_class_names(task)[truth.class_index]))
-            tally_person(own, !task_is_rendered(task, slot->sample->image), each, finds);
+            tally_person(own, task->pictures[slot->sample->image].is_new_and_real, each, finds);
     }
     const scored_box input = {.x2_px = (float)task->width_px, .y2_px = (float)task->height_px};
     for (int i = 0; i < finds->count; i++) {
@@ -85,7 +85,7 @@ static void tally_hazards(train_task *task, const task_slot *slot, const float *
 {
     enum { ACROSS = HAZARD_CELLS_ACROSS };
     all_task *own = task->own;
-    const bool real = !task_is_rendered(task, slot->sample->image);
+    const bool real = task->pictures[slot->sample->image].is_new_and_real;
     const int ground_columns = task->width_px / CELLS_SCALE_STRIDE_PX;
     for (int row = 0; row < min_int(rows, task->height_px / CELLS_HAZARDS_STRIDE_PX); row++)
         for (int column = 0; column < min_int(columns, ground_columns * ACROSS); column++) {

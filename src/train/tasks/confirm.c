@@ -144,7 +144,8 @@ static task_score score(train_task *task)
         isnan(task->file_threshold) ? probability_of((float)least) : task->file_threshold;
     for (const scored_value *each = answers; each < answers + count; each++) {
         const bool passes = probability_of((float)each->value) >= (float)threshold;
-        const bool is_real_person = each->truth > 0 && !task_is_rendered(task, each->picture);
+        const bool is_real_person =
+            each->truth > 0 && task->pictures[each->picture].is_new_and_real;
         passed[each->truth > 0] += passes;
         real_people += is_real_person;
         real_passed += is_real_person && passes;
@@ -167,6 +168,7 @@ static void describe(G_GNUC_UNUSED const train_task *task, const task_score *val
 }
 
 const task_kind confirm_kind = {.own_size = sizeof(regression),
+                                .clears_sites = true,
                                 .open = open_confirm,
                                 .close = regress_close,
                                 .add_samples = add_samples,

@@ -36,6 +36,7 @@ typedef struct {
     labelled_frame frame;
     alight_image decoded;           /* its size, without pixels */
     int first_sample, sample_count; /* in its split */
+    bool is_new_and_real;           /* see studied.h */
 } task_picture;
 
 /* One sample of a batch, and the memory to make it in. */
@@ -65,6 +66,7 @@ struct train_task {
     task_picture *pictures;       /* one for each of the dataset's */
     GArray *samples[SPLIT_COUNT]; /* of task_sample */
     GPtrArray *class_names;       /* NULL-terminated */
+    GArray *studied;              /* of guint32, or NULL if the kind clears nothing */
     double target_mean, target_scale;
     double file_threshold; /* while a model file is scored; else NAN, and the score chooses one */
     void *own;             /* the kind's, in one block of own_size */
@@ -72,6 +74,7 @@ struct train_task {
 
 struct task_kind {
     size_t own_size;
+    bool clears_sites; /* its files state what they found */
     /* Sets steps and augment, and reads the options. */
     alight_status (*open)(train_task *task, const task_options *options, dataset_notes *notes,
                           alight_error *error);

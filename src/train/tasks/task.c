@@ -1,6 +1,7 @@
 #include "infer/metadata.h"
 #include "train/tasks/labels.h"
 #include "train/tasks/pictures.h"
+#include "train/tasks/studied.h"
 
 #include <math.h>
 #include <string.h>
@@ -73,6 +74,8 @@ train_task *task_open(const task_options *options, const dataset *set, dataset_n
         task_close(task);
         return NULL;
     }
+    if (kind->clears_sites)
+        studied_gather(task, options->inherited, notes);
     return task;
 }
 
@@ -81,6 +84,7 @@ void task_close(train_task *task)
     if (!task)
         return;
     task->kind->close(task);
+    g_clear_pointer(&task->studied, g_array_unref);
     for (int split = 0; split < SPLIT_COUNT; split++) {
         for (int i = 0; i < task_sample_count(task, split); i++)
             g_free(task_sample_at(task, split, i)->kept);
@@ -245,18 +249,22 @@ json_t *task_metadata(const train_task *task, const task_score *validated)
     json_t *metadata = json_object();
     metadata_write_preprocessing(&task->steps, put_text, metadata);
     task->kind->describe(task, validated, metadata);
+    studied_describe(task, metadata);
     return metadata;
 }
 
-json_t *task_findings(const task_score *of_file)
+json_t *task_findings(const task_score *validated, const task_score *tested)
 {
     static const char *const stated[][2] = {{KEY_PEOPLE_FOUND, FIGURE_PEOPLE_FOUND},
                                             {KEY_WATER_FOUND, FIGURE_WATER_FOUND},
                                             {KEY_REAL_PEOPLE_FOUND, FIGURE_REAL_PEOPLE_FOUND},
                                             {KEY_REAL_WATER_FOUND, FIGURE_REAL_WATER_FOUND}};
     json_t *metadata = json_object();
-    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++)
-        if (!isnan(score_figure(of_file, stated[i][1])))
-            metadata_put_number(metadata, stated[i][0], score_figure(of_file, stated[i][1]));
+    for (size_t i = 0; i < G_N_ELEMENTS(stated); i++) {
+        const double share = score_figure(validated, stated[i][1]);
+        if (!isnan(share))
+            metadata_put_number(metadata, stated[i][0],
+                                fmin(share, score_figure(tested, stated[i][1])));
+    }
     return metadata;
 }

@@ -92,8 +92,9 @@ alight_status task_score_model(train_task *task, const char *path, dataset_split
 /* A new object of strings: what the ONNX file must say for `detect` and `scan` to need no flags. */
 json_t *task_metadata(const train_task *task, const task_score *validated);
 
-/* Likewise, the shares of people and water that a file found, by which it may clear sites. */
-json_t *task_findings(const task_score *of_file);
+/* Likewise, the shares of people and water that a file found, by which it may clear sites. The
+ * test split's score, which may be NULL, can only lower them. */
+json_t *task_findings(const task_score *validated, const task_score *tested);
 
 /* NULL-terminated; empty for a regressor. */
 const char *const *task_class_names(const train_task *task);
