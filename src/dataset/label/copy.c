@@ -67,6 +67,22 @@ static uint64_t nearest_to(const alight_image *photo, fixed_point at, fixed_poin
                            (CLAMP(at.y, 0, last.y) + half) >> FRACTION_BITS);
 }
 
+/* Taps that fall on a row of the photo's own pixels, as by default, need no blending. */
+static bool add_plain_row(const alight_image *photo, fixed_point at, fixed_point right, int size_px,
+                          int taps, uint32_t *restrict sums)
+{
+    const int64_t one = INT64_C(1) << FRACTION_BITS, x_px = at.x / one, y_px = at.y / one;
+    if (right.x != one || right.y != 0 || at.x % one || at.y % one || MIN(x_px, y_px) < 0 ||
+        x_px + (int64_t)size_px * taps > photo->width_px || y_px >= photo->height_px)
+        return false;
+    const uint8_t *rgb = photo->pixels + (size_t)y_px * photo->stride_bytes + (size_t)x_px * 3;
+    for (int x = 0; x < size_px; x++, sums += 3)
+        for (int tap = 0; tap < taps; tap++, rgb += 3)
+            for (int k = 0; k < 3; k++)
+                sums[k] += 64U * rgb[k];
+    return true;
+}
+
 void copy_render(const alight_image *photo, const copy_recipe *recipe, const copy_plan *plan,
                  pixel_buffer *out)
 {
@@ -89,6 +105,8 @@ void copy_render(const alight_image *photo, const copy_recipe *recipe, const cop
         memset(sums, 0, 3 * (size_t)size_px * sizeof *sums);
         for (int row = y * taps; row < (y + 1) * taps; row++) {
             fixed_point at = {first.x - row * right.y, first.y + row * right.x};
+            if (add_plain_row(photo, at, right, size_px, taps, sums))
+                continue;
             for (int x = 0; x < size_px; x++)
                 for (int tap = 0; tap < taps; tap++, at.x += right.x, at.y += right.y) {
                     const uint64_t lanes =
