@@ -106,9 +106,10 @@ package:
 	$(MAKE) BUILD=$(BUILD)/package TRAIN=OFF CMAKE_FLAGS='$(CMAKE_FLAGS) $(FLIGHT) -DALIGHT_TESTS=OFF'
 	cd $(BUILD)/package && cpack -D CPACK_ALIGHT_BUNDLE=$(DEPS)/build
 
-# The tests that end soon enough under emulation. link_wires sets a baud rate that qemu 7.2 drops.
+# The tests that end soon enough under emulation. link_wires sets a baud rate that qemu 7.2 drops, and
+# land_check finds the emulated computer too slow.
 ARM := $(BUILD)/aarch64
-ARM_TESTS ?= ^(core_|input_|infer_|guide_[^f]|link_[^w]|land_(camera|log|usage)|scene_(truth|ground|doubt)|detect_layouts|report|usage|example)
+ARM_TESTS ?= ^(core_|input_|infer_|guide_|link_[^w]|land_([^c]|camera|check_)|fuzz_|scene_(truth|ground|doubt|paths)|detect_layouts|report|usage|example)
 test-arm: $(ARM)/root/.ready $(DEPS)/mavlink/.ready $(DEPS)/test/.ready
 	cmake -S . -B $(ARM) -G Ninja --toolchain cmake/aarch64.cmake -DCMAKE_SYSROOT=$(abspath $(ARM)/root) \
 	    $(FLIGHT) -DALIGHT_WERROR=$(WERROR) -DALIGHT_TEST_PYTHON=$(DEPS)/test/bin/python

@@ -111,9 +111,11 @@ static void rename_pictures(const dataset_writer *writer)
         g_autofree char *fit =
             has_label_files ? name_for_label_files(confined) : g_strdup(confined);
         /* Without label files, a.jpg and a.png can both stay. */
-        g_autofree char *name = name_unique(taken, fit);
-        const char *chosen =
-            has_label_files || g_hash_table_contains(whole_names, fit) ? name : fit;
+        g_autofree char *chosen = has_label_files ? name_unique(taken, fit) : g_strdup(fit);
+        while (g_hash_table_contains(whole_names, chosen)) {
+            g_free(chosen);
+            chosen = name_unique(taken, fit);
+        }
         if (!g_str_equal(chosen, image->name)) {
             notes_remark(writer->notes, "pictures renamed, as their names were taken, led out of "
                                         "the folder or could not be files");

@@ -126,8 +126,6 @@ static bool read_plain(TIFF *tiff, int width_px, int height_px, pixel_buffer *ou
 
 static bool read_converted(TIFF *tiff, tiff_reader *reader, pixel_buffer *out)
 {
-    if (!TIFFRGBAImageOK(tiff, reader->cause))
-        return false;
     const size_t count = (size_t)reader->width_px * reader->height_px;
     uint32_t *packed = g_new(uint32_t, count);
     /* Asking for the file's own orientation leaves the rows as they are stored. */
@@ -151,6 +149,11 @@ alight_status still_tiff_decode(byte_span file, bool want_colour, picture *out, 
     if (!tiff)
         return ALIGHT_BAD_INPUT;
     alight_status status = picture_admit(out, reader.width_px, reader.height_px, error);
+    if (status == ALIGHT_OK && !has_plain_rows(tiff) && !TIFFRGBAImageOK(tiff, reader.cause))
+        status = REFUSE(error,
+                        "is a TIFF but no photo, perhaps an elevation model (%.80s); give photos "
+                        "of 8 or 16 bits, or their folder",
+                        reader.cause);
     if (status == ALIGHT_OK) {
         if (has_plain_rows(tiff)
                 ? read_plain(tiff, (int)reader.width_px, (int)reader.height_px, &out->scratch)

@@ -189,6 +189,9 @@ static void a_class_listed_twice_is_the_one_with_boxes(void **state)
                       "'annotations':[{'image_id':0,'category_id':1,'bbox':[10,10,50,50]}]}");
     put("p.jsonl", LINE("a.jpg", "people"));
     expect_figure(scores("--truth twice.json --predictions p.jsonl"), "map50", 1);
+    assert_int_equal(g_mkdir_with_parents("detected", 0777), 0);
+    put("detected/predictions.jsonl", LINE("a.jpg", "people"));
+    expect_figure(scores("--truth twice.json --predictions detected"), "map50", 1);
     put("p.jsonl", LINE("a.jpg", "People"));
     expect_figure(scores("--truth twice.json --predictions p.jsonl --class people"), "map50", 1);
 }

@@ -49,6 +49,8 @@ static alight_status read_any(const char *path, ground_truth *truth,
                               const dataset_read_options *options, int threads, answer_set *answers,
                               alight_error *error)
 {
+    g_autofree char *detected = g_build_filename(path, "predictions.jsonl", NULL);
+    path = g_file_test(detected, G_FILE_TEST_EXISTS) ? detected : path; /* detect's folder */
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return read_labels(path, FORMAT_UNKNOWN, truth, options, answers, error);
     byte_span bytes;
