@@ -100,7 +100,8 @@ static alight_status state_findings(const train_run *run, const char *name, GByt
         return ALIGHT_OK;
     g_autoptr(GBytes) postscript = export_postscript(findings);
     json_integer_set(json_object_get(record, "bytes"),
-                     (json_int_t)(g_bytes_get_size(bytes) + g_bytes_get_size(postscript)));
+                     (json_int_t)g_bytes_get_size(bytes) +
+                         (json_int_t)g_bytes_get_size(postscript));
     return save(run, name, bytes, postscript, error);
 }
 
