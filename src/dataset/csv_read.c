@@ -217,18 +217,21 @@ static alight_status read_image(box_table *table, int *index, alight_error *erro
 static alight_status read_origin(const box_table *table, box_origin *origin, alight_error *error)
 {
     const box_origin given = table->reader->options->origin;
+    const char *term = table->reader->terms->origin;
     *origin = origin_from_name(cell(table, table->at[COLUMN_ORIGIN]));
     if (table->box[0] != COLUMN_X || table->box[2] == COLUMN_RIGHT)
         *origin = table->box[0] == COLUMN_CENTRE_X ? ORIGIN_CENTRE : ORIGIN_CORNER;
     if (*origin && given && *origin != given)
-        return REFUSE(error, "the table itself says otherwise than --origin; leave that out");
+        return REFUSE(error, "the table itself says otherwise than %s; leave that out", term);
     *origin = *origin ? *origin : given;
     if (!*origin && *cell(table, table->at[COLUMN_ORIGIN]))
-        return REFUSE(error, "origin is \"%.40s\"; give corner or centre, there or as --origin",
-                      cell(table, table->at[COLUMN_ORIGIN]));
+        return REFUSE(error, "origin is \"%.40s\"; give corner or centre, there or as %s",
+                      cell(table, table->at[COLUMN_ORIGIN]), term);
     return *origin ? ALIGHT_OK
-                   : REFUSE(error, "x and y may be a box's top left corner or its centre; give "
-                                   "--origin corner or --origin centre");
+                   : REFUSE(error,
+                            "x and y may be a box's top left corner or its centre; give "
+                            "%s corner or %s centre",
+                            term, term);
 }
 
 static alight_status read_box(box_table *table, int image_index, alight_error *error)
@@ -245,7 +248,7 @@ static alight_status read_box(box_table *table, int image_index, alight_error *e
         return REFUSE(error, "is neither a box nor a picture's name; remove it");
     if (is_empty && !*class_name && table->reader->fields->len == 0)
         return ALIGHT_OK;
-    if (table->in_shares && dataset_need_size(image, error))
+    if (table->in_shares && dataset_need_size(image, table->reader->terms, error))
         return ALIGHT_BAD_INPUT;
     double v[4];
     for (int i = 0; i < 4; i++) {

@@ -16,27 +16,20 @@ bool mix_labels_class(const dataset_image *image, const char *class_name)
 
 static dataset *read_data(const mix_part *part, dataset_notes *notes, alight_error *error)
 {
+    static const dataset_terms keys = {.format = "the part's \"format\":",
+                                       .origin = "the part's \"origin\":",
+                                       .images = "the part's \"images\":",
+                                       .classes = "the part's \"classes\":",
+                                       .or_sizes = "",
+                                       .or_bare = ", or \"absent\" for bare pictures"};
     dataset_read_options options = {.format = part->format,
                                     .origin = part->origin,
                                     .pictures_folder = part->images,
                                     .classes_path = part->classes,
-                                    .labels_optional = part->absent != NULL};
+                                    .labels_optional = part->absent != NULL,
+                                    .terms = &keys};
     dataset *set = NULL;
-    if (dataset_read(part->data, &options, &set, notes, error) == ALIGHT_OK)
-        return set;
-    /* The readers advise options, which a part gives as keys. */
-    static const char *const advice[][2] = {
-        {", --sizes-from DATASET or --size WxH", ""},
-        {"--from ", "the part's \"format\": "},
-        {"--images", "the part's \"images\":"},
-        {"--origin", "the part's \"origin\":"},
-        {"--classes", "the part's \"classes\":"},
-        {"file that holds them", "file that holds them, or \"absent\" for bare pictures"}};
-    g_autoptr(GString) message = g_string_new(error->message);
-    for (size_t i = 0; i < G_N_ELEMENTS(advice); i++)
-        g_string_replace(message, advice[i][0], advice[i][1], 0);
-    REFUSE(error, "%s", message->str);
-    return NULL;
+    return dataset_read(part->data, &options, &set, notes, error) ? NULL : set;
 }
 
 static alight_status divide(const mix_part *part, dataset *set, const split_plan *plan,

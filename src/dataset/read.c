@@ -10,6 +10,13 @@
 
 static const char *const names[FORMAT_COUNT] = {"", "coco", "yolo", "darknet", "voc", "csv"};
 
+const dataset_terms dataset_convert_terms = {.format = "--from",
+                                             .origin = "--origin",
+                                             .images = "--images",
+                                             .classes = "--classes",
+                                             .or_sizes = ", --sizes-from DATASET or --size WxH",
+                                             .or_bare = ""};
+
 const char *format_name(dataset_format format)
 {
     return names[format];
@@ -76,14 +83,15 @@ static alight_status survey(dataset_reader *reader, dataset_format *format, char
             if (first[i] && *format)
                 return REFUSE(error,
                               "has both %s (%.80s) and %s (%.80s); name a file, or give "
-                              "--from FORMAT",
-                              names[*format], first[*format], names[i], first[i]);
+                              "%s FORMAT",
+                              names[*format], first[*format], names[i], first[i],
+                              reader->terms->format);
             *format = first[i] ? (dataset_format)i : *format;
         }
     }
     if (!first[*format] && (*format || !reader->options->labels_optional))
-        return REFUSE(error, "has no %s labels; give the folder or file that holds them",
-                      *format ? names[*format] : "COCO, YOLO, VOC or CSV");
+        return REFUSE(error, "has no %s labels; give the folder or file that holds them%s",
+                      *format ? names[*format] : "COCO, YOLO, VOC or CSV", reader->terms->or_bare);
     if (second[*format] && (*format == FORMAT_COCO || *format == FORMAT_CSV))
         return REFUSE(error, "has both %.80s and %.80s; name the file to read", first[*format],
                       second[*format]);
@@ -130,7 +138,8 @@ static alight_status choose(dataset_reader *reader, const char *path, dataset_fo
     *format = *format ? *format : format_of_file(*file);
     if (*format)
         return ALIGHT_OK;
-    REFUSE(error, "its name does not tell its format; give --from coco, yolo, voc or csv");
+    REFUSE(error, "its name does not tell its format; give %s coco, yolo, voc or csv",
+           reader->terms->format);
     return file_blame(path, error);
 }
 
@@ -168,11 +177,12 @@ alight_status dataset_read(const char *path, dataset_read_options *options, data
         [FORMAT_VOC] = voc_read,
         [FORMAT_CSV] = csv_read};
     *out = NULL;
+    const dataset_terms *terms = options->terms ? options->terms : &dataset_convert_terms;
     if (options->pictures_folder && !g_file_test(options->pictures_folder, G_FILE_TEST_IS_DIR)) {
-        REFUSE(error, "is not a folder; give --images the folder of the pictures");
+        REFUSE(error, "is not a folder; give %s the folder of the pictures", terms->images);
         return file_blame(options->pictures_folder, error);
     }
-    dataset_reader reader = {.options = options, .notes = notes};
+    dataset_reader reader = {.options = options, .terms = terms, .notes = notes};
     g_autofree char *file = NULL;
     alight_status status = choose(&reader, path, &options->format, &file, error);
     g_autofree char *folder = file ? g_path_get_dirname(file) : g_strdup(path);

@@ -23,6 +23,14 @@ dataset_format format_from_name(const char *name);
 typedef enum { ORIGIN_UNKNOWN, ORIGIN_CORNER, ORIGIN_CENTRE } box_origin;
 box_origin origin_from_name(const char *name);
 
+/* What the user types to set each option, for the advice in messages. */
+typedef struct {
+    const char *format, *origin, *images, *classes;
+    const char *or_sizes, *or_bare; /* ends of sentences, or empty where there is no such way */
+} dataset_terms;
+
+extern const dataset_terms dataset_convert_terms;
+
 /* All zeros are the defaults. */
 typedef struct {
     dataset_format format; /* else told from the files */
@@ -35,6 +43,7 @@ typedef struct {
     bool without_pictures;       /* COCO's are not looked for */
     bool labels_optional;        /* a folder without labels gives its pictures, with no boxes */
     bool for_scoring; /* COCO's ids stand in for absent names, and a table needs no boxes */
+    const dataset_terms *terms; /* else convert's */
 } dataset_read_options;
 
 /* path is a folder or the file that describes it. Fails as a whole at the first bad label, with a

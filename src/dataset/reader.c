@@ -226,16 +226,15 @@ alight_status reader_add_box(dataset_reader *reader, int image_index, dataset_bo
     return ALIGHT_OK;
 }
 
-alight_status dataset_need_size(const dataset_image *image, alight_error *error)
+alight_status dataset_need_size(const dataset_image *image, const dataset_terms *terms,
+                                alight_error *error)
 {
     if (image->width_px && image->height_px)
         return ALIGHT_OK;
-    return REFUSE(
-        error,
-        "the size of \"%.100s\" is needed, and %s; give --images DIR, --sizes-from DATASET "
-        "or --size WxH",
-        image->name,
-        image->path ? "it is not a readable JPEG, PNG or TIFF" : "the picture is not there");
+    return REFUSE(error, "the size of \"%.100s\" is needed, and %s; give %s DIR%s", image->name,
+                  image->path ? "it is not a readable JPEG, PNG or TIFF"
+                              : "the picture is not there",
+                  terms->images, terms->or_sizes);
 }
 
 alight_status reader_blame_at(const char *what, long number, alight_error *error)

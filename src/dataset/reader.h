@@ -20,6 +20,7 @@ enum {
 typedef struct {
     dataset *set;
     const dataset_read_options *options;
+    const dataset_terms *terms;
     dataset_notes *notes;
     const char *folder; /* the dataset's */
     const char *file;   /* the one that was named or chosen, or NULL */
@@ -65,7 +66,8 @@ alight_status reader_add_box(dataset_reader *reader, int image_index, dataset_bo
 int reader_side_px(double side_px);
 
 /* Refuses a picture whose size is not known, saying how to give it. */
-alight_status dataset_need_size(const dataset_image *image, alight_error *error);
+alight_status dataset_need_size(const dataset_image *image, const dataset_terms *terms,
+                                alight_error *error);
 
 /* Puts where it happened before the message. */
 alight_status reader_blame_at(const char *what, long number, alight_error *error);

@@ -166,7 +166,7 @@ alight_status dataset_write(dataset *set, dataset_format format, bool copy_pictu
         const dataset_image *image = &set->images[i];
         writer.has_splits = writer.has_splits || image->split;
         if (format != FORMAT_CSV && (image->box_count > 0 || !is_yolo) &&
-            dataset_need_size(image, error))
+            dataset_need_size(image, &dataset_convert_terms, error))
             return ALIGHT_BAD_INPUT;
     }
     /* A field of this name is one that names no split, such as "holdout". */

@@ -145,10 +145,10 @@ static alight_status find_splits(dataset_reader *reader, yolo_layout *layout, al
     return ALIGHT_OK;
 }
 
-/* The only file with one of these endings, or NULL. Shallow ones win. */
+/* The only file with one of these endings, or NULL. Shallow ones win. option would settle a tie. */
 static alight_status only_file(const GPtrArray *tree, const char *folder,
-                               const char *const *endings, bool on_top, char **found,
-                               alight_error *error)
+                               const char *const *endings, bool on_top, const char *option,
+                               char **found, alight_error *error)
 {
     const char *first = NULL;
     for (; *endings && !first; endings++)
@@ -160,8 +160,8 @@ static alight_status only_file(const GPtrArray *tree, const char *folder,
             g_autofree char *text = first ? file_text(path, 1, NULL) : NULL;
             g_autofree char *first_text = first ? file_text(*found, 1, NULL) : NULL;
             if (g_strcmp0(text, first_text) != 0) {
-                REFUSE(error, "%.80s and %.80s differ; %s", first, relative,
-                       on_top ? "name the one to read" : "give --classes FILE");
+                REFUSE(error, "%.80s and %.80s differ; name the one to read%s%s", first, relative,
+                       option ? " with " : "", option ? option : "");
                 return file_blame(folder, error);
             }
             if (!first)
@@ -184,7 +184,8 @@ static alight_status find_classes(dataset_reader *reader, const yolo_layout *lay
     g_autofree char *path = named ? g_build_filename(layout->folder, named, NULL) : NULL;
     if (!path && !reader->options->classes_path &&
         only_file(layout->tree, layout->folder,
-                  (const char *[]){".names", "classes.txt", ".labels", NULL}, false, &path, error))
+                  (const char *[]){".names", "classes.txt", ".labels", NULL}, false,
+                  reader->terms->classes, &path, error))
         return ALIGHT_BAD_INPUT;
     return reader_add_class_list(reader, path, error);
 }
@@ -197,11 +198,12 @@ static alight_status find_folder(dataset_reader *reader, yolo_layout *layout, al
     if (!reader->file)
         status = only_file(reader->tree, reader->folder,
                            (const char *[]){"data.yaml", ".data", ".yaml", ".yml", NULL}, true,
-                           &settings, error);
+                           NULL, &settings, error);
     if (yolo_config_read(status ? NULL : settings, &layout->config, error) || status)
         return ALIGHT_BAD_INPUT;
     if (reader->file && !is_settings) {
-        REFUSE(error, "is only part of a YOLO dataset; give its folder, or --from csv for a table");
+        REFUSE(error, "is only part of a YOLO dataset; give its folder, or %s csv for a table",
+               reader->terms->format);
         return file_blame(reader->file, error);
     }
     /* A dataset that was copied still has the path of its original, so labels beside it win. */

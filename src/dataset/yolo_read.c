@@ -37,13 +37,14 @@ static alight_status read_class(dataset_reader *reader, bool named, double numbe
     if (!(number >= 0 && number < limit) || number != floor(number))
         return REFUSE(error,
                       "class %g is not one of the %d classes, which count from 0; correct "
-                      "it, or give --classes FILE",
-                      number, limit);
+                      "it, or give %s FILE",
+                      number, limit, reader->terms->classes);
     *index = (int)number;
     while (reader->set->class_count <= *index) {
         g_autofree char *name = g_strdup_printf("class%d", reader->set->class_count);
         dataset_class_named(reader->set, name);
-        notes_remark(reader->notes, "classes named by their number; give --classes FILE");
+        notes_remark(reader->notes, "classes named by their number; give %s FILE",
+                     reader->terms->classes);
     }
     return ALIGHT_OK;
 }
@@ -82,7 +83,7 @@ static alight_status read_line(yolo_files *files, int image_index, const char *l
                       line);
     dataset_box box = {0};
     if (read_class(reader, files->has_names, numbers[0], &box.class_index, error) ||
-        dataset_need_size(image, error))
+        dataset_need_size(image, reader->terms, error))
         return ALIGHT_BAD_INPUT;
     if (has_score)
         reader_gather(reader, field_number("score", numbers[count - 1]));

@@ -67,6 +67,8 @@ static void truth_that_does_not_fit_is_refused(void **state)
     expect_refusal("--truth truth.json --predictions p.json --class cat", 1, "surface, person");
     expect_refusal("--truth truth.json --predictions p.json --out .", 1, "nothing is overwritten");
     expect_refusal("--truth truth.json --model p.json", 1, "ONNX");
+    put("shares.csv", "image,class,xmin,ymin,xmax,ymax\na.jpg,person,0.1,0.2,0.3,0.4\n");
+    expect_refusal("--truth shares.csv --predictions p.csv", 1, "give --images DIR or --size WxH");
 }
 
 static void wrong_usage_is_told_apart(void **state)

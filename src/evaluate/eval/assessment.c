@@ -103,7 +103,10 @@ alight_status assessment_make(const assessment_request *request, assessment *res
     const detector_spec *model = request->model;
     *result = (assessment){
         .name = g_filename_display_basename(model ? model->model : request->predictions_path)};
+    dataset_terms terms = dataset_convert_terms;
+    terms.or_sizes = " or --size WxH";
     dataset_read_options reading = request->reading;
+    reading.terms = &terms;
     reading.for_scoring = true;
     reading.plain_fields_only = !model;
     reading.without_pictures = !model && !request->for_report;

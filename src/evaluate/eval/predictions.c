@@ -35,7 +35,8 @@ static alight_status read_labels(const char *path, dataset_format format, ground
                                 .classes_path = options->classes_path,
                                 .sizes_from = truth->set,
                                 .plain_fields_only = true,
-                                .without_pictures = true};
+                                .without_pictures = true,
+                                .terms = options->terms};
     g_autoptr(dataset) labels = NULL;
     dataset_notes unheeded = {0};
     const alight_status status = dataset_read(path, &own, &labels, &unheeded, error);

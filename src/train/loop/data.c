@@ -84,20 +84,18 @@ dataset *data_read(const train_settings *settings, dataset_notes *notes, alight_
 {
     if (mix_is_file(settings->data))
         return read_mix(settings, notes, error);
+    dataset_terms terms = dataset_convert_terms;
+    terms.format = "--format";
+    terms.or_sizes = "";
     dataset_read_options options = {
         .format = format_from_name(settings->format ? settings->format : ""),
         .origin = origin_from_name(settings->origin ? settings->origin : ""),
         .pictures_folder = settings->images,
-        .classes_path = settings->classes};
+        .classes_path = settings->classes,
+        .terms = &terms};
     g_autoptr(dataset) set = NULL;
-    if (dataset_read(settings->data, &options, &set, notes, error)) {
-        /* The readers advise `convert`'s options, two of which mean something else here. */
-        g_autoptr(GString) message = g_string_new(error->message);
-        g_string_replace(message, " --from ", " --format ", 0);
-        g_string_replace(message, ", --sizes-from DATASET or --size WxH", "", 0);
-        REFUSE(error, "%s", message->str);
+    if (dataset_read(settings->data, &options, &set, notes, error))
         return NULL;
-    }
     if (divide(set, settings, notes, error) == ALIGHT_OK)
         return g_steal_pointer(&set);
     file_blame(settings->data, error);

@@ -70,6 +70,14 @@ static void bad_labels_are_reported_before_the_first_step(void **state)
     assert_false(g_file_test("none", G_FILE_TEST_EXISTS));
 }
 
+static void advice_names_its_own_options_and_keeps_the_files_name(void **state)
+{
+    (void)state;
+    assert_true(g_file_set_contents("a --from b.dat", "?", -1, NULL));
+    expect_text(expect_run(1, "train --arch ssd7 --data 'a --from b.dat' --out none")->err,
+                "a --from b.dat: its name does not tell its format; give --format coco");
+}
+
 static void validation_is_taken_from_training_and_never_from_test(void **state)
 {
     (void)state;
@@ -91,6 +99,7 @@ int main(void)
         cmocka_unit_test(the_manual_has_every_option),
         cmocka_unit_test(mistakes_get_one_line_and_leave_nothing),
         cmocka_unit_test(bad_labels_are_reported_before_the_first_step),
+        cmocka_unit_test(advice_names_its_own_options_and_keeps_the_files_name),
         cmocka_unit_test(validation_is_taken_from_training_and_never_from_test)};
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
 }
