@@ -44,14 +44,15 @@ void follower_see(follower *f, vec3 point_m, vec3 camera_m, double time_s, bool 
     const bool strays = level_length(level_of(surprise_m)) > stray_sigmas * sqrt(total);
     if (!shown && (strays || surprise_m.z > sudden_share * fabs(offset_m.z)))
         return;
+    /* Ground that suddenly seems much further is not sunk toward at once. */
+    const bool sinks = surprise_m.z > sudden_share * (expected_m.z - camera_m.z);
     if (strays) {
         if (++f->strays > MOST_STRAYS)
-            *f = follower_start(point_m, camera_m, time_s);
+            *f = follower_start((vec3){point_m.x, point_m.y, sinks ? expected_m.z : point_m.z},
+                                camera_m, time_s);
         return;
     }
-    /* Ground that suddenly seems much further is not sunk toward at once. */
-    const double lag_s =
-        surprise_m.z > sudden_share * (expected_m.z - camera_m.z) ? doubting_lag_s : height_lag_s;
+    const double lag_s = sinks ? doubting_lag_s : height_lag_s;
     const double gain = variance / total, creep_gain = covariance / total;
     *f = (follower){
         .point_m = {expected_m.x + gain * surprise_m.x, expected_m.y + gain * surprise_m.y,

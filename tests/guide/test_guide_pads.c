@@ -199,6 +199,61 @@ static void a_pad_that_seems_suddenly_further_is_believed_slowly(void **unused)
     }
 }
 
+static void a_pad_that_leaps_aside_and_down_is_believed_slowly_too(void **unused)
+{
+    (void)unused;
+    bench b = bench_start(bench_in_control());
+    bench_run(&b, 1.0);
+    bench_place_pad(&b, 2.0, 0.0);
+    b.input.sight.pads[0].down_m = 2.0;
+    bench_run(&b, 0.5);
+    assert_near(b.out.target_north_m, 2.0, 0.01);
+    assert_near(b.out.height_m, 3.35, 0.1);
+    alight_guide_destroy(b.guide);
+}
+
+/* The vehicle obeys the orders to sink, and every frame measures its true height. Returns the
+ * least height, and holds it to the careful speed near the ground. */
+static double run_sinking(bench *b, double seconds)
+{
+    double *down_m = &b->input.vehicle.down_m, least_m = INFINITY;
+    for (long i = lround(seconds * ALIGHT_GUIDE_RATE_HZ); i > 0; i--) {
+        bench_step(b);
+        assert_true(-*down_m > 3.7 || b->out.down_mps < 0.31);
+        if (b->out.command == ALIGHT_COMMAND_VELOCITY)
+            *down_m += b->out.down_mps / ALIGHT_GUIDE_RATE_HZ;
+        least_m = fmin(least_m, -*down_m);
+    }
+    return least_m;
+}
+
+static void a_pad_placed_under_the_ground_is_not_followed_down(void **unused)
+{
+    (void)unused;
+    const int missing[] = {0, ALIGHT_MISSING_PEOPLE, ALIGHT_MISSING_PAD};
+    for (size_t i = 0; i < sizeof missing / sizeof *missing; i++) {
+        bench b = beside_a_flag(true, 3.0);
+        b.input.sight.site_missing = missing[i];
+        b.input.sight.pads[0].down_m = 2.7;
+        assert_near(run_sinking(&b, 20.0), 2.0, 0.05);
+        b.input.sight.site_missing = 0;
+        b.input.sight.pads[0].down_m = 0.0;
+        assert_near(run_sinking(&b, 20.0), 0.5, 0.05);
+        assert_state(b, LAND);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void a_pad_a_little_below_the_ground_is_still_landed_on(void **unused)
+{
+    (void)unused;
+    bench b = bench_start(bench_in_control());
+    b.input.sight.pads[0].down_m = 0.3;
+    assert_near(run_sinking(&b, 20.0), 0.2, 0.05);
+    assert_state(b, LAND);
+    alight_guide_destroy(b.guide);
+}
+
 static void the_turn_waits_for_a_look_at_a_pad_in_doubt(void **unused)
 {
     (void)unused;
@@ -298,6 +353,9 @@ int main(void)
         cmocka_unit_test(a_pad_out_of_view_keeps_its_place_and_its_name),
         cmocka_unit_test(a_descent_to_a_pad_renews_half_of_the_patience),
         cmocka_unit_test(a_pad_that_seems_suddenly_further_is_believed_slowly),
+        cmocka_unit_test(a_pad_that_leaps_aside_and_down_is_believed_slowly_too),
+        cmocka_unit_test(a_pad_placed_under_the_ground_is_not_followed_down),
+        cmocka_unit_test(a_pad_a_little_below_the_ground_is_still_landed_on),
         cmocka_unit_test(the_turn_waits_for_a_look_at_a_pad_in_doubt),
         cmocka_unit_test(the_turn_goes_on_through_a_veto_of_the_ground),
         cmocka_unit_test(someone_far_off_is_watched_and_then_the_turn_goes_on),
