@@ -4,7 +4,6 @@
 
 static const double height_gain_per_s = 1.0;
 static const double careful_mps = 0.3, careful_m = 3.8, braking_per_s = 0.55;
-static const double agreeing_share = 0.7; /* of the way left to sink, which the ground must allow */
 static const double site_travel_m = 22.0, usual_pad_m = 0.7, pad_px = 20.0;
 
 static const double least_travel_m = 4.2;
@@ -27,14 +26,9 @@ aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m)
 
 double aim_fastest_sink_mps(const alight_guide *guide)
 {
-    const double site_m = memory_height_m(guide);
-    const double ground_m = guide->ground_measured ? guide->ground_down_m - guide->at_m.z : site_m;
-    const double kept_m =
-        fmin(agreeing_share * (site_m - guide->options.commit_height_m), vantage_pad_m(guide));
-    const double braking_mps =
-        careful_mps + braking_per_s * fmax(fmin(site_m, ground_m) - careful_m, 0.0);
-    return between(fmin(braking_mps, height_gain_per_s * (ground_m - kept_m)), 0.0,
-                   guide->options.max_sink_mps);
+    const double height_m = fmin(memory_height_m(guide), memory_under_m(guide));
+    return fmin(careful_mps + braking_per_s * fmax(height_m - careful_m, 0.0),
+                guide->options.max_sink_mps);
 }
 
 double aim_descent_s(const alight_guide *guide)

@@ -25,8 +25,7 @@ aim aim_at(const alight_guide *guide, vec2 point_m);
 /* Circles a point, going on from where the last circle was. */
 aim aim_around(alight_guide *guide, vec2 centre_m, double radius_m);
 
-/* Near the ground, slow enough to stop for someone who steps in. One false match can place a site
- * metres under the ground that is measured, and it is then not followed down. */
+/* Near the site or the ground, slow enough to stop for someone who steps in. */
 double aim_fastest_sink_mps(const alight_guide *guide);
 
 /* About how long it takes to centre and sink to the commit height, from a low survey or less. */

@@ -8,6 +8,8 @@ static const double steady_offer_s = 1.0; /* the first candidate is seldom the b
 static const double same_pad_m = 1.0;
 static const double brisk_mps = 1.0;   /* of a descent to take a closer look */
 static const double stale_pad_s = 5.0; /* each second unseen, up to these, counts as a metre */
+static const double agreeing_share = 0.7, agreeing_slack_m = 0.5; /* of two heights */
+static const double most_raised_m = 1.5;
 
 static fault fault_of(alight_why why)
 {
@@ -163,6 +165,19 @@ static const alight_mark *find_own_pad(const alight_guide *guide)
                : own;
 }
 
+/* One false match can place a site metres under the ground, or over it. A raised pad does stand
+ * over ground that was measured earlier, so only this frame can say that it is in the air. */
+static bool is_misplaced(const alight_guide *guide)
+{
+    const double height_m = memory_height_m(guide);
+    const bool buried = memory_under_m(guide) <
+                        fmin(agreeing_share * (height_m - agreeing_slack_m), vantage_pad_m(guide));
+    const bool afloat = height_m < guide->options.commit_height_m + agreeing_slack_m &&
+                        guide->sight.height_measured &&
+                        guide->sight.height_m - height_m > most_raised_m;
+    return guide->site.reached && (buried || afloat);
+}
+
 void attempt_see(alight_guide *guide)
 {
     const alight_sight *sight = &guide->sight;
@@ -191,6 +206,8 @@ void attempt_see(alight_guide *guide)
         site->missing = (unsigned)sight->site_missing;
     else if (sight->held_id == site->id && !site->refusal.reason)
         site->refusal = fault_of(sight->why_no_site);
+    if (!site->refusal.reason && is_misplaced(guide))
+        site->refusal = fault_of(ALIGHT_WHY_LOST);
     if (site->missing == 0 && !site->refusal.reason)
         site->cleared_s = sight->time_s;
     if (!(site->missing & ALIGHT_MISSING_PEOPLE))

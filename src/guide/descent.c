@@ -198,7 +198,7 @@ aim descent_inspect(alight_guide *guide)
     aim wanted = guide->site.on_pad
                      ? sink_toward(guide, vantage_pad_m(guide))
                      : circle_site(guide, radius_m, room_m, inspection_m(guide, radius_m));
-    if (guide->site.missing & ALIGHT_MISSING_PEOPLE)
+    if ((guide->site.missing & ALIGHT_MISSING_PEOPLE) || !guide->ground_measured)
         wanted.down_mps = fmin(wanted.down_mps, 0.0);
     return wanted;
 }

@@ -7,7 +7,7 @@
 
 static const double stale_motion_s = 0.5, stale_mode_s = 3.0;
 static const double lean_lag_s = 3.0, ground_lag_s = 1.0;
-static const double least_climb_m = 1.0;
+static const double least_climb_m = 1.0, same_ground_m = 2.0;
 
 alight_vehicle alight_vehicle_unknown(void)
 {
@@ -50,6 +50,7 @@ static void follow_jump(alight_guide *guide, vec3 jump_m)
     guide->flag.reached_m = vec3_add(guide->flag.reached_m, jump_m);
     guide->floor_down_m += jump_m.z;
     guide->ground_down_m += jump_m.z;
+    guide->ground_at_m = vec2_add(guide->ground_at_m, level_of(jump_m));
     guide->level_down_m += jump_m.z;
     guide->vetoed_pad_m = vec2_add(guide->vetoed_pad_m, level_of(jump_m));
     for (int i = 0; i < guide->avoided_count; i++)
@@ -104,6 +105,13 @@ static void take_ground(alight_guide *guide, const alight_sight *sight)
     guide->ground_down_m =
         afresh ? down_m : down_m + (guide->ground_down_m - down_m) * exp(-step_s / ground_lag_s);
     guide->ground_measured = sight->height_measured;
+    guide->ground_at_m = (vec2){sight->north_m, sight->east_m};
+}
+
+double memory_under_m(const alight_guide *guide)
+{
+    const bool here = vec2_distance(guide->ground_at_m, level_of(guide->at_m)) < same_ground_m;
+    return guide->ground_measured && here ? guide->ground_down_m - guide->at_m.z : NAN;
 }
 
 static void take_sight(alight_guide *guide, const alight_sight *sight)

@@ -83,6 +83,7 @@ struct alight_guide {
     double floor_down_m;  /* of the camera as it stood for take-off, or NAN */
     double ground_down_m; /* or NAN */
     bool ground_measured;
+    vec2 ground_at_m;    /* where it was taken */
     double level_down_m; /* at which it travels */
 
     flag_hunt flag;
@@ -107,6 +108,9 @@ struct alight_guide {
 
 void memory_start(alight_guide *guide);
 void memory_update(alight_guide *guide, const alight_guide_input *input);
+
+/* The camera's height over ground that was measured about here, or NAN. */
+double memory_under_m(const alight_guide *guide);
 
 static inline vec3 memory_site_m(const alight_guide *guide)
 {

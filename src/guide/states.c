@@ -261,6 +261,7 @@ static void leave_ground(alight_guide *guide)
     take_control(guide);
     guide->floor_down_m = guide->ground_down_m = guide->at_m.z;
     guide->ground_measured = true;
+    guide->ground_at_m = level_of(guide->at_m);
 }
 
 static void take_offer(alight_guide *guide)

@@ -212,8 +212,8 @@ static void a_pad_that_leaps_aside_and_down_is_believed_slowly_too(void **unused
     alight_guide_destroy(b.guide);
 }
 
-/* The vehicle obeys the orders to sink, and every frame measures its true height. Returns the
- * least height, and holds it to the careful speed near the ground. */
+/* The vehicle obeys the orders to sink and climb, which must be careful near the ground. Returns
+ * its least height. */
 static double run_sinking(bench *b, double seconds)
 {
     double *down_m = &b->input.vehicle.down_m, least_m = INFINITY;
@@ -235,7 +235,9 @@ static void a_pad_placed_under_the_ground_is_not_followed_down(void **unused)
         bench b = beside_a_flag(true, 3.0);
         b.input.sight.site_missing = missing[i];
         b.input.sight.pads[0].down_m = 2.7;
-        assert_near(run_sinking(&b, 20.0), 2.0, 0.05);
+        assert_near(run_sinking(&b, 8.0), 2.0, 0.05);
+        assert_state(b, HOLD);
+        assert_int_equal(b.out.reason, ALIGHT_REASON_LOST);
         b.input.sight.site_missing = 0;
         b.input.sight.pads[0].down_m = 0.0;
         assert_near(run_sinking(&b, 20.0), 0.5, 0.05);
@@ -244,13 +246,64 @@ static void a_pad_placed_under_the_ground_is_not_followed_down(void **unused)
     }
 }
 
-static void a_pad_a_little_below_the_ground_is_still_landed_on(void **unused)
+static void a_misplaced_pad_is_never_landed_on_and_the_flight_still_ends(void **unused)
+{
+    (void)unused;
+    const struct {
+        double down_m, commit_m, least_m;
+    } cases[] = {
+        {1.0, 0.5, 1.0}, {2.7, 0.5, 1.9}, {2.7, 3.0, 4.4}, {-2.7, 0.5, 3.5}, {-6.0, 0.5, 6.5}};
+    for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
+        const bool drained = i % 2;
+        alight_guide_options options = bench_in_control();
+        options.commit_height_m = cases[i / 2].commit_m;
+        bench b = bench_start(options);
+        b.input.vehicle.down_m = -9.0;
+        b.input.sight.pads[0].down_m = cases[i / 2].down_m;
+        assert_true(run_sinking(&b, 40.0) > cases[i / 2].least_m);
+        b.input.vehicle.battery = drained ? 0.02 : 0.8;
+        assert_true(run_sinking(&b, drained ? 10.0 : options.max_flight_s) > cases[i / 2].least_m);
+        assert_state(b, HANDED_BACK);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void a_pad_a_little_off_the_ground_is_still_landed_on(void **unused)
+{
+    (void)unused;
+    const double downs_m[] = {0.3, -0.8};
+    for (size_t i = 0; i < sizeof downs_m / sizeof *downs_m; i++) {
+        bench b = bench_start(bench_in_control());
+        b.input.sight.pads[0].down_m = downs_m[i];
+        assert_near(run_sinking(&b, 20.0), 0.5 - downs_m[i], 0.05);
+        assert_state(b, LAND);
+        alight_guide_destroy(b.guide);
+    }
+}
+
+static void a_shed_that_was_measured_on_the_way_does_not_bar_the_pad(void **unused)
 {
     (void)unused;
     bench b = bench_start(bench_in_control());
-    b.input.sight.pads[0].down_m = 0.3;
-    assert_near(run_sinking(&b, 20.0), 0.2, 0.05);
+    b.input.vehicle.down_m = -8.0;
+    b.input.vehicle.north_m = 4.0;
+    b.guess_m = 5.0;
+    bench_run(&b, 1.0);
+    b.input.vehicle.north_m = 0.0;
+    b.input.sight.height_measured = false;
+    assert_near(run_sinking(&b, 30.0), 0.5, 0.05);
     assert_state(b, LAND);
+    alight_guide_destroy(b.guide);
+}
+
+static void a_guessed_height_is_not_sunk_by_for_a_close_look(void **unused)
+{
+    (void)unused;
+    bench b = bench_start(bench_in_control());
+    b.input.sight.height_measured = false;
+    b.input.sight.site_missing = ALIGHT_MISSING_PAD;
+    assert_near(run_sinking(&b, 5.0), 3.0, 1e-9);
+    assert_state(b, INSPECT);
     alight_guide_destroy(b.guide);
 }
 
@@ -355,7 +408,10 @@ int main(void)
         cmocka_unit_test(a_pad_that_seems_suddenly_further_is_believed_slowly),
         cmocka_unit_test(a_pad_that_leaps_aside_and_down_is_believed_slowly_too),
         cmocka_unit_test(a_pad_placed_under_the_ground_is_not_followed_down),
-        cmocka_unit_test(a_pad_a_little_below_the_ground_is_still_landed_on),
+        cmocka_unit_test(a_misplaced_pad_is_never_landed_on_and_the_flight_still_ends),
+        cmocka_unit_test(a_pad_a_little_off_the_ground_is_still_landed_on),
+        cmocka_unit_test(a_shed_that_was_measured_on_the_way_does_not_bar_the_pad),
+        cmocka_unit_test(a_guessed_height_is_not_sunk_by_for_a_close_look),
         cmocka_unit_test(the_turn_waits_for_a_look_at_a_pad_in_doubt),
         cmocka_unit_test(the_turn_goes_on_through_a_veto_of_the_ground),
         cmocka_unit_test(someone_far_off_is_watched_and_then_the_turn_goes_on),
