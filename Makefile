@@ -77,7 +77,7 @@ races: $(DEPS)/test/.ready
 	cmake --build $(BUILD)/races -j $(JOBS)
 	TSAN_OPTIONS='halt_on_error=1 exitcode=99 suppressions=$(CURDIR)/tests/support/races.supp' \
 	    ctest --test-dir $(BUILD)/races --output-on-failure --no-tests=error -j $(JOBS) \
-	    -R '^($(subst $() ,|,$(RACES)))$$'
+	    --timeout 600 -R '^($(subst $() ,|,$(RACES)))$$'
 
 # Narrow it with C_FILES="a.c b.h" (clang-format) and TIDY=src/cli (a pattern for clang-tidy).
 # clang-tidy is shown the headers that the environments' compilers find without being told.

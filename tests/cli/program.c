@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static outcome last;
@@ -11,6 +12,17 @@ static void forget_outcome(void)
     g_free(last.out);
     g_free(last.err);
     last = (outcome){0};
+}
+
+/* GLib reaps on SIGCHLD, which ThreadSanitizer holds back for ever if it reaches a thread that
+ * sleeps in a futex. So it is raised again here, once the child has ended. */
+bool await_end(GSubprocess *child)
+{
+    const char *pid = g_subprocess_get_identifier(child);
+    siginfo_t ending;
+    if (pid)
+        (void)waitid(P_PID, (id_t)g_ascii_strtoll(pid, NULL, 10), &ending, WEXITED | WNOWAIT);
+    return raise(SIGCHLD) == 0 && g_subprocess_wait(child, NULL, NULL);
 }
 
 int scratch_enter(void **state)
@@ -24,7 +36,7 @@ int scratch_leave(void **state)
     g_autofree char *folder = *state;
     forget_outcome();
     g_autoptr(GSubprocess) child = g_subprocess_new(0, NULL, "rm", "-r", folder, NULL);
-    return g_subprocess_wait_check(child, NULL, NULL) ? 0 : -1;
+    return await_end(child) && g_subprocess_get_successful(child) ? 0 : -1;
 }
 
 static void prepare_child(gpointer data)
@@ -98,7 +110,7 @@ const outcome *finish(GSubprocess *child)
     forget_outcome();
     last.out = read_all(g_subprocess_get_stdout_pipe(child));
     last.err = read_all(g_subprocess_get_stderr_pipe(child));
-    assert_true(g_subprocess_wait(child, NULL, NULL));
+    assert_true(await_end(child));
     last.status = g_subprocess_get_if_exited(child) ? g_subprocess_get_exit_status(child)
                                                     : -g_subprocess_get_term_sig(child);
     g_object_unref(child);

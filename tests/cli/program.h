@@ -35,6 +35,9 @@ typedef struct {
 GSubprocess *start(const char *arguments, surroundings around);
 const outcome *finish(GSubprocess *child);
 
+/* Waits for a child to end, and leaves it to be finished. */
+bool await_end(GSubprocess *child);
+
 /* Starts mpiexec, whose arguments name the program. */
 GSubprocess *start_under_mpi(const char *launcher_arguments);
 

@@ -126,7 +126,7 @@ static void a_killed_run_resumes(void **state)
     (void)state;
     GSubprocess *child = start_and_pause(STILLS "killed --threads 1", "killed/images/000005.jpg");
     g_autoptr(GSubprocess) rival = start(STILLS "killed", (surroundings){0});
-    const bool ended = g_subprocess_wait(rival, NULL, NULL);
+    const bool ended = await_end(rival);
     g_subprocess_force_exit(child);
     assert_int_equal(finish(child)->status, -SIGKILL);
     assert_true(ended);
