@@ -1,9 +1,10 @@
 #include "cli/signals.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
 
-static volatile sig_atomic_t caught;
+static atomic_int caught; /* the handler may run on any thread */
 
 static void on_signal(int number)
 {
